@@ -1,0 +1,39 @@
+//! Contexts from labelled parts, and a general KDF for one secret. Both are our own design.
+//!
+//! They rest on SHA-256, so they are not translated for the provers: the crate is tested against
+//! them.
+
+use crate::block::block_at;
+use crate::fexp::{Gamma, fexp};
+use crate::primitives::{hkdf_sha256_48, sha256};
+use core::array::from_fn;
+
+/// `LP(x)`: the length of `x` as 8 big-endian bytes, then `x`.
+pub fn length_prefixed(x: &[u8]) -> Vec<u8> {
+    let mut out = (x.len() as u64).to_be_bytes().to_vec();
+    out.extend_from_slice(x);
+    out
+}
+
+/// `γ = SHA-256(LP("skye-crypto context v1") ‖ LP(label) ‖ LP(part_1) ‖ … ‖ LP(part_m))`.
+pub fn context(label: &[u8], parts: &[&[u8]]) -> Gamma {
+    let mut message = length_prefixed(b"skye-crypto context v1");
+    message.extend_from_slice(&length_prefixed(label));
+    for part in parts {
+        message.extend_from_slice(&length_prefixed(part));
+    }
+    sha256(&message)
+}
+
+/// `FExp(K, γ′, n)`, where `K (16) ‖ γ′ (32) = HKDF(salt, secret, "skye-crypto kdf v1" ‖ γ)`.
+pub fn kdf(salt: &[u8], secret: &[u8], gamma: Gamma, n: usize) -> Vec<u8> {
+    let mut info = b"skye-crypto kdf v1".to_vec();
+    info.extend_from_slice(&gamma);
+    let okm = hkdf_sha256_48(salt, secret, &info);
+    fexp(block_at(&okm, 0), from_fn(|i| okm[16 + i]), n)
+}
+
+/// What RustCrypto's `kdf` trait computes: [`kdf`] with its one public input as the only part.
+pub fn derive_key(salt: &[u8], secret: &[u8], non_secret: &[u8], n: usize) -> Vec<u8> {
+    kdf(salt, secret, context(b"kdf trait", &[non_secret]), n)
+}

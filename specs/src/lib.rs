@@ -1,0 +1,23 @@
+//! The specifications that the proofs and the tests hold the code to.
+//!
+//! Read the modules in this order: [`block`], [`aes`], [`butterknife`], [`fexp`], [`dext`],
+//! [`skye`], [`messaging`], [`chain`], [`kdf`]. Names and section numbers are those of Bhati,
+//! Dufka, Andreeva, Roy and Preneel, *Skye: An Expanding PRF based Fast KDF and its Applications*
+//! (ASIA CCS 2024). `‖` joins strings, `⊕` is XOR, and `⟨i⟩` is `i` as 16 big-endian bytes.
+//!
+//! This code is written to be read. It is slow, it indexes tables by secrets and it wipes nothing:
+//! never give it a real key.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod aes;
+pub mod block;
+pub mod butterknife;
+pub mod chain;
+pub mod dext;
+pub mod fexp;
+pub mod kdf;
+pub mod messaging;
+pub mod primitives;
+pub mod skye;
