@@ -1,0 +1,1 @@
+import X86.Semantics
