@@ -45,7 +45,7 @@ pub fn counter_call(key: Block, seed: Seed, i: u128) -> [u8; 128] {
 
 /// The first `n` bytes of `B_first ‖ B_(first + 1) ‖ …`.
 pub fn fexp_stream(key: Block, seed: Seed, first: u64, n: usize) -> Vec<u8> {
-    let mut out = Vec::new();
+    let mut out: Vec<u8> = Vec::new();
     for i in 0..n.div_ceil(128) {
         out.extend_from_slice(&counter_call(key, seed, first as u128 + i as u128));
     }

@@ -1,0 +1,110 @@
+//! Translates the specifications to EasyCrypt and Lean.
+//!
+//! `front` turns Rust into the typed, purely functional language of `ir`, and refuses whatever it
+//! does not know. `print` writes that language for each prover. The input must also be accepted by
+//! rustc: borrows and array lengths are not checked again. docs/specs.md describes the subset.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod front;
+mod ir;
+mod print;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// The translated modules, each after those that it uses: Rust's name, then the provers'.
+const MODULES: [(&str, &str); 8] = [
+    ("block", "Block"),
+    ("aes", "Aes"),
+    ("butterknife", "ButterKnife"),
+    ("fexp", "FExp"),
+    ("dext", "DExt"),
+    ("skye", "Skye"),
+    ("messaging", "Messaging"),
+    ("chain", "Chain"),
+];
+
+/// Why a translation failed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The source is outside the subset.
+    #[error("{}:{line}: {reason}", path.display())]
+    Refused {
+        /// The source file.
+        path: PathBuf,
+        /// The line, counted from 1.
+        line: usize,
+        /// What was found there.
+        reason: String,
+    },
+    /// A file could not be read or written.
+    #[error("{}: {source}", path.display())]
+    Io {
+        /// The file.
+        path: PathBuf,
+        /// The system's reason.
+        source: io::Error,
+    },
+}
+
+/// A Rust module to translate.
+#[derive(Debug)]
+pub struct Source {
+    /// Its file, whose stem is the module's name in Rust.
+    pub path: PathBuf,
+    /// `X` gives the EasyCrypt theory `SpecX` and the Lean module `Spec.X`.
+    pub title: String,
+    /// Its code.
+    pub text: String,
+}
+
+/// A generated file.
+#[derive(Debug)]
+pub struct Output {
+    /// Its place under the output root.
+    pub path: PathBuf,
+    /// Its contents.
+    pub text: String,
+}
+
+/// Translates modules, each given after those that it uses. The preludes are part of the result.
+pub fn translate(sources: &[Source]) -> Result<Vec<Output>, Error> {
+    let mut globals = front::Globals::default();
+    let mut modules = Vec::new();
+    for source in sources {
+        modules.push(globals.module(source).map_err(|error| Error::Refused {
+            path: source.path.clone(),
+            line: error.span().start().line,
+            reason: error.to_string(),
+        })?);
+    }
+    let mut outputs = print::easycrypt::files(&modules);
+    outputs.extend(print::lean::files(&modules));
+    Ok(outputs)
+}
+
+/// Translates the specifications in `src_dir`. A refusal leaves `out_root` as it was.
+pub fn run(src_dir: &Path, out_root: &Path) -> Result<(), Error> {
+    let mut sources = Vec::new();
+    for (name, title) in MODULES {
+        let path = src_dir.join(format!("{name}.rs"));
+        let text = fs::read_to_string(&path).map_err(io_error(&path))?;
+        let title = title.to_owned();
+        sources.push(Source { path, title, text });
+    }
+    for output in translate(&sources)? {
+        let path = out_root.join(output.path);
+        if let Some(dir) = path.parent() {
+            fs::create_dir_all(dir).map_err(io_error(dir))?;
+        }
+        fs::write(&path, output.text).map_err(io_error(&path))?;
+    }
+    Ok(())
+}
+
+fn io_error(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    let path = path.to_owned();
+    |source| Error::Io { path, source }
+}
