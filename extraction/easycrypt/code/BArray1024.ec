@@ -1,0 +1,3 @@
+from Jasmin require import JByte_array.
+
+clone include ByteArray with op size <= 1024.
