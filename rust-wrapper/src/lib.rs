@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+#![no_std]
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+mod backend;
+mod chain;
+mod context;
+mod error;
+mod fexp;
+mod general_kdf;
+pub mod hazmat;
+mod low;
+mod reader;
+mod secret;
+mod skye;
+
+pub use backend::Backend;
+pub use chain::{Chain, ChainKey, MessageKey};
+pub use context::Context;
+pub use error::Error;
+pub use fexp::Key;
+pub use general_kdf::{GeneralKdf, Prk};
+pub use kdf;
+pub use reader::Reader;
+pub use skye::skye;

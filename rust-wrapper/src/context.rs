@@ -1,0 +1,44 @@
+//! FExp's second input.
+
+use sha2::{Digest, Sha256};
+
+/// What a derivation is for: the 32 bytes that the paper calls γ.
+///
+/// Under one key, different contexts give independent outputs. The length of the output is *not*
+/// part of the context: a shorter output is a prefix of a longer one. A context is taken to be
+/// public, so it is printed and never wiped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Context([u8; 32]);
+
+impl Context {
+    /// Hashes a label, which names your application and the purpose, and any number of parts.
+    ///
+    /// Each is framed by its length, so no two lists of parts run together.
+    ///
+    /// ```
+    /// use skye_crypto::Context;
+    ///
+    /// let label = b"example backup v1";
+    /// assert_ne!(Context::new(label, &[b"ab", b"c"]), Context::new(label, &[b"a", b"bc"]));
+    /// ```
+    pub fn new(label: &[u8], parts: &[&[u8]]) -> Self {
+        let mut hash = Sha256::new();
+        for field in [b"skye-crypto context v1", label].iter().chain(parts) {
+            hash.update((field.len() as u64).to_be_bytes());
+            hash.update(field);
+        }
+        Self(hash.finalize().into())
+    }
+
+    /// Takes γ as it is, at no cost.
+    #[inline]
+    pub const fn from_bytes(bytes: &[u8; 32]) -> Self {
+        Self(*bytes)
+    }
+
+    /// γ.
+    #[inline]
+    pub const fn as_bytes(&self) -> &[u8; 32] {
+        &self.0
+    }
+}

@@ -1,0 +1,108 @@
+//! A KDF for one secret of any length: HKDF-SHA-256 gives FExp's key and context.
+
+use crate::secret::{Secret, key_type};
+use crate::{Context, Reader, fexp, low};
+use hkdf::Hkdf;
+use sha2::Sha256;
+
+/// Derives keys from one secret of any length, which must be hard to guess but need not be uniform.
+///
+/// It is not for passwords. This construction is our own, and is tested but not proved:
+///
+/// ```text
+/// K (16) ‖ γ′ (32) = HKDF-SHA-256(salt, secret, info = "skye-crypto kdf v1" ‖ context)
+/// output           = FExp(K, γ′, n)
+/// ```
+///
+/// ```
+/// use skye_crypto::{Context, GeneralKdf};
+///
+/// let prk = GeneralKdf::new(b"a public salt").extract(b"a shared secret");
+/// let (mut send, mut receive) = ([0; 32], [0; 32]);
+/// prk.expand(&Context::new(b"example v1", &[b"send"]), &mut send);
+/// prk.expand(&Context::new(b"example v1", &[b"receive"]), &mut receive);
+/// assert_ne!(send, receive);
+/// ```
+#[derive(Clone, Copy, Default)]
+pub struct GeneralKdf<'salt> {
+    salt: &'salt [u8],
+}
+
+impl<'salt> GeneralKdf<'salt> {
+    /// A KDF with this salt, which may be public, secret or, as in [`Default`], empty.
+    pub const fn new(salt: &'salt [u8]) -> Self {
+        Self { salt }
+    }
+
+    /// [`extract`](Self::extract), then [`Prk::expand`].
+    pub fn derive(&self, secret: &[u8], context: &Context, out: &mut [u8]) {
+        let mut prk = Prk(Secret::ZERO);
+        self.extract_into(secret, &mut prk);
+        prk.expand(context, out);
+    }
+
+    /// HKDF-Extract: condenses the secret once, for any number of contexts.
+    #[inline]
+    pub fn extract(&self, secret: &[u8]) -> Prk {
+        let mut prk = Prk(Secret::ZERO);
+        self.extract_into(secret, &mut prk);
+        // A move would leave the bytes behind, where this copy lets `prk` be wiped.
+        Prk::from_bytes(prk.as_bytes())
+    }
+
+    fn extract_into(&self, secret: &[u8], prk: &mut Prk) {
+        low::scrubbed(|| prk.0.0 = Hkdf::<Sha256>::extract(Some(self.salt), secret).0.into());
+    }
+}
+
+impl core::fmt::Debug for GeneralKdf<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("GeneralKdf").finish_non_exhaustive()
+    }
+}
+
+/// [`GeneralKdf::derive`] with the context `Context::new(b"kdf trait", &[non_secret])`. It never fails.
+impl kdf::Kdf for GeneralKdf<'_> {
+    fn derive_key(&self, secret: &[u8], non_secret: &[u8], out: &mut [u8]) -> kdf::Result<()> {
+        self.derive(secret, &Context::new(b"kdf trait", &[non_secret]), out);
+        Ok(())
+    }
+}
+
+key_type! {
+    /// HKDF's pseudorandom key: what [`GeneralKdf::extract`] gives, or 32 uniformly random bytes.
+    Prk, 32
+}
+
+impl Prk {
+    /// Fills `out`, which may have any length.
+    pub fn expand(&self, context: &Context, out: &mut [u8]) {
+        self.with_fexp_input(context, |key, gamma| fexp::expand(key, gamma, out));
+    }
+
+    /// The output of [`expand`](Self::expand), to be read in pieces.
+    #[inline]
+    pub fn reader(&self, context: &Context) -> Reader {
+        self.with_fexp_input(context, Reader::new)
+    }
+
+    #[inline]
+    fn with_fexp_input<T>(
+        &self,
+        context: &Context,
+        f: impl FnOnce(&[u8; 16], &[u8; 32]) -> T,
+    ) -> T {
+        let (mut key, mut gamma) = (Secret::<16>::ZERO, Secret::<32>::ZERO);
+        low::scrubbed(|| {
+            let mut okm = [0; 48];
+            let info = [b"skye-crypto kdf v1".as_slice(), context.as_bytes()];
+            Hkdf::<Sha256>::from_prk(self.as_bytes())
+                .expect("a PRK of one hash length")
+                .expand_multi_info(&info, &mut okm)
+                .expect("48 bytes are within HKDF's limit");
+            key.0.copy_from_slice(&okm[..16]);
+            gamma.0.copy_from_slice(&okm[16..]);
+        });
+        f(&key.0, &gamma.0)
+    }
+}

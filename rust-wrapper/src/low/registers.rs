@@ -1,0 +1,75 @@
+//! Clearing the registers that a callee may leave as it likes.
+
+use core::arch::asm;
+
+cpufeatures::new!(cpu_avx, "avx");
+cpufeatures::new!(cpu_avx512, "avx512f", "avx512vl");
+
+/// Assembly that repeats `$instruction` with `\r` standing for each of `$registers`.
+macro_rules! for_each {
+    ($registers:literal, $instruction:literal) => {
+        concat!(".irp r,", $registers, "\n", $instruction, "\n.endr")
+    };
+}
+
+/// Assembly that zeroes the scratch integer registers, `rax` apart.
+macro_rules! clear_integers {
+    () => {
+        for_each!("ecx,edx,esi,edi,r8d,r9d,r10d,r11d", r"xor \r, \r")
+    };
+}
+
+/// Assembly that zeroes `ymm0` to `ymm15` and marks their upper halves clean, which spares the caller's
+/// next SSE instruction a long stall. It needs AVX.
+macro_rules! clear_ymm {
+    () => {
+        concat!(
+            for_each!(
+                "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+                r"vpxor xmm\r, xmm\r, xmm\r"
+            ),
+            "\nvzeroupper"
+        )
+    };
+}
+
+pub(super) use {clear_integers, clear_ymm, for_each};
+
+/// Zeroes every scratch register after compiled code has handled secrets.
+///
+/// That includes the upper sixteen of AVX-512, through which the C library's `memcpy` goes.
+pub(crate) fn clear_registers() {
+    let (avx, avx512) = (cpu_avx::get(), cpu_avx512::get());
+    // SAFETY: each block runs only on a CPU that has its instructions, and writes only registers that
+    // it declares clobbered.
+    unsafe {
+        if avx512 {
+            asm!(
+                for_each!(
+                    "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
+                    r"vpxord xmm\r, xmm\r, xmm\r"
+                ),
+                clobber_abi("sysv64"),
+                options(nomem, nostack),
+            );
+        }
+        if avx {
+            asm!(clear_ymm!(), clobber_abi("sysv64"), options(nomem, nostack));
+        } else {
+            asm!(
+                for_each!(
+                    "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
+                    r"pxor xmm\r, xmm\r"
+                ),
+                clobber_abi("sysv64"),
+                options(nomem, nostack),
+            );
+        }
+        asm!(
+            clear_integers!(),
+            "xor eax, eax",
+            clobber_abi("sysv64"),
+            options(nomem, nostack)
+        );
+    }
+}

@@ -1,0 +1,59 @@
+//! Skye: DExt, then FExp.
+
+use crate::secret::Secret;
+use crate::{Context, Error, Key, low};
+use core::hint::black_box;
+
+/// Fills `out` with key material from the three or four X25519 outputs of a handshake.
+///
+/// # Precondition
+///
+/// **Every sample must be secret, and the samples must be independent.** Skye XORs them and does not
+/// hash them: if only one is secret, its 128-bit key keeps 64 bits of three samples, and 42 or 43 of
+/// four. So it does not replace HKDF where a handshake must survive the leak of some of its keys.
+/// There, join the samples and give them to [`GeneralKdf`](crate::GeneralKdf).
+///
+/// # Errors
+///
+/// [`Error::SampleCount`], [`Error::ZeroSample`] or [`Error::RepeatedSample`], the first that applies.
+/// These checks catch slips and cannot establish the precondition. Only their verdict shows in the
+/// time that a call takes.
+#[inline]
+pub fn skye(samples: &[[u8; 32]], context: &Context, out: &mut [u8]) -> Result<(), Error> {
+    let mut key = Key(Secret::ZERO);
+    declassify_verdict(low::dext(&mut key.0.0, samples))?;
+    key.expand(context, out);
+    Ok(())
+}
+
+impl Key {
+    /// DExt: the key that [`skye`] expands, for several contexts or for a [`Reader`](crate::Reader).
+    ///
+    /// **The precondition of [`skye`] applies.**
+    ///
+    /// # Errors
+    ///
+    /// Those of [`skye`].
+    #[inline]
+    pub fn from_dh_samples(samples: &[[u8; 32]]) -> Result<Self, Error> {
+        let mut key = Secret::ZERO;
+        declassify_verdict(low::dext(&mut key.0, samples))?;
+        // A move would leave the bytes behind, where this copy lets `key` be wiped.
+        Ok(Self::from_bytes(&key.0))
+    }
+}
+
+/// The one place where the crate branches on a value computed from secrets.
+///
+/// The table is opaque to the compiler, so the branches stay in this function and its result does
+/// not derive from `status`. That lets the secret-taint test excuse this function and no other.
+#[inline(never)]
+fn declassify_verdict(status: u64) -> Result<(), Error> {
+    const VERDICTS: &[(u64, Result<(), Error>)] = &[
+        (low::ACCEPTED, Ok(())),
+        (low::ZERO_SAMPLE, Err(Error::ZeroSample)),
+        (low::REPEATED_SAMPLE, Err(Error::RepeatedSample)),
+    ];
+    let known = black_box(VERDICTS).iter().find(|(code, _)| *code == status);
+    known.map_or(Err(Error::SampleCount), |(_, verdict)| *verdict)
+}
