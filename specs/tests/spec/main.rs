@@ -1,0 +1,11 @@
+//! Tests of the specifications: against known answers, other libraries and their own definitions.
+
+mod dext;
+mod fexp;
+mod kdf;
+mod lean;
+mod messaging;
+mod peers;
+mod support;
+mod trace;
+mod vectors;
