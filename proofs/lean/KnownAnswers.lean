@@ -5,8 +5,8 @@ import Spec.Skye
 /-! The translated specification gives known answers from vectors/, by evaluation in the kernel.
 
 This guards against a wrong constant in the specification and a slip in the translator. Each proof
-unfolds the specification down to ButterKnife, puts the equal `Fast.butterknife` in its place, and
-evaluates. specs/tests/spec/lean.rs checks that the statements are lines of the vector files. -/
+unfolds the specification down to ButterKnife, rewrites it with `Fast.butterknife_eq`, and evaluates.
+specs/tests/spec/lean.rs checks that the statements are lines of the vector files. -/
 
 namespace KnownAnswers
 open Spec
@@ -28,7 +28,8 @@ local instance : DecidableEq (Except Refusal (List (BitVec 8)))
 
 local macro "evaluate" : tactic => `(tactic| (
   simp only [message_keys, chain_next, chain_step, skye, fexp, fexp_seed, fexp_step, fexp_stream,
-    first_call, counter_call, Fast.butterknife_eq]
+    first_call, counter_call, block_at, Option.bind_some, Fast.butterknife_eq,
+    getD_map_range_strict]
   decide +kernel))
 
 /-- An answer of the designers' code. Neither key nor tweak repeats one byte, so `h⁻¹` would fail. -/

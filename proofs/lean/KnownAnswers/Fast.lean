@@ -34,7 +34,8 @@ def xtime (b : Nat) : Nat := Nat.xor (Nat.mul 2 b) (Nat.mul 0x1b (Nat.div b 128)
 theorem xtime_eq : ∀ b < 256, Spec.xtime (BitVec.ofNat 8 b) = BitVec.ofNat 8 (xtime b) := by
   decide +kernel
 
-def lfsr (b : Nat) : Nat := Nat.add (Nat.mul 2 b) (Nat.mod (Nat.add (Nat.div b 128) (Nat.div b 32)) 2)
+def lfsr (b : Nat) : Nat :=
+  Nat.add (Nat.mul 2 b) (Nat.mod (Nat.add (Nat.div b 128) (Nat.div b 32)) 2)
 
 theorem lfsr_eq : ∀ b < 256, Spec.lfsr (BitVec.ofNat 8 b) = BitVec.ofNat 8 (lfsr b) := by
   decide +kernel
@@ -108,21 +109,20 @@ theorem holds_rounds (hk : Holds k key) (ht : Holds t tweak) (hs : Holds n s) (j
 def branch (k t fork : Nat) (j : BitVec 8) : Nat :=
   Nat.xor (Nat.xor (rounds k t j (List.range' 7 8) fork) (stk k t 15 j)) fork
 
-def butterknife (key tweak block : Spec.Block) : List (BitVec 8) :=
+/-- Byte `i` of ButterKnife's output. -/
+def outputByte (key tweak block : Spec.Block) (i : Nat) : BitVec 8 :=
   strict (pack key) fun k => strict (pack tweak) fun t =>
-  strict (rounds k t 0#8 (List.range 7) (pack block)) fun fork =>
-  (List.range 128).map fun i => strict (i / 16) fun j =>
-    BitVec.ofNat 8 (byte (branch k t fork (BitVec.ofNat 8 (j + 1))) (i % 16))
+  strict (rounds k t 0#8 (List.range 7) (pack block)) fun fork => strict (i / 16) fun j =>
+  BitVec.ofNat 8 (byte (branch k t fork (BitVec.ofNat 8 (j + 1))) (i % 16))
 
-theorem butterknife_eq : Spec.butterknife = butterknife := by
-  funext key tweak block
+theorem butterknife_eq (key tweak block : Spec.Block) :
+    Spec.butterknife key tweak block = (List.range 128).map (outputByte key tweak block) := by
   have hk := holds_pack key
   have ht := holds_pack tweak
   have fork := holds_rounds hk ht (holds_pack block) 0#8 (List.range 7)
-  simp only [Spec.butterknife, butterknife, strict_eq]
   refine List.map_congr_left fun i hi => ?_
   have hi := List.mem_range.mp hi
-  rw [getD_map_range _ _ (by omega : i / 16 < 8)]
+  simp only [outputByte, strict_eq, getD_map_range _ _ (by omega : i / 16 < 8)]
   exact (((holds_rounds hk ht fork _ _).xor (holds_stk hk ht 15 _)).xor fork) _ (by omega)
 
 end

@@ -52,6 +52,11 @@ theorem getD_map_range {α : Type} (f : Nat → α) (default : α) {n i : Nat} (
     ((List.range n).map f).getD i default = f i := by
   simp [hi]
 
+/-- The same for any `i`, in a form that spares the kernel the walk along the list. -/
+theorem getD_map_range_strict {α : Type} (f : Nat → α) (default : α) (n i : Nat) :
+    ((List.range n).map f).getD i default = bif Nat.blt i n then strict i f else default := by
+  by_cases hi : i < n <;> simp [hi, strict_eq, Nat.blt_eq, Bool.cond_eq_ite]
+
 theorem holds_tabulate {f : Nat → Nat} {b : Block}
     (same : ∀ i < 16, b.getD i 0#8 = BitVec.ofNat 8 (f i)) : Holds (tabulate f) b := by
   intro i hi
