@@ -59,6 +59,9 @@ impl Scope<'_> {
             [other, ..] => return refuse(other, "this kind of statement"),
             [] => return refuse(block, "a block without a value"),
         };
+        if name == "_" {
+            return refuse(&stmts[0], "`let _`");
+        }
         let rest = self.sequence(block, &stmts[1..], place)?;
         let ty = rest.ty.clone();
         if !tries && matches!(&rest.kind, Kind::Name(result) if *result == name) {
