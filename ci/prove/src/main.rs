@@ -1,1 +1,67 @@
-fn main() {}
+//! The command line. The Makefile is the interface that users see.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use skye_prove::project::Project;
+use skye_prove::{checks, mutants, process, prove, report};
+
+/// Checks the claims in proofs/claims.toml.
+#[derive(Parser)]
+struct Arguments {
+    /// The project's root directory.
+    #[arg(long, global = true, default_value = ".")]
+    root: PathBuf,
+    /// Take only the claims or mutants whose id contains this pattern.
+    #[arg(long, global = true)]
+    only: Option<String>,
+    /// How many provers run at once [default: the number of cores].
+    #[arg(long, global = true)]
+    jobs: Option<NonZeroUsize>,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Check the claims.
+    Prove {
+        /// Fail if a claim could not be re-checked.
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Check the claims, and record their statements as the provers now print them.
+    Pin,
+    /// Rewrite the generated files.
+    Generate,
+    /// Plant the faults of ci/mutants.toml in a scratch copy; each must fail its claim.
+    Mutants,
+}
+
+fn run(arguments: Arguments) -> Result<bool> {
+    process::stop_children_on_signal()?;
+    let project = Project::open(&arguments.root, arguments.jobs)?;
+    let only = arguments.only.as_deref();
+    let (pin, strict) = match arguments.action {
+        Action::Prove { strict } => (false, strict),
+        Action::Pin => (true, false),
+        Action::Generate => return checks::generated::rewrite(&project, only).map(|()| true),
+        Action::Mutants => return mutants::run(&project, only),
+    };
+    let outcomes = prove::run(&project, only, pin)?;
+    report::publish(&project, &outcomes, only, strict)
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}

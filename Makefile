@@ -1,0 +1,41 @@
+# docs/proving.md describes the targets and their flags.
+
+DRIVER = cargo run --quiet --package skye-prove --
+FLAGS = $(if $(ONLY),--only "$$ONLY") $(if $(JOBS),--jobs "$$JOBS")
+export ONLY JOBS
+
+.PHONY: help test prove pin generate mutants bench oracle lint
+.NOTPARALLEL:
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+
+test: ## Run the tests
+	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" \
+	    cargo test --workspace --exclude skye-prove --release --no-fail-fast
+	cargo test --package skye-prove --no-fail-fast
+
+prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; JOBS=n)
+	@$(DRIVER) prove $(FLAGS) $(if $(filter-out 0,$(STRICT)),--strict)
+
+pin: ## Check the claims and record their statements, after adding or changing one (ONLY=pattern)
+	@$(DRIVER) pin $(FLAGS)
+
+generate: ## Rewrite the generated files (ONLY=pattern)
+	@$(DRIVER) generate $(FLAGS)
+
+mutants: ## Plant faults in a scratch copy; each must fail its claim (ONLY=pattern)
+	@$(DRIVER) mutants $(FLAGS)
+
+bench: ## Time the crate beside its peers, and write target/bench.tsv
+	cargo run --release --package skye-bench
+
+oracle: ## Build the oracle, a program that answers queries with the crate
+	cargo build --release --package skye-oracle
+
+lint: ## Run rustfmt, clippy, shellcheck, actionlint and cargo-deny
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
+	shellcheck .ci/run ci/*.sh
+	actionlint .github/workflows/*.yml
+	cargo deny --locked check bans licenses sources

@@ -1,0 +1,155 @@
+//! Reads EasyCrypt's answers to `print theory` and `print axiom`.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Context, Result, bail};
+
+use crate::files;
+use crate::statements::Statements;
+
+const ITEM_MARKS: [&str; 2] = ["(* import *) ", "(* no import *) "];
+const HEADING: &str = "==========";
+
+pub struct Printed {
+    items: Vec<Item>,
+    /// Every axiom in scope, one block a theory.
+    axioms: Statements,
+}
+
+/// A declaration in a hand-written theory.
+struct Item {
+    theory: String,
+    text: String,
+}
+
+impl Printed {
+    /// `ours` names the project's own theories.
+    pub fn parse(output: &str, ours: &BTreeSet<&str>) -> Result<Self> {
+        let mut parts = output.split(HEADING);
+        let items = items(parts.next().unwrap_or_default());
+        let mut axioms = Statements::new();
+        while let (Some(theory), Some(text)) = (parts.next().map(str::trim), parts.next()) {
+            let file = theory.split('.').next().unwrap_or(theory);
+            let (name, text) = match ours.contains(file) {
+                true => (format!("axioms of {theory}"), text.trim().to_owned()),
+                false => (format!("library axioms of {theory}"), summary(text)),
+            };
+            *axioms.entry(name).or_default() += &(text + "\n");
+        }
+        if axioms.is_empty() {
+            bail!("EasyCrypt printed no axioms, not even those of its prelude");
+        }
+        Ok(Self { items, axioms })
+    }
+
+    /// The theorems, the definitions that they mention directly or not, and all axioms.
+    pub fn statements(&self, theory: &str, theorems: &[String]) -> Result<Statements> {
+        let mut statements = self.axioms.clone();
+        let mut mentioned = BTreeSet::new();
+        for name in theorems {
+            let path = format!("{theory}.{name}");
+            let mut lemmas = self.items.iter().filter(|item| item.keyword() == "lemma");
+            let lemma = lemmas.find(|item| item.path() == path);
+            let lemma = lemma.with_context(|| format!("there is no lemma {path}"))?;
+            mentioned.extend(words(&lemma.text));
+            statements.insert(format!("theorem {path}"), lemma.text.clone());
+        }
+
+        let mut left: Vec<_> = self.items.iter().filter(|i| i.is_definition()).collect();
+        while let Some(next) = left.iter().position(|item| item.is_among(&mentioned)) {
+            let item = left.remove(next);
+            mentioned.extend(words(&item.text));
+            let block = statements.entry(format!("definition {}", item.path()));
+            *block.or_default() += &format!("{}\n", item.text);
+        }
+        Ok(statements)
+    }
+}
+
+/// The libraries' text is not ours to keep, so its digest stands for it.
+fn summary(text: &str) -> String {
+    let axioms = text.lines().filter_map(|line| line.strip_prefix("axiom "));
+    let names: Vec<_> = axioms.filter_map(|rest| words(rest).next()).collect();
+    format!("{}\nsha256 {}", names.join(" "), files::digest(text.trim()))
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '\''
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
+}
+
+/// Splits printed theories into declarations, each without the indentation of its theory.
+fn items(output: &str) -> Vec<Item> {
+    let (mut items, mut open) = (Vec::<Item>::new(), Vec::new());
+    let mut margin = 0;
+    for line in output.lines() {
+        let trimmed = line.trim();
+        let start = ITEM_MARKS
+            .iter()
+            .find_map(|mark| trimmed.strip_prefix(mark));
+        let head = start.unwrap_or(trimmed).strip_suffix('.');
+        let head: Vec<_> = head.unwrap_or_default().split(' ').collect();
+        match (&head[..], start) {
+            ([.., "theory", name], _) => open.push(*name),
+            (["end", name], None) if open.last() == Some(name) => drop(open.pop()),
+            (_, Some(start)) => {
+                margin = line.trim_end().len() - start.len();
+                items.push(Item {
+                    theory: open.join("."),
+                    text: start.into(),
+                });
+            }
+            (_, None) => {
+                if let Some(item) = items.last_mut().filter(|_| !trimmed.is_empty()) {
+                    let indent = (line.len() - line.trim_start().len()).saturating_sub(margin);
+                    item.text += &format!("\n{:indent$}{trimmed}", "");
+                }
+            }
+        }
+    }
+    items
+}
+
+impl Item {
+    /// The first words, without attributes such as `[opaque]` and type parameters such as `'a`.
+    fn head(&self) -> impl Iterator<Item = &str> {
+        let mut in_attributes = false;
+        self.text.split_whitespace().filter(move |word| {
+            let skipped = in_attributes || word.starts_with('[');
+            in_attributes = skipped && !word.contains(']');
+            !skipped && !word.trim_start_matches('(').starts_with('\'') && *word != "local"
+        })
+    }
+
+    fn keyword(&self) -> &str {
+        self.head().next().unwrap_or_default()
+    }
+
+    fn name(&self) -> &str {
+        let mut rest = self.head().skip(1).skip_while(|word| *word == "type");
+        let word = rest.next().unwrap_or_default();
+        match word.starts_with(is_word) {
+            true => words(word).next().unwrap_or(word),
+            false => word,
+        }
+    }
+
+    fn path(&self) -> String {
+        format!("{}.{}", self.theory, self.name())
+    }
+
+    fn is_definition(&self) -> bool {
+        let keywords = ["op", "pred", "inductive", "abbrev", "type", "module"];
+        keywords.contains(&self.keyword())
+    }
+
+    /// Errs on the side of yes. A type may show only through its constructors or fields, and an
+    /// operator only as a symbol.
+    fn is_among(&self, mentioned: &BTreeSet<&str>) -> bool {
+        let name = self.name();
+        self.keyword() == "type" || !name.starts_with(is_word) || mentioned.contains(name)
+    }
+}

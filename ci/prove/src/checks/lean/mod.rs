@@ -1,0 +1,216 @@
+//! Lean. One `lake build` makes the modules of all chosen claims, and one Lean process prints the
+//! statements and axioms of those that built.
+
+pub mod install;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::session::Once;
+use super::{Check, Job, Query};
+use crate::claims::{Claim, Manifest};
+use crate::files;
+use crate::process::{Finished, Share, excerpt};
+use crate::scan::Language;
+use crate::statements::Statements;
+
+pub const TOOL: &str = "lean";
+const PACKAGE: &str = "proofs/lean";
+const SOURCES: [&str; 2] = [
+    "proofs/lean/**/*.{lean,toml}",
+    "extraction/lean/**/*.{lean,toml}",
+];
+const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
+const AUDIT: &str = include_str!("Audit.lean");
+
+/// The axioms of a theorem show a gap that it rests on. This also finds those that nothing uses
+/// yet, and the ways around the kernel, which leave no axiom.
+const LANGUAGE: Language = Language {
+    comment: ("/-", "-/"),
+    inert: r#"--.*|'\\?"'|"(?s:[^"\\]|\\.)*""#,
+    refused: r"\b(?:sorry|admit|axiom|skipKernelTC|addDeclWithoutChecking)\b",
+};
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Theorems {
+    module: String,
+    theorems: Vec<String>,
+    /// A step of the manifest that writes sources which the module imports.
+    after: Option<String>,
+}
+
+#[derive(Default)]
+pub struct State(Once<Batch>);
+
+struct Batch {
+    /// Why a module is not built.
+    broken: BTreeMap<String, String>,
+    audit: Audit,
+}
+
+/// What `Audit.lean` writes.
+#[derive(Default, Deserialize)]
+struct Audit {
+    theorems: BTreeMap<String, Theorem>,
+    /// The text of each theorem and definition.
+    texts: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Theorem {
+    axioms: Vec<String>,
+    definitions: Vec<String>,
+}
+
+impl Check for Theorems {
+    fn run(&self, job: &Job) -> Result<Statements> {
+        let Batch { broken, audit } = job.once(&job.session.lean.0, Batch::run)?;
+        if let Some(why) = broken.get(&self.module) {
+            bail!("{why}");
+        }
+        let mut statements = Statements::new();
+        for name in &self.theorems {
+            let theorem = audit.theorems.get(name);
+            let theorem = theorem.with_context(|| format!("there is no theorem {name}"))?;
+            for axiom in &theorem.axioms {
+                let standard = STANDARD_AXIOMS.contains(&axiom.as_str());
+                ensure!(standard, "{name} rests on the axiom {axiom}");
+            }
+            let definitions = theorem.definitions.iter().map(|name| ("definition", name));
+            for (kind, name) in definitions.chain([("theorem", name)]) {
+                let text = audit.texts.get(name).context("Lean's answer is partial")?;
+                statements.insert(format!("{kind} {name}"), text.clone());
+            }
+        }
+        Ok(statements)
+    }
+
+    fn inputs(&self) -> Vec<String> {
+        SOURCES.map(String::from).into()
+    }
+
+    fn validate(&self, manifest: &Manifest) -> Result<()> {
+        ensure!(!self.theorems.is_empty(), "`theorems` is empty");
+        if let Some(step) = &self.after {
+            let known = manifest.steps.contains_key(step);
+            ensure!(known, "there is no step `{step}`");
+        }
+        Ok(())
+    }
+
+    fn tool(&self) -> Option<&'static str> {
+        Some(TOOL)
+    }
+
+    fn statements_file<'a>(&self, _: &'a Claim) -> Option<&'a str> {
+        Some(TOOL)
+    }
+}
+
+impl Batch {
+    fn run(job: &Job) -> Result<Self> {
+        let mut queries = Vec::new();
+        let mut broken = BTreeMap::new();
+        for claim in &job.session.claims {
+            if let Query::Lean(query) = &claim.query {
+                queries.push(query);
+            }
+        }
+        for step in BTreeSet::from_iter(queries.iter().filter_map(|query| query.after.as_ref())) {
+            if let Err(why) = job.step(step) {
+                let waiting = queries.iter().filter(|q| q.after.as_ref() == Some(step));
+                broken.extend(waiting.map(|query| (query.module.clone(), format!("{why:#}"))));
+            }
+        }
+        LANGUAGE.scan(job.root(), &files::list(job.root(), &SOURCES)?)?;
+
+        queries.retain(|query| !broken.contains_key(&query.module));
+        broken.extend(build(job, &modules(&queries))?);
+        queries.retain(|query| !broken.contains_key(&query.module));
+        let audit = audit(job, &queries)?;
+        Ok(Self { broken, audit })
+    }
+}
+
+fn modules<'a>(queries: &[&'a Theorems]) -> BTreeSet<&'a str> {
+    queries.iter().map(|query| query.module.as_str()).collect()
+}
+
+fn lake(job: &Job, label: &str, arguments: &[String]) -> Result<Finished> {
+    let mut command = job.runner().command("lake");
+    command.current_dir(job.root().join(PACKAGE));
+    command.env("LEAN_NUM_THREADS", job.session.project().jobs.to_string());
+    job.run(label, command.args(arguments), Share::AllCores)
+}
+
+/// Builds the modules, and says for each one that fails what Lean said. Lake carries on after an
+/// error, so one failure does not hide other results.
+fn build(job: &Job, modules: &BTreeSet<&str>) -> Result<BTreeMap<String, String>> {
+    let mut broken = BTreeMap::new();
+    if modules.is_empty() {
+        return Ok(broken);
+    }
+    let mut arguments = vec!["build".into()];
+    arguments.extend(modules.iter().map(|module| format!("+{module}")));
+    let all = lake(job, "lake build", &arguments)?;
+    if all.succeeded() {
+        return Ok(broken);
+    }
+    for module in modules {
+        let arguments = ["build".into(), "--no-build".into(), format!("+{module}")];
+        let one = lake(job, &format!("lake status of {module}"), &arguments)?;
+        if !one.succeeded() {
+            let messages = excerpt(&errors(&all, &one));
+            broken.insert(module.to_string(), format!("{}\n{messages}", all.ending()));
+        }
+    }
+    Ok(broken)
+}
+
+/// Lean's errors in the modules that `status` lists as out of date, or else all of Lake's.
+fn errors(build: &Finished, status: &Finished) -> String {
+    let listed = status.stdout.lines().chain(status.stderr.lines());
+    let unbuilt: Vec<_> = listed.filter_map(|line| line.strip_prefix("- ")).collect();
+    let (mut in_module, mut in_error) = (false, false);
+    let mut text = String::new();
+    for line in build.stdout.lines() {
+        if line.starts_with(['✖', '✔', '⚠', 'ℹ']) || line.starts_with("Some required") {
+            in_module = line.split(' ').any(|word| unbuilt.contains(&word));
+            in_error = false;
+        } else if let Some(("error" | "warning" | "info" | "trace", _)) = line.split_once(": ") {
+            in_error = line.starts_with("error");
+        }
+        if in_module && in_error {
+            text += &format!("{line}\n");
+        }
+    }
+    match text.is_empty() {
+        true => build.stderr.clone() + &build.stdout,
+        false => text,
+    }
+}
+
+fn audit(job: &Job, queries: &[&Theorems]) -> Result<Audit> {
+    if queries.is_empty() {
+        return Ok(Audit::default());
+    }
+    let project = job.session.project();
+    let (source, answer) = (project.work("Audit.lean"), project.work("audit.json"));
+    let theorems = BTreeSet::from_iter(queries.iter().flat_map(|query| &query.theorems));
+    let imports = modules(queries).into_iter();
+    let imports: String = imports.map(|module| format!("import {module}\n")).collect();
+    // Lean reads these JSON strings and lists as its own.
+    let call = format!(
+        "run_meta SkyeAudit.write {} {}\n",
+        serde_json::to_string(&answer)?,
+        serde_json::to_string(&theorems)?
+    );
+    files::update(&source, imports + AUDIT + &call)?;
+    files::remove(&answer)?;
+    let arguments = ["env", "lean", &source.to_string_lossy()].map(String::from);
+    lake(job, "lean statements", &arguments)?.checked()?;
+    Ok(serde_json::from_str(&files::read(&answer)?)?)
+}

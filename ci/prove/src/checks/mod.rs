@@ -1,0 +1,72 @@
+//! The kinds of check. A new prover is a module here that implements [`Check`], a variant of
+//! [`Query`], and an entry in `ci/tools.toml`.
+
+mod easycrypt;
+pub mod generated;
+mod jasmin;
+mod lean;
+mod session;
+mod test;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use crate::claims::{Claim, Manifest};
+use crate::statements::Statements;
+pub use session::{Job, Session};
+
+/// The `check` table of a claim.
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Query {
+    Generated(generated::Generated),
+    ConstantTime(jasmin::ConstantTime),
+    Safety(jasmin::Safety),
+    Easycrypt(easycrypt::Theorems),
+    Lean(lean::Theorems),
+    Test(test::Test),
+}
+
+impl Query {
+    pub fn check(&self) -> &dyn Check {
+        match self {
+            Self::Generated(check) => check,
+            Self::ConstantTime(check) => check,
+            Self::Safety(check) => check,
+            Self::Easycrypt(check) => check,
+            Self::Lean(check) => check,
+            Self::Test(check) => check,
+        }
+    }
+}
+
+pub trait Check {
+    /// Runs the tool. If it gives the expected verdict, returns the statements that it printed.
+    fn run(&self, job: &Job) -> Result<Statements>;
+
+    /// Globs for every file that the verdict depends on.
+    fn inputs(&self) -> Vec<String>;
+
+    /// Refuses an entry that could not fail, or that names something unknown.
+    fn validate(&self, manifest: &Manifest) -> Result<()>;
+
+    /// The only tool that does this kind of check.
+    fn tool(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The name of the file under `proofs/statements/` that pins what [`Check::run`] returns.
+    fn statements_file<'a>(&self, _claim: &'a Claim) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether a claim may expect the tool to find a fault.
+    fn can_reject(&self) -> bool {
+        false
+    }
+
+    /// The x86-64 features that the machine must have.
+    fn cpu(&self) -> &[test::Feature] {
+        &[]
+    }
+}

@@ -1,0 +1,17 @@
+//! The driver behind `make prove`, `make pin`, `make generate` and `make mutants`.
+//!
+//! [`claims`] reads what the project claims, [`tools`] finds the provers, [`checks`] runs them, and
+//! [`prove`] turns their answers into statuses with the help of [`statements`] and [`lock`].
+
+pub mod checks;
+pub mod claims;
+pub mod files;
+pub mod lock;
+pub mod mutants;
+pub mod process;
+pub mod project;
+pub mod prove;
+pub mod report;
+pub mod scan;
+pub mod statements;
+pub mod tools;

@@ -1,0 +1,178 @@
+//! `make mutants`: plants the faults of `ci/mutants.toml` in a scratch copy, one at a time, and
+//! expects a claim to fail on each.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
+use serde::Deserialize;
+
+use crate::checks::generated;
+use crate::process::Runner;
+use crate::project::Project;
+use crate::prove::{self, Status};
+use crate::{claims, files, tools};
+
+const PATH: &str = "ci/mutants.toml";
+const LAKE: &str = "proofs/lean/.lake";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Table {
+    mutant: Vec<Mutant>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mutant {
+    id: String,
+    /// A glob. The first of its files in which `find` matches is changed, at the first match.
+    file: String,
+    find: String,
+    replace: String,
+    /// The generators to run after the change, as a pattern over claims.
+    regenerate: Option<String>,
+    /// A pattern over claims. One of them must fail, with a reason that `reason` matches.
+    claim: String,
+    reason: String,
+    /// Hides the optional tools, so that only cargo and Lean can catch the fault.
+    #[serde(default)]
+    lean_only: bool,
+}
+
+enum Fate {
+    Killed(String),
+    Survived(String),
+    Skipped(String),
+}
+
+/// A copy of the project that keeps its build caches from one mutant, and one run, to the next.
+struct Scratch<'a> {
+    original: &'a Project,
+    directory: PathBuf,
+    /// For each pattern of claims that passes unmutated, the missing tool if there is one.
+    baselines: BTreeMap<&'a str, Option<String>>,
+}
+
+/// Returns whether no mutant survived.
+pub fn run(project: &Project, only: Option<&str>) -> Result<bool> {
+    let table: Table = files::read_toml(&project.root, PATH)?;
+    let mutants = claims::select(&table.mutant, |mutant| &mutant.id, only)?;
+    let mut scratch = Scratch::new(project)?;
+    let (mut killed, mut survived, mut skipped) = (0, 0, 0);
+    for mutant in mutants {
+        let fate = scratch.try_mutant(mutant);
+        let (count, word, detail) = match fate.with_context(|| format!("mutant {}", mutant.id))? {
+            Fate::Killed(detail) => (&mut killed, "killed by", detail),
+            Fate::Survived(detail) => (&mut survived, "SURVIVED:", detail),
+            Fate::Skipped(detail) => (&mut skipped, "skipped:", detail),
+        };
+        *count += 1;
+        println!("{}: {word} {detail}", mutant.id);
+    }
+    if let Some(only) = only {
+        println!("Partial run: ONLY={only}.");
+    }
+    println!("{killed} killed, {survived} survived, {skipped} skipped");
+    Ok(survived == 0)
+}
+
+impl<'a> Scratch<'a> {
+    fn new(original: &'a Project) -> Result<Self> {
+        let directory = original.root.join("target/mutants");
+        let optional = original.tools.values().filter(|tool| tool.optional);
+        let programs = optional.flat_map(|tool| tool.programs.keys());
+        let hidden: BTreeSet<_> = programs.map(String::as_str).collect();
+        tools::path_without(&hidden, &directory.join("bin"))?;
+        let (built, copy) = (original.root.join(LAKE), directory.join("tree").join(LAKE));
+        files::create_parent(&copy)?;
+        if built.is_dir() && !copy.exists() {
+            let runner = Runner::new(original);
+            let mut command = runner.command("cp");
+            command.arg("-R").args([built, copy]);
+            runner.ask("copy of Lean's build", &mut command)?;
+        }
+        Ok(Self {
+            original,
+            directory,
+            baselines: BTreeMap::new(),
+        })
+    }
+
+    fn restore(&self) -> Result<PathBuf> {
+        let tree = self.directory.join("tree");
+        files::mirror(&self.original.root, &tree, &["*", "!**/Generated"])?;
+        Ok(tree)
+    }
+
+    fn open(&self, lean_only: bool) -> Result<Project> {
+        let mut project = Project::open(&self.directory.join("tree"), Some(self.original.jobs))?;
+        project.progress = false;
+        // Cargo goes by file times, and would take a mutant's build for the original's.
+        let cargo = self.directory.join("cargo");
+        project.environment.insert("CARGO_TARGET_DIR", cargo.into());
+        if lean_only {
+            let bin = self.directory.join("bin");
+            project.environment.insert("PATH", bin.into());
+        }
+        Ok(project)
+    }
+
+    /// A failure means something only if the claims pass without the fault.
+    fn missing_tool(&mut self, claims: &'a str) -> Result<Option<String>> {
+        if !self.baselines.contains_key(claims) {
+            eprintln!("checking {claims} without a fault");
+            self.restore()?;
+            let project = self.open(false)?;
+            let outcomes = prove::run(&project, Some(claims), false)?;
+            if let Some(bad) = outcomes.iter().find(|o| !o.status.passes(false)) {
+                bail!("{} fails without a fault: {}", bad.claim.id, bad.reason);
+            }
+            let lacking = outcomes.into_iter().find_map(|outcome| outcome.lacking);
+            self.baselines.insert(claims, lacking);
+        }
+        Ok(self.baselines[claims].clone())
+    }
+
+    fn try_mutant(&mut self, mutant: &'a Mutant) -> Result<Fate> {
+        let reason = Regex::new(&mutant.reason)?;
+        for claims in mutant.regenerate.iter().chain([&mutant.claim]) {
+            if let Some(advice) = self.missing_tool(claims)? {
+                return Ok(Fate::Skipped(advice));
+            }
+        }
+        mutant.plant(&self.restore()?)?;
+        let project = self.open(mutant.lean_only)?;
+        if let Some(generators) = &mutant.regenerate {
+            generated::rewrite(&project, Some(generators))?;
+        }
+        let mut outcomes = prove::run(&project, Some(&mutant.claim), false)?;
+        outcomes.retain(|outcome| matches!(outcome.status, Status::Failed | Status::Stale));
+        for outcome in &outcomes {
+            if let Some(line) = outcome.reason.lines().find(|line| reason.is_match(line)) {
+                return Ok(Fate::Killed(format!("{}: {line}", outcome.claim.id)));
+            }
+        }
+        Ok(Fate::Survived(match outcomes.first() {
+            Some(other) => format!("{} failed otherwise: {}", other.claim.id, other.reason),
+            None => format!("{} still passes", mutant.claim),
+        }))
+    }
+}
+
+impl Mutant {
+    fn plant(&self, tree: &std::path::Path) -> Result<()> {
+        let find = Regex::new(&self.find)?;
+        for path in files::list(tree, &[&self.file])? {
+            let text = files::read(&tree.join(&path))?;
+            if find.is_match(&text) {
+                let mutated = find.replace(&text, &self.replace);
+                let changed = files::update(&tree.join(&path), &*mutated)?;
+                ensure!(changed, "the replacement leaves {path} as it is");
+                return Ok(());
+            }
+        }
+        bail!("`{}` matches nothing in {}", self.find, self.file)
+    }
+}
