@@ -1,0 +1,192 @@
+//! The results as a table: for `bench.tsv`, the terminal and the performance page.
+
+use crate::measure::{Timing, Timings};
+use crate::rows::Row;
+use crate::worker::Case;
+use anyhow::{Context, Result};
+
+/// A row that this machine could run, with the peer that was fastest.
+pub struct Outcome<'a> {
+    row: &'a Row,
+    ours: Timing,
+    peer: Timing,
+    peer_case: &'a Case,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn of(row: &'a Row, timings: &Timings) -> Option<Self> {
+        let (peer_case, peer) = timings.fastest(&row.peers)?;
+        Some(Self {
+            row,
+            ours: *timings.0.get(&row.ours)?,
+            peer,
+            peer_case,
+        })
+    }
+
+    fn ratio(&self, statistic: fn(&Timing) -> f64) -> f64 {
+        let lengths = self.row.ours.bytes.max(1) as f64 / self.peer_case.bytes.max(1) as f64;
+        statistic(&self.peer) / statistic(&self.ours) * lengths
+    }
+
+    fn peer_name(&self) -> String {
+        let Case {
+            workload,
+            implementation,
+            build,
+            ..
+        } = self.peer_case;
+        let name = if *workload == "limit" {
+            workload
+        } else {
+            implementation.as_str()
+        };
+        format!("{name}, {}", build.name())
+    }
+
+    fn target(&self) -> String {
+        match self.row.floor {
+            Some(floor) if self.ratio(|timing| timing.fast) < floor => format!("{floor}, missed"),
+            Some(floor) => floor.to_string(),
+            None => String::new(),
+        }
+    }
+}
+
+pub fn tsv(outcomes: &[Outcome]) -> String {
+    let line = |outcome: &Outcome| {
+        format!(
+            "{}\t{:.3}\t{:.3}\t{:.1}\t{:.1}\t{}\t{}\n",
+            outcome.row.name,
+            outcome.ratio(|timing| timing.fast),
+            outcome.ratio(|timing| timing.median),
+            outcome.ours.fast,
+            outcome.peer.fast,
+            outcome.peer_name(),
+            outcome.target(),
+        )
+    };
+    outcomes.iter().map(line).collect()
+}
+
+fn duration(nanos: f64) -> String {
+    match nanos {
+        ..1e3 => format!("{nanos:.1} ns"),
+        ..1e6 => format!("{:.2} µs", nanos / 1e3),
+        _ => format!("{:.1} ms", nanos / 1e6),
+    }
+}
+
+pub fn markdown(outcomes: &[Outcome]) -> String {
+    let mut table = String::from(
+        "| Row | What | Ratio | Of medians | Target | Ours | Peer | Fastest peer, build |\n\
+         |---|---|--:|--:|--:|--:|--:|---|\n",
+    );
+    for outcome in outcomes {
+        table += &format!(
+            "| `{}` | {} | **{:.2}** | {:.2} | {} | {} | {} | {} |\n",
+            outcome.row.name,
+            outcome.row.about,
+            outcome.ratio(|timing| timing.fast),
+            outcome.ratio(|timing| timing.median),
+            outcome.target(),
+            duration(outcome.ours.fast),
+            duration(outcome.peer.fast),
+            outcome.peer_name(),
+        );
+    }
+    table
+}
+
+/// The CPU, the system and the compiler.
+pub fn machine() -> String {
+    let cpuinfo = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let field = |name| {
+        let mut fields = cpuinfo.lines().filter_map(|line| line.split_once(':'));
+        fields
+            .find(|(key, _)| key.trim() == name)
+            .map_or("unknown", |(_, value)| value.trim())
+    };
+    let has = |flag| {
+        if field("flags").split(' ').any(|f| f == flag) {
+            "yes"
+        } else {
+            "no"
+        }
+    };
+    let rustc = std::process::Command::new("rustc")
+        .arg("--version")
+        .output();
+    let rustc = rustc.map(|output| output.stdout).unwrap_or_default();
+    format!(
+        "{} (family {}, model {}; SHA-NI: {}, AVX-512: {}, virtual machine: {}), {}, {}",
+        field("model name"),
+        field("cpu family"),
+        field("model"),
+        has("sha_ni"),
+        has("avx512f"),
+        has("hypervisor"),
+        std::env::consts::OS,
+        String::from_utf8_lossy(&rustc)
+            .split(" (")
+            .next()
+            .unwrap_or_default(),
+    )
+}
+
+/// `page`, with `figures` in place of what stands between its markers.
+pub fn splice(page: &str, figures: &str) -> Result<String> {
+    const START: &str = "<!-- The benchmark writes from here -->\n";
+    const END: &str = "<!-- to here. -->\n";
+    let (before, rest) = page
+        .split_once(START)
+        .context("the page has no start marker")?;
+    let (_, after) = rest.split_once(END).context("the page has no end marker")?;
+    Ok(format!("{before}{START}\n{figures}\n{END}{after}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rows::rows;
+
+    fn tsv_of(name: &str, ours: f64, peers: &[f64]) -> String {
+        let row = rows().into_iter().find(|row| row.name == name).unwrap();
+        let cases = [row.ours.clone()].into_iter().chain(row.peers.clone());
+        let times = [&ours]
+            .into_iter()
+            .chain(peers)
+            .map(|&fast| Timing { fast, median: fast });
+        tsv(Outcome::of(&row, &Timings(cases.zip(times).collect())).as_slice())
+    }
+
+    #[test]
+    fn the_fastest_peer_counts_and_a_miss_is_named() {
+        assert_eq!(
+            tsv_of("chain-vs-hkdf", 10.0, &[900.0, 150.0]),
+            "chain-vs-hkdf\t15.000\t15.000\t10.0\t150.0\thkdf, native\t20, missed\n"
+        );
+    }
+
+    #[test]
+    fn different_lengths_are_compared_per_byte() {
+        assert!(tsv_of("stream-1gib-vs-1mib", 2048.0, &[1.0]).contains("\t0.500\t"));
+    }
+
+    #[test]
+    fn a_row_that_did_not_run_is_left_out() {
+        assert_eq!(tsv_of("bulk-vaes-of-limit", 1.0, &[]), "");
+    }
+
+    #[test]
+    fn only_the_figures_of_the_page_are_replaced() {
+        let page = include_str!("../../../docs/performance.md");
+        let (first, second) = (
+            splice(page, "FIRST").unwrap(),
+            splice(page, "SECOND").unwrap(),
+        );
+        assert_eq!(splice(&first, "SECOND").unwrap(), second);
+        assert_eq!(first.replace("FIRST", "SECOND"), second);
+        assert!(splice("no markers", "").is_err());
+    }
+}

@@ -1,0 +1,127 @@
+//! What is compared with what.
+
+use crate::worker::{Build, Case};
+use skye_crypto::Backend;
+
+pub const KIB: usize = 1 << 10;
+pub const MIB: usize = 1 << 20;
+pub const GIB: usize = 1 << 30;
+
+/// The builds from which a peer's fastest is taken.
+const BEST: &[Build] = &[Build::Default, Build::Native];
+const BEST_SOFT: &[Build] = &[Build::Soft, Build::SoftNative];
+
+/// The ratio of a row is the fastest peer's time over ours, per byte where the lengths differ.
+pub struct Row {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub floor: Option<f64>,
+    pub ours: Case,
+    pub peers: Vec<Case>,
+}
+
+/// A line of the plot: for each length, the cases of which the fastest is drawn.
+pub struct Series {
+    pub name: String,
+    pub points: Vec<Vec<Case>>,
+}
+
+pub fn ours(workload: &'static str, backend: Backend, bytes: usize) -> Case {
+    Case {
+        workload,
+        implementation: backend.to_string(),
+        bytes,
+        build: Build::Default,
+    }
+}
+
+fn peer(workload: &'static str, name: &str, bytes: usize, builds: &[Build]) -> Vec<Case> {
+    let case = |&build| Case {
+        workload,
+        implementation: name.into(),
+        bytes,
+        build,
+    };
+    builds.iter().map(case).collect()
+}
+
+fn aes_ctr(workload: &'static str, bytes: usize) -> Vec<Case> {
+    [
+        peer(workload, "aes-ctr", bytes, BEST),
+        peer(workload, "aws-lc", bytes, &[Build::Default]),
+    ]
+    .concat()
+}
+
+#[rustfmt::skip]
+pub fn rows() -> Vec<Row> {
+    use Backend::{Aesni, Portable, Vaes};
+    let best = Backend::active();
+    let bulk = 16 * KIB;
+    let soft = |case| Case { build: Build::Soft, ..case };
+    let row = |name, floor, about, ours, peers| Row { name, about, floor, ours, peers };
+    vec![
+        row("chain-vs-hkdf", Some(20.0), "A chain step, against HKDF of 96 bytes",
+            ours("chain", best, 0), peer("chain", "hkdf", 0, BEST)),
+        row("table2-vs-hkdf", Some(20.0), "KDF1, KDF2 and ten KDF3, against Signal's",
+            ours("table2", best, 0), peer("table2", "hkdf", 0, BEST)),
+        row("bulk-vaes-of-limit", Some(0.8), "16 KiB, against the AES units at 256 bits",
+            ours("expand", Vaes, bulk), vec![ours("limit", Vaes, bulk)]),
+        row("bulk-aesni-of-limit", Some(0.8), "16 KiB, against the AES units at 128 bits",
+            ours("expand", Aesni, bulk), vec![ours("limit", Aesni, bulk)]),
+        row("chain-aesni-vs-hkdf", None, "The chain step on `aesni`",
+            ours("chain", Aesni, 0), peer("chain", "hkdf", 0, BEST)),
+        row("table2-aesni-vs-hkdf", None, "Table 2 on `aesni`",
+            ours("table2", Aesni, 0), peer("table2", "hkdf", 0, BEST)),
+        row("table2-vs-soft-hkdf", None, "Table 2, against HKDF without SHA-NI",
+            ours("table2", best, 0), peer("table2", "hkdf", 0, BEST_SOFT)),
+        row("portable-vs-soft-hkdf", None, "The same on `portable`, with AES instructions",
+            ours("table2", Portable, 0), peer("table2", "hkdf", 0, BEST_SOFT)),
+        row("soft-portable-vs-soft-hkdf", None, "The same on `portable`, with bitsliced AES",
+            soft(ours("table2", Portable, 0)), peer("table2", "hkdf", 0, BEST_SOFT)),
+        row("chain-vs-blake3", None, "A chain step, against `derive_key` of 32 bytes",
+            ours("chain", best, 0), peer("chain", "blake3", 0, BEST)),
+        row("expand-vs-hkdf-expand", None, "32 bytes, against HKDF-Expand alone",
+            ours("expand", best, 32), peer("expand", "hkdf", 32, BEST)),
+        row("general-kdf-vs-hkdf", None, "`GeneralKdf`, 32 bytes in and out",
+            ours("kdf", best, 32), peer("kdf", "hkdf", 32, BEST)),
+        row("general-kdf-vs-blake3", None, "The same, against `derive_key`",
+            ours("kdf", best, 32), peer("kdf", "blake3", 32, BEST)),
+        row("bulk-vs-blake3", None, "16 KiB, against BLAKE3's extended output",
+            ours("expand", best, bulk), peer("expand", "blake3", bulk, BEST)),
+        row("bulk-vs-aes-ctr", None, "16 KiB XORed in place, against AES-128-CTR",
+            ours("xor", best, bulk), aes_ctr("xor", bulk)),
+        row("stream-1gib-vs-1mib", None, "Cost per byte through a `Reader`",
+            ours("stream", best, GIB), vec![ours("stream", best, MIB)]),
+        row("expand-1gib-vs-256mib", None, "Cost per byte of one `expand` into memory",
+            ours("expand", best, GIB), vec![ours("expand", best, 256 * MIB)]),
+    ]
+}
+
+pub fn series() -> Vec<Series> {
+    const LENGTHS: [usize; 9] = [32, 96, 256, KIB, 4 * KIB, 16 * KIB, MIB, 32 * MIB, GIB];
+    const HKDF_LIMIT: usize = 255 * 32;
+    let line = |name: &str, longest, cases: &dyn Fn(usize) -> Vec<Case>| Series {
+        name: name.into(),
+        points: LENGTHS
+            .into_iter()
+            .filter(|&bytes| bytes <= longest)
+            .map(cases)
+            .collect(),
+    };
+    let backends = Backend::ALL.iter().map(|&backend| {
+        line(&format!("FExp, {backend}"), GIB, &|bytes| {
+            vec![ours("stream", backend, bytes)]
+        })
+    });
+    let peers = [
+        line("AES-128-CTR", GIB, &|bytes| aes_ctr("stream", bytes)),
+        line("BLAKE3 output", GIB, &|bytes| {
+            peer("stream", "blake3", bytes, BEST)
+        }),
+        line("HKDF-Expand", HKDF_LIMIT, &|bytes| {
+            peer("stream", "hkdf", bytes, BEST)
+        }),
+    ];
+    backends.chain(peers).collect()
+}

@@ -1,0 +1,141 @@
+//! Building the worker with different flags, and talking to it.
+
+use anyhow::{Context, Result, ensure};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+/// One way to compile the worker. Each has fat LTO and one codegen unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Build {
+    Default,
+    Native,
+    /// Neither AES nor SHA instructions in the `aes` and `sha2` crates.
+    Soft,
+    SoftNative,
+}
+
+impl Build {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Default => "default",
+            Self::Native => "native",
+            Self::Soft => "soft",
+            Self::SoftNative => "soft-native",
+        }
+    }
+
+    fn rustflags(self) -> String {
+        const NATIVE: &str = "-C target-cpu=native";
+        const SOFT: &str = r#"--cfg sha2_backend="soft" --cfg aes_backend="soft""#;
+        match self {
+            Self::Default => String::new(),
+            Self::Native => NATIVE.into(),
+            Self::Soft => SOFT.into(),
+            Self::SoftNative => format!("{SOFT} {NATIVE}"),
+        }
+    }
+}
+
+/// Something to time: what the worker is asked, and which worker.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Case {
+    pub workload: &'static str,
+    pub implementation: String,
+    pub bytes: usize,
+    pub build: Build,
+}
+
+pub struct Worker {
+    child: Child,
+    answers: BufReader<ChildStdout>,
+}
+
+impl Worker {
+    /// Compiles the worker under `target`, if it has changed, and starts it.
+    pub fn start(build: Build, target: &Path) -> Result<Self> {
+        let directory = target.join("bench").join(build.name());
+        // AWS-LC is assembly with its own dispatch, which no flag of rustc changes.
+        let features = if build == Build::Default {
+            "aws-lc"
+        } else {
+            "peers"
+        };
+        eprintln!("building the worker: {}", build.name());
+        let status = Command::new(env!("CARGO"))
+            .args([
+                "build",
+                "--quiet",
+                "--release",
+                "--bin",
+                "worker",
+                "--features",
+                features,
+            ])
+            .arg("--target-dir")
+            .arg(&directory)
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .env("RUSTFLAGS", build.rustflags())
+            .env("CARGO_PROFILE_RELEASE_LTO", "fat")
+            .env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1")
+            .status()
+            .context("cannot run cargo")?;
+        ensure!(
+            status.success(),
+            "the {} build of the worker failed",
+            build.name()
+        );
+
+        let mut child = Command::new(directory.join("release/worker"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot start the worker")?;
+        let answers = BufReader::new(child.stdout.take().context("the worker has no output")?);
+        Ok(Self { child, answers })
+    }
+
+    /// Nanoseconds for one repeat, or `None` if this machine cannot run the case.
+    pub fn sample(&mut self, case: &Case, repeats: u64) -> Result<Option<f64>> {
+        let Case {
+            workload,
+            implementation,
+            bytes,
+            ..
+        } = case;
+        let requests = self
+            .child
+            .stdin
+            .as_mut()
+            .context("the worker has no input")?;
+        requests
+            .write_all(format!("{workload} {implementation} {bytes} {repeats}\n").as_bytes())?;
+        let mut answer = String::new();
+        self.answers.read_line(&mut answer)?;
+        if answer.trim() == "unavailable" {
+            return Ok(None);
+        }
+        let total: f64 = answer
+            .trim()
+            .parse()
+            .with_context(|| format!("no time for {case:?}"))?;
+        Ok(Some(total / repeats as f64))
+    }
+
+    /// The most memory that the process has held, in KiB, where Linux tells.
+    pub fn peak_memory(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        let line = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:"))?;
+        line.trim_end_matches("kB").trim().parse().ok()
+    }
+}
+
+impl Drop for Worker {
+    /// Waiting closes its input, at which it exits.
+    fn drop(&mut self) {
+        let _ = self.child.wait();
+    }
+}
