@@ -1,0 +1,2 @@
+import CpuTest.Coverage
+import CpuTest.Run

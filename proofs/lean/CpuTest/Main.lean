@@ -1,0 +1,3 @@
+import CpuTest.Run
+
+def main : IO UInt32 := CpuTest.run
