@@ -36,6 +36,6 @@ oracle: ## Build the oracle, a program that answers queries with the crate
 lint: ## Run rustfmt, clippy, shellcheck, actionlint and cargo-deny
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
-	shellcheck .ci/run ci/*.sh
+	shellcheck .ci/run ci/*.sh ci/prove/tests/fixtures/bin/*
 	actionlint .github/workflows/*.yml
 	cargo deny --locked check bans licenses sources

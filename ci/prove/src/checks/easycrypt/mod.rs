@@ -6,13 +6,12 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::session::Once;
-use super::{Check, Job};
+use super::{Check, Job, Query};
 use crate::claims::{Claim, Manifest};
 use crate::files;
 use crate::process::{Runner, Share};
@@ -96,12 +95,19 @@ fn jasmin_library(runner: &Runner) -> Result<Option<PathBuf>> {
     Ok(beside.find(is_library))
 }
 
+impl Theorems {
+    fn paths(&self) -> Vec<String> {
+        let path = |name| format!("{}.{name}", self.theory);
+        self.theorems.iter().map(path).collect()
+    }
+}
+
 impl Check for Theorems {
     /// The statements come first: they take seconds, and the proofs take minutes.
     fn run(&self, job: &Job) -> Result<Statements> {
         let state = &job.session.easycrypt;
         let printed = job.once(&state.printed, |job| Sources::find(job)?.print(job))?;
-        let statements = printed.statements(&self.theory, &self.theorems)?;
+        let statements = printed.statements(&self.paths())?;
         job.once(&state.checked, |job| Sources::find(job)?.check(job))?;
         Ok(statements)
     }
@@ -152,7 +158,7 @@ impl Sources {
 
     /// Runs EasyCrypt on one file, and returns what it printed.
     fn compile(&self, job: &Job, file: &Path) -> Result<String> {
-        let mut command: Command = job.runner().command(TOOL);
+        let mut command = job.runner().command(TOOL);
         command.args(["compile", "-script", "-no-eco", "-pp-width", "100"]);
         command.args(PROVER_FLAGS);
         command.args(&job.session.easycrypt.arguments);
@@ -179,12 +185,18 @@ impl Sources {
     }
 
     /// Loads every theory, which also refuses a file that ends inside a proof, and prints the
-    /// hand-written ones and all axioms.
+    /// claims' lemmas, the hand-written theories and all axioms.
     fn print(&self, job: &Job) -> Result<Printed> {
         LANGUAGE.scan(job.root(), &self.0)?;
         let ours: BTreeSet<_> = self.0.iter().map(|path| theory(path)).collect();
         let mut query = String::from("require import AllCore List.\n");
         query.extend(ours.iter().map(|name| format!("require {name}.\n")));
+        for claim in &job.session.claims {
+            if let Query::Easycrypt(theorems) = &claim.query {
+                let paths = theorems.paths().into_iter();
+                query.extend(paths.map(|path| format!("print lemma {path}.\n")));
+            }
+        }
         for path in self.0.iter().filter(|path| path.starts_with(HAND_WRITTEN)) {
             query += &format!("print theory {}.\n", theory(path));
         }

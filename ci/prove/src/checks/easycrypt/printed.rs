@@ -1,8 +1,9 @@
-//! Reads EasyCrypt's answers to `print theory` and `print axiom`.
+//! Reads EasyCrypt's answers to `print lemma`, `print theory` and `print axiom`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
+use regex::Regex;
 
 use crate::files;
 use crate::statements::Statements;
@@ -11,6 +12,8 @@ const ITEM_MARKS: [&str; 2] = ["(* import *) ", "(* no import *) "];
 const HEADING: &str = "==========";
 
 pub struct Printed {
+    /// Printed from outside their theory, so that every name in them is qualified.
+    lemmas: BTreeMap<String, String>,
     items: Vec<Item>,
     /// Every axiom in scope, one block a theory.
     axioms: Statements,
@@ -26,7 +29,11 @@ impl Printed {
     /// `ours` names the project's own theories.
     pub fn parse(output: &str, ours: &BTreeSet<&str>) -> Result<Self> {
         let mut parts = output.split(HEADING);
-        let items = items(parts.next().unwrap_or_default());
+        let declarations = parts.next().unwrap_or_default();
+        let lemma = Regex::new(r"(?ms)^\(\* (\S+) \*\)\n(lemma .*?)\n\n")?;
+        let lemmas = lemma.captures_iter(declarations);
+        let lemmas = lemmas.map(|found| (found[1].to_owned(), found[2].to_owned()));
+
         let mut axioms = Statements::new();
         while let (Some(theory), Some(text)) = (parts.next().map(str::trim), parts.next()) {
             let file = theory.split('.').next().unwrap_or(theory);
@@ -39,20 +46,22 @@ impl Printed {
         if axioms.is_empty() {
             bail!("EasyCrypt printed no axioms, not even those of its prelude");
         }
-        Ok(Self { items, axioms })
+        Ok(Self {
+            lemmas: lemmas.collect(),
+            items: items(declarations),
+            axioms,
+        })
     }
 
     /// The theorems, the definitions that they mention directly or not, and all axioms.
-    pub fn statements(&self, theory: &str, theorems: &[String]) -> Result<Statements> {
+    pub fn statements(&self, theorems: &[String]) -> Result<Statements> {
         let mut statements = self.axioms.clone();
         let mut mentioned = BTreeSet::new();
-        for name in theorems {
-            let path = format!("{theory}.{name}");
-            let mut lemmas = self.items.iter().filter(|item| item.keyword() == "lemma");
-            let lemma = lemmas.find(|item| item.path() == path);
+        for path in theorems {
+            let lemma = self.lemmas.get(path);
             let lemma = lemma.with_context(|| format!("there is no lemma {path}"))?;
-            mentioned.extend(words(&lemma.text));
-            statements.insert(format!("theorem {path}"), lemma.text.clone());
+            mentioned.extend(words(lemma));
+            statements.insert(format!("theorem {path}"), lemma.clone());
         }
 
         let mut left: Vec<_> = self.items.iter().filter(|i| i.is_definition()).collect();

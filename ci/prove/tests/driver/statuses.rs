@@ -1,0 +1,183 @@
+//! Statuses, the lock, the flags, time-outs and the reports.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
+
+use crate::fixture::{CLAIMS, Fixture, LOCK, claim};
+
+const JUNIT: &str = "target/prove/junit.xml";
+const SPAWNS: &str =
+    "check.test = { run = 'sleep 600 & echo $! > pid.new; mv pid.new pid; wait', inputs = ['ci'] }";
+
+#[test]
+fn a_real_check_writes_the_same_lock_every_time() {
+    let project = Fixture::new();
+    let committed = project.read(LOCK);
+    project.remove(LOCK);
+    let run = project.run("prove --strict");
+    run.exits(0).reports(&["proved", "proved"]).says("[ 2/ 2]");
+    assert_eq!(project.read(LOCK), committed);
+
+    let row = &run.report[0];
+    assert!(row.keys().eq(["id", "seconds", "status", "tool"]));
+    assert_eq!(row["id"], "alpha-one");
+    assert_eq!(row["tool"], "stub");
+    assert!(row["seconds"].is_number());
+}
+
+#[test]
+fn a_missing_tool_is_never_counted_as_proof() {
+    let project = Fixture::new();
+    let run = project.run_bare("prove");
+    run.exits(0).reports(&["not-rechecked"; 2]);
+    run.says("0 proved, 2 not-rechecked")
+        .says("install Stub 1.2");
+    assert!(project.read(JUNIT).contains(r#"failures="0" skipped="2""#));
+
+    let strict = project.run_bare("prove --strict");
+    strict.exits(1).reports(&["not-rechecked"; 2]);
+    assert!(project.read(JUNIT).contains(r#"failures="2" skipped="0""#));
+}
+
+#[test]
+fn another_version_counts_as_missing_and_is_named() {
+    let project = Fixture::new();
+    let run = project.finish(project.equipped("prove").env("STUB_VERSION", "1.20"));
+    run.exits(0).reports(&["not-rechecked"; 2]);
+    run.says(r#"says "Stub 1.20", and the proofs need 1.2"#);
+}
+
+#[test]
+fn any_changed_input_is_stale_without_the_tool() {
+    type Change = fn(&Fixture);
+    let changes: [(Change, &str); 6] = [
+        (|p| p.write("inputs/two", "true "), "check: inputs"),
+        (|p| p.write("inputs/new", ""), "check: inputs"),
+        (|p| p.remove("inputs/two"), "check: inputs"),
+        (|p| p.edit(CLAIMS, "second", "last"), "its entry"),
+        (|p| p.edit(CLAIMS, "inputs/two", "inputs/one"), "its entry"),
+        (
+            |p| p.edit(CLAIMS, "beta-all", "beta"),
+            "no successful check",
+        ),
+    ];
+    for (change, reason) in changes {
+        let project = Fixture::new();
+        let lock = project.read(LOCK);
+        change(&project);
+        for action in ["prove", "pin"] {
+            let run = project.run_bare(action);
+            run.exits(1)
+                .reports(&["not-rechecked", "stale"])
+                .says(reason);
+        }
+        assert_eq!(project.read(LOCK), lock);
+    }
+    let project = Fixture::new();
+    project.edit("ci/tools.toml", r#""1.2""#, r#""1.3""#);
+    project
+        .run_bare("prove")
+        .reports(&["stale"; 2])
+        .says("version");
+}
+
+#[test]
+fn a_failed_check_is_not_locked() {
+    let project = Fixture::new();
+    let lock = project.read(LOCK);
+    project.write("inputs/two", "false");
+    let run = project.run("prove");
+    run.exits(1)
+        .reports(&["proved", "failed"])
+        .says("cannot prove");
+    assert!(project.read(JUNIT).contains("&lt;inputs/two&gt; &amp;"));
+    assert_eq!(project.read(LOCK), lock);
+}
+
+#[test]
+fn an_input_that_changes_during_its_check_is_not_locked() {
+    let check = "check.test = { run = 'echo x >> inputs/one', inputs = ['inputs'] }";
+    let project = Fixture::with_claims(&claim("racy", "stub", check));
+    project.run("prove").says("racy is not locked");
+    project.run_bare("prove").reports(&["stale"]);
+}
+
+#[test]
+fn only_takes_some_claims_and_says_so() {
+    let project = Fixture::new();
+    let lock = project.read(LOCK);
+    for pattern in ["beta", "beta-*", "b*all", "^beta.*", "gamma,beta"] {
+        let run = project.run(&format!("prove --only {pattern}"));
+        run.exits(0)
+            .reports(&["proved"])
+            .says("chose 1 of 2 claims");
+        assert_eq!(run.report[0]["id"], "beta-all");
+    }
+    assert_eq!(project.read(LOCK), lock);
+    let run = project.run("prove --only gamma");
+    run.exits(2).reports(&[]).says("matches none of: alpha-one");
+}
+
+#[test]
+fn a_claim_falls_with_what_it_needs_even_under_only() {
+    let test = |run| format!("check.test = {{ run = '{run}', inputs = ['ci'] }}");
+    let project = Fixture::with_claims(&format!(
+        "needs.stub = ['base']\n{}{}",
+        claim("base", "shell", &test("test -e inputs/one")),
+        claim("top", "stub", &test("true")),
+    ));
+    project
+        .run("prove --only top")
+        .exits(0)
+        .reports(&["proved"]);
+    project.remove("inputs/one");
+    project.run("prove --only top").fails_with("it needs base");
+    project.run_bare("prove").reports(&["failed", "stale"]);
+}
+
+#[test]
+fn no_more_jobs_run_at_once_than_allowed() {
+    let check = "check.generated = { inputs = ['ci'], outputs = ['inputs/one'], \
+        run = 'mkdir busy; sleep 0.2; rmdir busy; cp -R inputs \"$OUT\"; rm \"$OUT/inputs/two\"' }";
+    let claims = ["a", "b", "c"].map(|id| claim(id, "shell", check));
+    let project = Fixture::with_claims(&claims.concat());
+    project.run("prove --jobs 1").reports(&["proved"; 3]);
+}
+
+fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_secs(60), "never: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn grandchild_ends(project: &Fixture) {
+    let pid = project.read("pid");
+    eventually("the grandchild ends", || {
+        let mut ps = Command::new("ps");
+        let state = ps.args(["-o", "stat=", "-p", pid.trim()]).output().unwrap();
+        matches!(state.stdout.trim_ascii().first(), None | Some(b'Z'))
+    });
+}
+
+#[test]
+fn a_time_out_fails_and_kills_the_process_group() {
+    let project = Fixture::with_claims(&claim("slow", "shell", &format!("timeout = 2\n{SPAWNS}")));
+    project.run("prove").fails_with("timed out after");
+    grandchild_ends(&project);
+}
+
+#[test]
+fn an_interrupt_kills_the_process_group() {
+    let project = Fixture::with_claims(&claim("slow", "shell", SPAWNS));
+    let mut driver = project.bare("prove").stderr(Stdio::null()).spawn().unwrap();
+    eventually("the check starts", || project.path("pid").exists());
+    let pid = Pid::from_raw(driver.id().try_into().unwrap());
+    kill(pid, Signal::SIGINT).unwrap();
+    assert_eq!(driver.wait().unwrap().code(), Some(130));
+    grandchild_ends(&project);
+}
