@@ -4,8 +4,9 @@
 //! the crate can share a binary. They are hidden, which is why no function here may be inlined into
 //! another crate: that crate could be in another shared object.
 
-use super::registers::{clear_integers, clear_ymm, for_each};
-use super::{active, portable};
+use super::portable;
+use super::registers::{clear_integers, for_each};
+use super::selection::{active, chosen};
 use crate::Backend;
 use core::arch::{asm, global_asm};
 
@@ -29,15 +30,15 @@ global_asm!(
     options(att_syntax),
 );
 
-/// Calls an export with the System V convention, then zeroes the scratch registers.
-/// `$keep` is what happens to `rax`.
+/// Calls an export with the System V convention, then zeroes the scratch registers, leaving `rax` to
+/// the instruction `$rax`. `vzeroall` also spares the caller's next SSE instruction a long stall.
 macro_rules! call {
-    ($backend:literal, $export:ident, $keep:literal, $($operands:tt)*) => {
+    ($backend:literal, $export:ident, $rax:literal, $($operands:tt)*) => {
         asm!(
             concat!("call skye_crypto_{}_{}_{}_", $backend, "_", stringify!($export)),
-            clear_ymm!(),
+            "vzeroall",
             clear_integers!(),
-            $keep,
+            $rax,
             const MAJOR,
             const MINOR,
             const PATCH,
@@ -52,14 +53,23 @@ macro_rules! exports {
     ($(fn $export:ident($($name:ident: $type:ty),*) { $($operands:tt)* })*) => {$(
         #[inline(never)]
         pub(crate) fn $export($($name: $type),*) {
-            // SAFETY: the machine can run the active back end. An export touches only its own stack
+            /// Out of line, so that the other paths need save no register.
+            #[cold]
+            #[inline(never)]
+            fn first_use($($name: $type),*) {
+                active();
+                $export($($name),*);
+            }
+
+            // SAFETY: the machine can run the chosen back end. An export touches only its own stack
             // frame and the bytes that its arguments borrow, at any alignment, and writes only to
             // those borrowed mutably, which overlap no others.
             unsafe {
-                match active() {
-                    Backend::Vaes => call!("vaes", $export, "xor eax, eax", $($operands)*),
-                    Backend::Aesni => call!("aesni", $export, "xor eax, eax", $($operands)*),
-                    Backend::Portable => portable::$export($($name),*),
+                match chosen() {
+                    Some(Backend::Vaes) => call!("vaes", $export, "xor eax, eax", $($operands)*),
+                    Some(Backend::Aesni) => call!("aesni", $export, "xor eax, eax", $($operands)*),
+                    Some(Backend::Portable) => portable::$export($($name),*),
+                    None => first_use($($name),*),
                 }
             }
         }

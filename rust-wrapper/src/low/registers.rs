@@ -19,21 +19,7 @@ macro_rules! clear_integers {
     };
 }
 
-/// Assembly that zeroes `ymm0` to `ymm15` and marks their upper halves clean, which spares the caller's
-/// next SSE instruction a long stall. It needs AVX.
-macro_rules! clear_ymm {
-    () => {
-        concat!(
-            for_each!(
-                "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
-                r"vpxor xmm\r, xmm\r, xmm\r"
-            ),
-            "\nvzeroupper"
-        )
-    };
-}
-
-pub(super) use {clear_integers, clear_ymm, for_each};
+pub(super) use {clear_integers, for_each};
 
 /// Zeroes every scratch register after compiled code has handled secrets.
 ///
@@ -54,7 +40,7 @@ pub(crate) fn clear_registers() {
             );
         }
         if avx {
-            asm!(clear_ymm!(), clobber_abi("sysv64"), options(nomem, nostack));
+            asm!("vzeroall", clobber_abi("sysv64"), options(nomem, nostack));
         } else {
             asm!(
                 for_each!(

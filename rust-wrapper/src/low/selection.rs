@@ -37,7 +37,7 @@ fn fastest() -> Backend {
 }
 
 #[inline]
-fn chosen() -> Option<Backend> {
+pub(super) fn chosen() -> Option<Backend> {
     let state = STATE.load(Relaxed);
     Backend::ALL
         .iter()
