@@ -45,10 +45,19 @@ fn peer(workload: &'static str, name: &str, bytes: usize, builds: &[Build]) -> V
     builds.iter().map(case).collect()
 }
 
-fn aes_ctr(workload: &'static str, bytes: usize) -> Vec<Case> {
+fn library_ctr(workload: &'static str, bytes: usize) -> Vec<Case> {
     [
         peer(workload, "aes-ctr", bytes, BEST),
         peer(workload, "aws-lc", bytes, &[Build::Default]),
+    ]
+    .concat()
+}
+
+/// The libraries, and our own loop on 512-bit vectors where the length suits it.
+fn any_ctr(workload: &'static str, bytes: usize) -> Vec<Case> {
+    [
+        library_ctr(workload, bytes),
+        peer(workload, "ctr-512", bytes, BEST),
     ]
     .concat()
 }
@@ -89,8 +98,10 @@ pub fn rows() -> Vec<Row> {
             ours("kdf", best, 32), peer("kdf", "blake3", 32, BEST)),
         row("bulk-vs-blake3", None, "16 KiB, against BLAKE3's extended output",
             ours("expand", best, bulk), peer("expand", "blake3", bulk, BEST)),
-        row("bulk-vs-aes-ctr", None, "16 KiB XORed in place, against AES-128-CTR",
-            ours("xor", best, bulk), aes_ctr("xor", bulk)),
+        row("bulk-vs-aes-ctr", None, "16 KiB XORed in place, against the fastest AES-128-CTR",
+            ours("xor", best, bulk), any_ctr("xor", bulk)),
+        row("bulk-vs-library-ctr", None, "The same, against the fastest from a library",
+            ours("xor", best, bulk), library_ctr("xor", bulk)),
         row("stream-1gib-vs-1mib", None, "Cost per byte through a `Reader`",
             ours("stream", best, GIB), vec![ours("stream", best, MIB)]),
         row("expand-1gib-vs-256mib", None, "Cost per byte of one `expand` into memory",
@@ -115,7 +126,7 @@ pub fn series() -> Vec<Series> {
         })
     });
     let peers = [
-        line("AES-128-CTR", GIB, &|bytes| aes_ctr("stream", bytes)),
+        line("AES-128-CTR", GIB, &|bytes| any_ctr("stream", bytes)),
         line("BLAKE3 output", GIB, &|bytes| {
             peer("stream", "blake3", bytes, BEST)
         }),

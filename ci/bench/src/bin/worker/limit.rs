@@ -15,7 +15,7 @@ pub fn time(backend: Backend, run: Run) -> Option<Duration> {
             let rounds = run.bytes as f64 / 128.0 * 71.0 * run.repeats as f64;
             let laps = (rounds as u64 / (CHAINS * $lanes)).max(1);
             let spin = || {
-                let start = std::time::Instant::now();
+                let start = cpu_time::ThreadTime::now();
                 // SAFETY: the back end is available, so the CPU has these instructions. They write
                 // only registers that are declared clobbered.
                 unsafe {

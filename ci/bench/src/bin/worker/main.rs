@@ -1,17 +1,26 @@
 //! Times workloads on request, so that samples from differently built copies can be interleaved.
 //!
 //! A request is the line `WORKLOAD IMPLEMENTATION BYTES REPEATS`. The answer is a line with the
-//! nanoseconds that the repeats took, or `unavailable`.
+//! nanoseconds of CPU time that the repeats took, or `unavailable`.
 
 mod limit;
 mod ours;
 mod peers;
+#[cfg(target_arch = "x86_64")]
+mod wide_ctr;
+#[cfg(not(target_arch = "x86_64"))]
+mod wide_ctr {
+    pub fn time(_: crate::Run) -> Option<std::time::Duration> {
+        None
+    }
+}
 
 use anyhow::{Result, bail};
+use cpu_time::ThreadTime;
 use skye_crypto::Backend;
 use std::hint::black_box;
 use std::io::{self, BufRead};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Longer outputs of the `stream` workload pass through a buffer of this size.
 const CHUNK: usize = 16 << 10;
@@ -32,7 +41,7 @@ impl Run<'_> {
     #[inline(always)]
     fn time(self, mut work: impl FnMut(&mut [u8])) -> Duration {
         let mut repeat = |repeats| {
-            let start = Instant::now();
+            let start = ThreadTime::now();
             for _ in 0..repeats {
                 work(self.buffer);
             }
@@ -70,6 +79,7 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Option<Duration>> {
         Some(backend) if backend.force().is_err() => Ok(None),
         Some(&backend) if workload == "limit" => Ok(limit::time(backend, run)),
         Some(_) => ours::time(workload, run).map(Some),
+        None if implementation == "ctr-512" => Ok(wide_ctr::time(run)),
         None => peers::time(workload, implementation, run).map(Some),
     }
 }

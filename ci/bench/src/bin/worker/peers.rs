@@ -76,7 +76,7 @@ pub fn time(workload: &str, peer: &str, run: Run) -> Result<Duration> {
         }
         ("xor" | "stream", "aes-ctr") => {
             let key = black_box([7; 16]);
-            let mut cipher = ctr::Ctr64BE::<aes::Aes128>::new(&key.into(), &[0; 16].into());
+            let mut cipher = ctr::Ctr32BE::<aes::Aes128>::new(&key.into(), &[0; 16].into());
             run.time(|data| (0..chunks).for_each(|_| cipher.apply_keystream(black_box(data))))
         }
         #[cfg(feature = "aws-lc")]
