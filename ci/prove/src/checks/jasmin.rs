@@ -148,14 +148,17 @@ impl Export {
             .split_once(&format!("Analyzing function {name}\n"))
             .and_then(|(_, rest)| rest.split_once("*** No Safety Violation"))
             .with_context(|| format!("the safety checker gave no verdict on {name}"))?;
-        let constraints: Vec<_> = ranges.split(['\n', '{', ',', '}']).map(str::trim).collect();
+        // Sorted, since the order in which they come shifts with unrelated changes.
+        let mut constraints: Vec<_> = ranges.split(['\n', '{', ',', '}']).map(str::trim).collect();
+        constraints.retain(|line| !line.is_empty() && !line.ends_with(':'));
+        constraints.sort_unstable();
         for bound in &self.bounds {
             ensure!(
                 constraints.contains(&bound.as_str()),
                 "the safety checker does not show `{bound}` for {name}:{ranges}"
             );
         }
-        Ok([(format!("memory ranges of {name}"), ranges.into())].into())
+        Ok([(format!("memory ranges of {name}"), constraints.join("\n"))].into())
     }
 }
 

@@ -41,7 +41,9 @@ impl Installer<'_> {
     /// The directory that holds `bin/lean`.
     fn prefix(&self) -> Result<PathBuf> {
         let mut attempts = Vec::new();
-        if self.runner.find("lean").is_some() {
+        // The lean beside elan is its proxy, which might first download some other version.
+        let is_real = |lean: PathBuf| !lean.with_file_name("elan").exists();
+        if self.runner.find("lean").is_some_and(is_real) {
             match self.prefix_of(&mut self.runner.command("lean")) {
                 Ok(prefix) => return Ok(prefix),
                 Err(why) => attempts.push(format!("the lean on PATH: {why:#}")),
