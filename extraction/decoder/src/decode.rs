@@ -22,7 +22,7 @@ pub struct Function {
 pub struct Line {
     /// Its `ip` is its offset in the function.
     pub instruction: Instruction,
-    /// A term of `X86.Instr`.
+    /// A term of `X86.Instr`, in which each `Int` has a sign and no `Nat` does.
     pub term: String,
 }
 
@@ -136,7 +136,7 @@ fn argument(
         }
         (Slot::Operand | Slot::VectorOperand, OpKind::Memory) => format!("(.mem {})", address()?),
         (Slot::Operand, OpKind::Immediate8to64 | OpKind::Immediate32to64 | OpKind::Immediate64) => {
-            format!("(.imm {})", signed(instruction.immediate(index)))
+            format!("(.imm {:+})", instruction.immediate(index).cast_signed())
         }
         (Slot::Immediate, OpKind::Immediate8) => instruction.immediate8().to_string(),
         (Slot::Target, OpKind::NearBranch64) => instruction.near_branch64().to_string(),
@@ -149,12 +149,12 @@ fn address(instruction: &Instruction, table: Option<u64>) -> Option<String> {
         return Some(format!("(.table {offset})"));
     }
     let base = number(instruction.memory_base())?;
-    let displacement = signed(instruction.memory_displacement64());
+    let displacement = instruction.memory_displacement64().cast_signed();
     Some(match instruction.memory_index() {
-        Register::None => format!("(.base {base} {displacement})"),
+        Register::None => format!("(.base {base} {displacement:+})"),
         index => {
             let (index, scale) = (number(index)?, instruction.memory_index_scale());
-            format!("(.indexed {base} {index} {scale} {displacement})")
+            format!("(.indexed {base} {index} {scale} {displacement:+})")
         }
     })
 }
@@ -164,12 +164,5 @@ fn number(register: Register) -> Option<usize> {
     match register {
         Register::None | Register::AH | Register::CH | Register::DH | Register::BH => None,
         _ => Some(register.full_register().number()),
-    }
-}
-
-fn signed(value: u64) -> String {
-    match value.cast_signed() {
-        value @ 0.. => value.to_string(),
-        value => format!("({value})"),
     }
 }

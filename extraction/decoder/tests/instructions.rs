@@ -27,9 +27,9 @@ fn refusal(function: &Function) -> Refusal {
 fn operands_are_in_intel_order_with_their_signs() {
     for (hex, term) in [
         ("49 89 e2", ".mov 10 (.reg 4)"),
-        ("48 83 e4 e0", ".alu .and 4 (.imm (-32))"),
-        ("48 8d a4 24 e0 f9 ff ff", ".lea 4 (.base 4 (-1568))"),
-        ("40 88 74 8f 01", ".store8 (.indexed 7 1 4 1) 6"),
+        ("48 83 e4 e0", ".alu .and 4 (.imm -32)"),
+        ("48 8d a4 24 e0 f9 ff ff", ".lea 4 (.base 4 -1568)"),
+        ("40 88 74 8f 01", ".store8 (.indexed 7 1 4 +1) 6"),
         ("48 d1 e8", ".shift .shr 0 1"),
         ("c4 e2 75 dc da", ".lanewise .vaesenc .ymm 3 1 (.reg 2)"),
         ("c5 7a 7f c1", ".vmovdqu .xmm 1 (.reg 8)"),

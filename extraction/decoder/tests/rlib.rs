@@ -205,7 +205,7 @@ fn the_program_writes_only_what_has_changed_and_nothing_on_a_refusal() {
     let text = fs::read_to_string(directory.join("Vaes/FexpXor.lean")).unwrap();
     for expected in [
         "def fexp_xor :",
-        "⟨7, .lea 0 (.table 1)⟩",
+        "⟨nat_lit 7, .lea (nat_lit 0) (.table (nat_lit 1))⟩",
         "Size := 3\n",
         " 0x0000201\n",
     ] {
