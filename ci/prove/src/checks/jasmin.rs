@@ -44,8 +44,47 @@ struct Export {
     bounds: Vec<String>,
 }
 
-impl Check for ConstantTime {
+/// What differs between the checkers.
+trait Checker {
+    fn verdict(&self, job: &Job) -> Result<Statements>;
+
+    fn source(&self) -> &str;
+
+    /// Whether the entry asks about nothing.
+    fn is_empty(&self) -> bool {
+        false
+    }
+}
+
+impl<T: Checker> Check for T {
     fn run(&self, job: &Job) -> Result<Statements> {
+        self.verdict(job)
+    }
+
+    fn inputs(&self) -> Vec<String> {
+        vec![SOURCES.into(), self.source().into()]
+    }
+
+    fn validate(&self, _: &Manifest) -> Result<()> {
+        ensure!(!self.is_empty(), "`exports` is empty");
+        Ok(())
+    }
+
+    fn tool(&self) -> Option<&'static str> {
+        Some(TOOL)
+    }
+
+    fn statements_file<'a>(&self, claim: &'a Claim) -> Option<&'a str> {
+        (claim.expect == Verdict::Holds).then_some(&claim.id)
+    }
+
+    fn can_reject(&self) -> bool {
+        true
+    }
+}
+
+impl Checker for ConstantTime {
+    fn verdict(&self, job: &Job) -> Result<Statements> {
         let (mode, rejection) = match self.speculative {
             true => ("--sct", "but should be at most #public"),
             false => ("--print", "it needs to be public"),
@@ -63,24 +102,8 @@ impl Check for ConstantTime {
         Ok([("security types".into(), types)].into())
     }
 
-    fn inputs(&self) -> Vec<String> {
-        vec![SOURCES.into(), self.source.clone()]
-    }
-
-    fn validate(&self, _: &Manifest) -> Result<()> {
-        Ok(())
-    }
-
-    fn tool(&self) -> Option<&'static str> {
-        Some(TOOL)
-    }
-
-    fn statements_file<'a>(&self, claim: &'a Claim) -> Option<&'a str> {
-        (claim.expect == Verdict::Holds).then_some(&claim.id)
-    }
-
-    fn can_reject(&self) -> bool {
-        true
+    fn source(&self) -> &str {
+        &self.source
     }
 }
 
@@ -99,8 +122,8 @@ fn export_types(printed: &str) -> String {
     functions.join("\n")
 }
 
-impl Check for Safety {
-    fn run(&self, job: &Job) -> Result<Statements> {
+impl Checker for Safety {
+    fn verdict(&self, job: &Job) -> Result<Statements> {
         let statements = Mutex::new(Statements::new());
         job.each(&self.exports, |export| {
             let mut command = job.runner().command("jasminc");
@@ -118,25 +141,12 @@ impl Check for Safety {
         Ok(locked(&statements).clone())
     }
 
-    fn inputs(&self) -> Vec<String> {
-        vec![SOURCES.into(), self.source.clone()]
+    fn source(&self) -> &str {
+        &self.source
     }
 
-    fn validate(&self, _: &Manifest) -> Result<()> {
-        ensure!(!self.exports.is_empty(), "`exports` is empty");
-        Ok(())
-    }
-
-    fn tool(&self) -> Option<&'static str> {
-        Some(TOOL)
-    }
-
-    fn statements_file<'a>(&self, claim: &'a Claim) -> Option<&'a str> {
-        (claim.expect == Verdict::Holds).then_some(&claim.id)
-    }
-
-    fn can_reject(&self) -> bool {
-        true
+    fn is_empty(&self) -> bool {
+        self.exports.is_empty()
     }
 }
 
