@@ -1,0 +1,230 @@
+import Checker.Sound.Step
+
+/-!
+# A function that passes the check is correct and runs in constant time
+
+`Good σ` says that there is one trace with which every real state that `σ` describes runs to a correct
+return. The trace is chosen before the secrets are. Each form of plan preserves this backwards, and a
+loop does so by induction on how far its counter is from the length.
+-/
+
+namespace Checker
+open X86
+
+/-- What holds of a call when it has returned. -/
+structure World.Finished (w : World) (t : Task) (s : State) : Prop where
+  output : ∀ x < w.total t, s.mem (w.place t x) = w.want x
+  result : w.result (s.gpr 0)
+  unchanged : ∀ a, ¬ w.mayWrite t a → s.mem a = w.entry.mem a
+  wiped : ∀ a, w.inStack a → s.mem a = 0 ∨ s.mem a = w.entry.mem a
+  saved : ∀ r ∈ preserved, r ≠ rsp → s.gpr r = w.entry.gpr r
+  popped : s.gpr rsp = w.entry.gpr rsp + 8
+
+def World.Runs (w : World) (p : Program) (t : Task) (s : State) (trace : List Event) : Prop :=
+  ∃ s', Returns w.tables p.code s trace (w.entry.mem.word (w.entry.gpr rsp)) s' ∧ w.Finished t s' ∧
+    ∀ event ∈ trace, w.allows t event
+
+def Good (c : Context) (reference : World) (ρ : Valuation) (σ : Sym) : Prop :=
+  ∃ trace, ∀ w origin s, w.Alike c.task reference → σ.Holds c w ρ origin s → w.Runs c.program c.task s trace
+
+variable {c : Context} {reference w : World} {ρ : Valuation} {origin : Nat} {σ σ' : Sym} {s : State}
+
+theorem Good.step {line : Line} {rest : List Line} (code : seek c.program.code σ.pc = line :: rest)
+    (h : σ.step c line = some σ') (good : Good c reference ρ σ') : Good c reference ρ σ := by
+  obtain ⟨other, events, step⟩ := Sym.step_sound h ρ reference
+  obtain ⟨trace, good⟩ := good
+  refine ⟨.fetch σ.pc :: events ++ trace, fun w origin s alike holds => ?_⟩
+  obtain ⟨rfl, allowed, s', executes, holds'⟩ := step w origin s alike holds
+  obtain ⟨s'', returns, finished, later⟩ := good w origin s' alike holds'
+  rw [← holds.pc] at code ⊢
+  exact ⟨s'', .step code other executes returns, finished,
+    List.forall_mem_cons.2 ⟨trivial, List.forall_mem_append.2 ⟨allowed, later⟩⟩⟩
+
+theorem Good.run {steps : Nat} (h : run c steps (seek c.program.code σ.pc) σ = some σ')
+    (good : Good c reference ρ σ') : Good c reference ρ σ := by
+  induction steps generalizing σ with
+  | zero => cases h; exact good
+  | succ steps ih =>
+    cases code : seek c.program.code σ.pc <;> rw [code] at h
+    case nil => cases h
+    simp only [Checker.run, Bool.cond_eq_ite, Bool.and_eq_true, Nat.beq_eq, Nat.ble_eq, Nat.add_eq] at h
+    split at h
+    · cases h
+    · refine .step code ‹_› (ih ?_)
+      split at h
+      · rename_i next; rwa [next.1, seek_next code next.2]
+      · exact h
+
+theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
+  simp only [Sym.mayReturn, Bool.and_eq_true, List.all_eq_true, Nat.beq_eq] at h
+  obtain ⟨⟨⟨⟨code, restored⟩, wiped⟩, complete⟩, accepted⟩ := h
+  split at code <;> try contradiction
+  rename_i size rest found
+  refine ⟨[.fetch σ.pc, .load (reference.entry.gpr rsp) 8], fun w origin s alike holds => ?_⟩
+  have valid := holds.valid
+  have saved (r) (mem : r ∈ preserved) : s.gpr r = w.entry.gpr r := by
+    have value := holds.gpr r
+    have restored := restored r mem
+    unfold Sym.restored at restored
+    split at restored <;> simp only [reduceCtorEq, Bool.and_eq_true, decide_eq_true_eq] at restored
+    simpa [‹σ.getGpr r = _›, Scalar.Holds, restored.1, Lin.same_sound restored.2, World.base] using value
+  have stack := saved rsp (by decide)
+  have target : s.mem.word (s.gpr rsp) = w.entry.mem.word (w.entry.gpr rsp) :=
+    stack ▸ wordOf_congr fun i hi => holds.heap.readonly valid (stack ▸ valid.returnAddress i hi)
+  have complete := Lin.follows_sound holds.facts complete
+  have total := c.outSize_eval holds.length
+  simp only [Lin.eval_sub, Lin.eval_plus] at complete
+  rw [← alike.pointers rsp (by simp)]
+  refine ⟨s.setGpr rsp (s.gpr rsp + 8), ?_, ⟨?_, ?_, ?_, ?_, ?_, ?_⟩, ?_⟩
+  · rw [← target, ← stack, ← holds.pc]
+    exact .ret (size := size) (rest := rest) (by rw [holds.pc, found]) rfl
+  · exact fun x hx => holds.heap.final x hx (.inl (by omega))
+  · exact valid.result _ accepted origin _ fun _ => Scalar.toTerm_sound (holds.gpr 0)
+  · exact fun a out => holds.heap.outside a (fun i hi same => out (.inl (same ▸ valid.frame_stack hi))) (out ∘ .inr)
+  · intro a inside
+    by_cases frame : ∃ i < frameSize, a = w.frame c + .ofNat 64 i
+    · obtain ⟨i, hi, rfl⟩ := frame
+      exact holds.heap.clean i hi (by simp [wiped])
+    · exact .inr (holds.heap.outside a (fun i hi same => frame ⟨i, hi, same⟩)
+        fun ⟨x, hx, same⟩ => valid.place_stack x hx (same ▸ inside))
+  · exact fun r mem other => (if_neg other).trans (saved r mem)
+  · simp [State.setGpr, stack]
+  · exact List.forall_mem_cons.2 ⟨trivial, List.forall_mem_singleton.2 fun i hi => .inl (valid.returnAddress i hi)⟩
+
+section
+variable {v x d : Nat} {value : Lin}
+
+theorem Scalar.implies_sound {a b : Scalar} {y : Word} (hx : value.eval ρ = x) (holds : a.Holds c w ρ origin y)
+    (h : a.implies v value b = true) : b.Holds c w (ρ.set v x) (origin + d) y := by
+  unfold Scalar.implies at h
+  split at h
+  · trivial
+  · simp only [Bool.and_eq_true, decide_eq_true_eq] at h
+    simpa only [Scalar.Holds, h.1, Lin.same_sound h.2, Lin.eval_subst _ hx] using holds
+  · cases h
+
+theorem Vec.implies_sound {a b : Vec} {y : Lane} {ρ' : Valuation} (holds : a.Holds c w ρ origin y)
+    (h : a.implies d b = true) : b.Holds c w ρ' (origin + d) y := by
+  unfold Vec.implies at h
+  split at h
+  · trivial
+  · simpa only [Vec.Holds, of_decide_eq_true h, Sum.eval_rebase] using holds
+  · cases h
+
+theorem Heap.implies_sound {a b : Heap} {m : Memory} (hx : value.eval ρ = x) (holds : a.Holds c w ρ origin m)
+    (h : a.implies v value d b = true) : b.Holds c w (ρ.set v x) (origin + d) m := by
+  simp only [Heap.implies, Bool.and_eq_true, Nat.beq_eq, List.isSublist_iff_sublist, Nat.lor_eq] at h
+  obtain ⟨⟨⟨cells, dirty⟩, written⟩, ahead⟩ := h
+  have final : b.Final (ρ.set v x) = a.Final ρ := by
+    funext y; simp only [Heap.Final, Lin.same_sound written, Lin.eval_subst _ hx, ahead]
+  refine ⟨holds.outside, fun i hi clean => holds.clean i hi ?_, fun cell mem => ?_, final ▸ holds.final, final ▸ holds.pending⟩
+  · rw [← dirty, Nat.testBit_or, Bool.or_eq_false_iff] at clean; exact clean.1
+  · simpa only [Sum.eval_rebase] using holds.cells _ (cells.subset (List.mem_map_of_mem mem))
+
+theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h : σ.implies v value goal = true)
+    (good : Good c reference (ρ.set v x) goal) : Good c reference ρ σ := by
+  obtain ⟨trace, good⟩ := good
+  simp only [Sym.implies, Option.any_eq_true, Bool.and_eq_true, Nat.beq_eq, List.all_eq_true, List.mem_range] at h
+  obtain ⟨d, hd, ⟨⟨⟨⟨pc, flags⟩, heap⟩, gpr⟩, ymm⟩, facts⟩ := h
+  refine ⟨trace, fun w origin s alike holds => good w (origin + d) s alike ?_⟩
+  have hd := Lin.toNat?_sound hd ρ
+  rw [Lin.eval_sub, Lin.eval_subst _ hx, holds.origin_eq] at hd
+  have lanes (r : Reg) : (σ.getYmm r).1.implies d (goal.getYmm r).1 = true ∧ (σ.getYmm r).2.implies d (goal.getYmm r).2 = true := by
+    by_cases inside : r < goal.ymm.length
+    · exact ymm r inside
+    · simp [Sym.getYmm, List.getElem?_eq_none (Nat.le_of_not_lt inside), Vec.implies]
+  exact {
+    valid := holds.valid
+    length := by
+      rw [← holds.length]
+      simp [Context.length, Lin.eval, Lin.dot, Valuation.set, show 0 ≠ v by omega, show 1 ≠ v by omega]
+    origin_eq := by omega
+    facts := fun fact mem => fact.eval_subst hx ▸ Lin.follows_sound holds.facts (facts fact mem)
+    pc := holds.pc.trans pc
+    gpr := fun r => Scalar.implies_sound hx (holds.gpr r) <| by
+      by_cases inside : r < goal.gpr.length
+      · exact gpr r inside
+      · simp [Sym.getGpr, List.getElem?_eq_none (Nat.le_of_not_lt inside), Scalar.implies]
+    low := fun r => Vec.implies_sound (holds.low r) (lanes r).1
+    high := fun r => Vec.implies_sound (holds.high r) (lanes r).2
+    flags := by split at flags <;> simp_all only [Flags.Holds, reduceCtorEq]
+    heap := Heap.implies_sound hx holds.heap heap }
+
+end
+
+theorem Good.follow {plan : Plan} {inside : Option Loop} (h : plan.follow c inside σ = true)
+    (again : ∀ l, inside = some l → Good c reference (ρ.set l.var (ρ l.var + 1)) l.invariant) :
+    Good c reference ρ σ := by
+  induction plan generalizing inside σ ρ with
+  | run steps next ih =>
+    obtain ⟨σ', ran, h⟩ := (Option.any_eq_true ..).1 h
+    exact .run ran (ih h again)
+  | split fact holds fails ihHolds ihFails =>
+    obtain ⟨yes, no⟩ := Bool.and_eq_true_iff.1 h
+    have assume {l : Lin} (known : 0 ≤ l.eval ρ) : Good c reference ρ (σ.assume l) → Good c reference ρ σ :=
+      Exists.imp fun _ good w origin s alike holds => good w origin s alike (holds.assume known)
+    by_cases sign : 0 ≤ fact.eval ρ
+    · exact assume sign (ihHolds yes again)
+    · exact assume (by simp [below]; omega) (ihFails no again)
+  | loop l body ih =>
+    simp only [Plan.follow, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
+    obtain ⟨⟨⟨fresh, bounded⟩, enters⟩, follows⟩ := h
+    have always (left : Nat) (ρ : Valuation) (near : reference.length < ρ l.var + left) : Good c reference ρ l.invariant := by
+      induction left generalizing ρ with
+      | zero =>
+        refine ⟨[], fun w origin s alike holds => ?_⟩
+        have := Lin.follows_sound holds.facts bounded
+        rw [Lin.eval_sub, holds.length, Lin.eval_var, alike.length] at this
+        omega
+      | succ left later => exact ih follows fun _ same => by cases same; exact later _ (by simp [Valuation.set]; omega)
+    exact .implies (x := 0) fresh (Lin.eval_of 0) enters (always (reference.length + 1) _ (by omega))
+  | again =>
+    cases inside with
+    | none => cases h
+    | some l =>
+      simp only [Plan.follow, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
+      exact .implies h.1.1 (by simp [Loop.next]) h.2 (again l rfl)
+  | ret => exact .ret h
+
+theorem Context.start_holds (valid : w.Valid c) :
+    c.start.Holds c w (fun | 0 => w.length / 2 ^ c.shape.vectorLog | _ => w.length % 2 ^ c.shape.vectorLog) 0 w.entry := by
+  generalize hρ : (fun | 0 => w.length / 2 ^ c.shape.vectorLog | _ => w.length % 2 ^ c.shape.vectorLog : Valuation) = ρ
+  have length : c.length.eval ρ = w.length := by
+    simp only [← hρ, Context.length, Lin.eval, Lin.dot, Int.zero_add, Int.add_zero, Int.one_mul]
+    exact_mod_cast Nat.div_add_mod ..
+  have rest : ρ 1 < 2 ^ c.shape.vectorLog := hρ ▸ Nat.mod_lt _ (Nat.two_pow_pos _)
+  have range := valid.range
+  have unknown (r : Reg) : c.start.getYmm r = (.unknown, .unknown) := by
+    simp only [Sym.getYmm, Context.start, List.getD_eq_getElem?_getD, List.getElem?_replicate]; split <;> rfl
+  exact {
+    valid, length
+    origin_eq := Lin.eval_of 0
+    facts := by
+      simp only [Context.start, Lin.Hold, List.forall_mem_cons, Lin.eval_plus, Lin.eval_sub, Lin.eval_of, Lin.eval_var, length]
+      exact ⟨by omega, by omega, by omega, by simp⟩
+    pc := valid.pc
+    gpr := fun r => by
+      simp only [Sym.getGpr, Context.start, List.getD_eq_getElem?_getD, List.getElem?_map]
+      by_cases inside : r < 16
+      · rw [List.getElem?_range inside, Option.map_some, Option.getD_some]
+        split
+        · rw [Scalar.number, length, valid.length r ‹_›]; rfl
+        · simp [Scalar.Holds, World.base]
+      · rw [List.getElem?_eq_none (by simpa using inside)]; trivial
+    low := fun r => by rw [unknown]; trivial
+    high := fun r => by rw [unknown]; trivial
+    flags := trivial
+    heap := ⟨fun _ _ _ => rfl, fun _ _ _ => .inr rfl, by simp [Context.start],
+      fun x _ final => by simp [Heap.Final, Context.start] at final; omega, fun _ _ _ => rfl⟩ }
+
+/-- The checker is sound: all calls that are alike return correctly, with one and the same trace. -/
+theorem Passes.sound {p : Program} {t : Task} (passes : Passes p t) (reference : World) :
+    ∃ trace, ∀ w : World, w.Laid p t → w.Named t → w.Alike t reference → w.Runs p t w.entry trace := by
+  obtain ⟨shape, plan, checked⟩ := passes
+  simp only [check, Bool.and_eq_true, Nat.ble_eq] at checked
+  obtain ⟨trace, good⟩ := Good.follow (reference := reference) checked.2 (by simp)
+    (ρ := fun | 0 => reference.length / 2 ^ shape.vectorLog | _ => reference.length % 2 ^ shape.vectorLog)
+  exact ⟨trace, fun w laid named alike => good w 0 w.entry alike
+    (alike.length ▸ Context.start_holds (c := ⟨p, t, shape⟩) ⟨laid, named, checked.1.1, checked.1.2⟩)⟩
+
+end Checker

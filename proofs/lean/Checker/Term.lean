@@ -1,0 +1,19 @@
+import Checker.Blocks
+
+/-! # Symbolic secret words, which DExt alone keeps in general registers -/
+
+namespace Checker
+open X86
+
+inductive Term
+  | const (value : Int)
+  /-- 8 bytes of the samples. -/
+  | sample (offset : Nat)
+  | alu (op : AluOp) (x y : Term)
+  | shift (op : ShiftOp) (x : Term) (count : Nat)
+  | bswap (x : Term)
+  /-- 0 if both lanes are zero, else 1. -/
+  | nonzero (low high : Sum)
+  | ifZero (test yes no : Term)
+
+end Checker

@@ -1,0 +1,52 @@
+import MachineCode.Aesni.Butterknife
+import MachineCode.Aesni.FexpStep
+import MachineCode.Aesni.ChainStep
+import MachineCode.Aesni.Fexp
+import MachineCode.Aesni.FexpXor
+import MachineCode.Aesni.FexpStream
+import MachineCode.Aesni.FexpStreamXor
+import MachineCode.Aesni.Dext
+import MachineCode.Vaes.Butterknife
+import MachineCode.Vaes.FexpStep
+import MachineCode.Vaes.ChainStep
+import MachineCode.Vaes.Fexp
+import MachineCode.Vaes.FexpXor
+import MachineCode.Vaes.FexpStream
+import MachineCode.Vaes.FexpStreamXor
+import MachineCode.Vaes.Dext
+
+/-!
+# The crate's object code meets its contracts
+
+`Meets` is defined in `MachineCode/Meets.lean` and the contracts in `MachineCode/Contracts.lean`.
+`Generated.Aesni.fexp` is what the decoder found in the built crate.
+
+Each part is proved in a module of its own, so that they are checked side by side and fail one by one:
+`MachineCode.Aesni.fexp_xor` is the claim `machine-code-aesni-fexp-xor`.
+-/
+
+namespace MachineCode
+
+theorem aesni :
+    Meets Generated.Aesni.butterknife .butterknife ∧
+    Meets Generated.Aesni.fexp_step .fexp_step ∧
+    Meets Generated.Aesni.chain_step .chain_step ∧
+    Meets Generated.Aesni.fexp .fexp ∧
+    Meets Generated.Aesni.fexp_xor .fexp_xor ∧
+    Meets Generated.Aesni.fexp_stream .fexp_stream ∧
+    Meets Generated.Aesni.fexp_stream_xor .fexp_stream_xor ∧
+    Meets Generated.Aesni.dext .dext :=
+  open Aesni in ⟨butterknife, fexp_step, chain_step, fexp, fexp_xor, fexp_stream, fexp_stream_xor, dext⟩
+
+theorem vaes :
+    Meets Generated.Vaes.butterknife .butterknife ∧
+    Meets Generated.Vaes.fexp_step .fexp_step ∧
+    Meets Generated.Vaes.chain_step .chain_step ∧
+    Meets Generated.Vaes.fexp .fexp ∧
+    Meets Generated.Vaes.fexp_xor .fexp_xor ∧
+    Meets Generated.Vaes.fexp_stream .fexp_stream ∧
+    Meets Generated.Vaes.fexp_stream_xor .fexp_stream_xor ∧
+    Meets Generated.Vaes.dext .dext :=
+  open Vaes in ⟨butterknife, fexp_step, chain_step, fexp, fexp_xor, fexp_stream, fexp_stream_xor, dext⟩
+
+end MachineCode

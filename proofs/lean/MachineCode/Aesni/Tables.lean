@@ -1,0 +1,11 @@
+import Generated.Aesni.Dext
+import MachineCode.Tables
+
+/-! The decoder gives every export of a back end the same tables, so any one will do. -/
+
+open MachineCode
+
+/-- info: [] -/
+#guard_msgs in #eval unknownEntries Generated.Aesni.dext
+
+theorem MachineCode.Aesni.tables : unknownEntries Generated.Aesni.dext = [] := by decide +kernel

@@ -1,0 +1,95 @@
+import X86.Semantics
+
+/-!
+# What it means for machine code to meet a contract
+
+The calling convention is System V's. Nothing need be aligned, the stack pointer included.
+-/
+
+namespace MachineCode
+open X86
+
+structure Buffer where
+  start : Word
+  size : Nat
+
+def Buffer.Has (b : Buffer) (a : Word) : Prop := ∃ i < b.size, a = b.start + .ofNat 64 i
+
+/-- They have no byte in common. So an empty buffer may start anywhere. -/
+def Buffer.Apart (b b' : Buffer) : Prop := ∀ a, b.Has a → ¬ b'.Has a
+
+def Within (buffers : List Buffer) (a : Word) : Prop := ∃ b ∈ buffers, b.Has a
+
+/-- The `n` bytes at `a`. -/
+def bytes (m : Memory) (a : Word) (n : Nat) : List Byte := (List.range n).map (m.byte a)
+
+/-- `rdi`, `rsi`, `rdx`, `rcx` and `r8`. -/
+def argumentRegister : Nat → Reg
+  | 0 => 7
+  | 1 => 6
+  | 2 => 2
+  | 3 => 1
+  | _ => 8
+
+def arg (s : State) (i : Nat) : Word := s.gpr (argumentRegister i)
+
+/-- `rbx`, `rbp` and `r12` to `r15`. -/
+def calleeSaved : List Reg := [3, 5, 12, 13, 14, 15]
+
+/-- The stack that a function may use: 2 KiB below its return address. -/
+def frame (s : State) : Buffer := ⟨s.gpr rsp - 2048, 2048⟩
+
+structure Contract where
+  /-- The first so many arguments are pointers and lengths. Timing may depend on no other. -/
+  publicArguments : Nat
+  /-- Which of them is the length. -/
+  length : Option Nat := none
+  /-- What it only reads. These buffers may overlap each other. -/
+  reads : (Nat → Word) → List Buffer
+  /-- What it reads and writes. -/
+  writes : (Nat → Word) → List Buffer
+  requires : (Nat → Word) → Prop := fun _ => True
+  ensures : (arg : Nat → Word) → (before after : Memory) → (rax : Word) → Prop
+
+namespace Contract
+variable (c : Contract) (p : Program) (tables : Word) (s : State)
+
+/-- The return address, the tables and the inputs. -/
+def readonly : List Buffer := ⟨s.gpr rsp, 8⟩ :: ⟨tables, p.tableSize⟩ :: c.reads (arg s)
+
+def writable : List Buffer := frame s :: c.writes (arg s)
+
+/-- The precondition on the state `s` at a call, with the tables loaded at `tables`. -/
+structure Before : Prop where
+  start : s.pc = 0
+  loaded : ∀ i < p.tableSize, s.mem.byte tables i = .ofNat 8 (p.tables >>> (8 * i))
+  writableApart : (c.writable s).Pairwise Buffer.Apart
+  readonlyApart : ∀ b ∈ c.readonly p tables s, ∀ b' ∈ c.writable s, b.Apart b'
+  requires : c.requires (arg s)
+
+/-- The postcondition on the events of the call, and on the state `s'` after it. -/
+structure After (trace : List Event) (s' : State) : Prop where
+  ensures : c.ensures (arg s) s.mem s'.mem (s'.gpr 0)
+  loads : ∀ a size, .load a size ∈ trace →
+    ∀ x, Buffer.Has ⟨a, size⟩ x → Within (c.readonly p tables s) x ∨ Within (c.writable s) x
+  stores : ∀ a size, .store a size ∈ trace → ∀ x, Buffer.Has ⟨a, size⟩ x → Within (c.writable s) x
+  unchanged : ∀ x, ¬ Within (c.writable s) x → s'.mem x = s.mem x
+  wiped : ∀ x, (frame s).Has x → s'.mem x = 0 ∨ s'.mem x = s.mem x
+  saved : ∀ r ∈ calleeSaved, s'.gpr r = s.gpr r
+  popped : s'.gpr rsp = s.gpr rsp + 8
+
+end Contract
+
+structure Meets (p : Program) (c : Contract) : Prop where
+  /-- Every call returns, to the address that its caller pushed, and the postcondition holds. -/
+  correct : ∀ tables s, c.Before p tables s →
+    ∃ trace s', Returns tables p.code s trace (s.mem.word (s.gpr rsp)) s' ∧ c.After p tables s trace s'
+  /-- Two calls with the same pointers and lengths run the same instructions on the same addresses. -/
+  constantTime : ∀ tables s₁ s₂, c.Before p tables s₁ → c.Before p tables s₂ →
+    s₁.gpr rsp = s₂.gpr rsp → (∀ i < c.publicArguments, arg s₁ i = arg s₂ i) →
+    ∀ trace₁ trace₂ target₁ target₂ s₁' s₂',
+      Returns tables p.code s₁ trace₁ target₁ s₁' → Returns tables p.code s₂ trace₂ target₂ s₂' → trace₁ = trace₂
+  /-- The precondition can be met, with any length that fits the address space. -/
+  satisfiable : ∀ n < 2 ^ 56, ∃ tables s, c.Before p tables s ∧ ∀ i ∈ c.length, (arg s i).toNat = n
+
+end MachineCode
