@@ -16,7 +16,7 @@ def knownConstants : List Spec.Block :=
   let identity : Spec.Block := (List.range 16).map (.ofNat 8)
   let hPower := each 8 (Spec.tk1 identity)
   let lLow := each 16 fun r => identity.map (r.repeat Spec.lfsr)
-  let lHigh := each 16 fun r => identity.map fun x => r.repeat Spec.lfsr (x <<< 4)
+  let lHigh := each 16 fun r => identity.map fun x : BitVec 8 => r.repeat Spec.lfsr (x <<< 4)
   let roundConstant := each 16 (Spec.rc · 0)
   let branch := each 8 fun j => Spec.xor (Spec.rc 0 (.ofNat 8 (j + 1))) (Spec.rc 0 0)
   let blockOffset := each 8 fun b => .ofNat 8 b :: .replicate 15 0

@@ -5,6 +5,7 @@ import MachineCode.Tables
 
 open MachineCode
 
+-- On a failure, this names the entries.
 /-- info: [] -/
 #guard_msgs in #eval unknownEntries Generated.Aesni.dext
 
