@@ -5,30 +5,8 @@
 
 require import AllCore IntDiv List.
 from Jasmin require import JModel_x86.
-require import SpecPrelude SpecBlock SpecDExt SpecSkye BArray16 DextWords.
+require import SpecPrelude SpecBlock SpecDExt SpecSkye BArray16 Addresses Conventions DextWords.
 require Aesni Vaes.
-
-(* The `count` samples that lie at address p. *)
-op samples_at (m : global_mem_t) (p count : int) : Sample list =
-  mkseq (fun i => sample_at m (p + 32 * i)) count.
-
-(* How the export reports a result: the key, zero on a refusal, and a status. *)
-op refusal_status (cause : Refusal) : int =
-  with cause = SampleCount => 1
-  with cause = ZeroSample => 2
-  with cause = RepeatedSample => 3.
-
-op key_and_status (r : (Block, Refusal) result) : Block * int =
-  with r = Ok key => (key, 0)
-  with r = Err cause => (nseq 16 W8.zero, refusal_status cause).
-
-lemma address (p : W64.t) k :
-  0 <= k => to_uint p + k < W64.modulus => to_uint (p + W64.of_int k) = to_uint p + k.
-proof.
-move=> hk fits; have [ge0 _] := W64.to_uint_cmp p.
-have small : to_uint (W64.of_int k) = k by apply W64.to_uint_small; move: fits => /= /#.
-by rewrite W64.to_uintD_small small.
-qed.
 
 lemma has_range_next (P : int -> bool) n :
   0 <= n => has P (range 0 (n + 1)) = (has P (range 0 n) \/ P n).
@@ -52,7 +30,7 @@ proof.
 move=> hn /= fits def_d.
 have size_d : size d = n by rewrite def_d size_mkseq /#.
 have sample : forall i, 0 <= i < n => nth [] d i = sample_at m (to_uint (p + W64.of_int (32 * i))).
-+ by move=> i hi; rewrite def_d nth_mkseq // address /#.
++ by move=> i hi; rewrite def_d nth_mkseq // to_uint_add; smt(to_uint_range).
 clear def_d fits; proc.
 while (Glob.mem = m /\ samples = p /\ inc = n /\ 0 <= i <= n /\
        status = W64.of_int (if has (blank d) (range 0 i) then 2 else if has_repeat d then 3 else 0)).
@@ -77,7 +55,7 @@ lemma difference_correct m p k :
   0 <= k => to_uint p + 32 * (k + 2) <= W64.modulus =>
   hoare [Aesni.M.difference : Glob.mem = m /\ arg = (p, k)
          ==> res = difference_at m (to_uint p + 32 * k) (to_uint p + 32 * (k + 1))].
-proof. by move=> hk /= fits; proc; auto => />; rewrite !address 1..4:/# /#. qed.
+proof. by move=> hk /= fits; proc; auto => />; rewrite !to_uint_add; smt(to_uint_range). qed.
 
 lemma pack_four_correct m p :
   to_uint p + 128 <= W64.modulus =>
@@ -142,7 +120,7 @@ wp; while true (inc - i); 2: by auto => /#.
 by move=> z; wp; while true (inc_0 - j); auto => /#.
 qed.
 
-lemma aesni_dext m p n :
+lemma skye_dext_correct m p n :
   (to_uint n = 3 \/ to_uint n = 4 => to_uint p + 32 * to_uint n <= W64.modulus) =>
   phoare [Aesni.M.skye_dext : Glob.mem = m /\ samples = p /\ count = n
           ==> Glob.mem = m /\ (BArray16.to_list res.`1, to_uint res.`2)
@@ -158,10 +136,3 @@ qed.
 
 equiv same_dext : Vaes.M.skye_dext ~ Aesni.M.skye_dext : ={arg, Glob.mem} ==> ={res, Glob.mem}.
 proof. by sim. qed.
-
-lemma vaes_dext m p n :
-  (to_uint n = 3 \/ to_uint n = 4 => to_uint p + 32 * to_uint n <= W64.modulus) =>
-  phoare [Vaes.M.skye_dext : Glob.mem = m /\ samples = p /\ count = n
-          ==> Glob.mem = m /\ (BArray16.to_list res.`1, to_uint res.`2)
-              = key_and_status (extract (samples_at m (to_uint p) (to_uint n)))] = 1%r.
-proof. by move=> fits; conseq same_dext (aesni_dext m p n fits) => /#. qed.

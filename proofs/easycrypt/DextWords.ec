@@ -5,14 +5,14 @@
 
 require import AllCore IntDiv List.
 from Jasmin require import JModel_x86.
-require import SpecPrelude SpecBlock SpecDExt BArray16.
+require import SpecPrelude SpecBlock SpecDExt BArray16 Conventions.
 
-op sample_at (m : global_mem_t) (a : int) : Sample = mkseq (fun k => m.[a + k]) 32.
+abbrev sample_at (m : global_mem_t) (a : int) : Sample = bytes_at m a 32.
 
 (* ---- The refusals ---- *)
 
 lemma sample_atE m a : sample_at m a = W32u8.to_list (loadW256 m a).
-proof. by rewrite /sample_at /loadW256 /mkseq -iotaredE. qed.
+proof. by rewrite /bytes_at /loadW256 /mkseq -iotaredE. qed.
 
 lemma bytes_inj (x y : W256.t) : (W32u8.to_list x = W32u8.to_list y) = (x = y).
 proof. by rewrite eq_iff; split => [eq_bytes|-> //]; apply W32u8.allP; move: eq_bytes. qed.
@@ -37,7 +37,7 @@ proof.
 move=> hw; rewrite /lsb.
 have -> : u128_from_le_bytes (block_at (sample_at m a) 1) = loadW128 m (a + 1).
 + apply W16u8.allP.
-  by rewrite /u128_from_le_bytes /block_at /sample_at /loadW128 /mkseq -!iotaredE.
+  by rewrite /u128_from_le_bytes /block_at /bytes_at /loadW128 /mkseq -!iotaredE.
 have -> : (W128.one `<<<` w) - W128.one = W128.masklsb w by rewrite W128.shlMP 1:/# lez_maxr 1:/#.
 rewrite W128.andwE W128.masklsbE; case (0 <= t < w) => ht; 2: smt().
 have /= <- := loadW128_bits64 m (a + 1) 0.
