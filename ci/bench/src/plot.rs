@@ -33,7 +33,7 @@ pub fn svg(series: &[Series], timings: &Timings) -> Result<String> {
         .margin_right(32)
         .x_label_area_size(44)
         .y_label_area_size(52)
-        .build_cartesian_2d(5.0..30.0, (0.1..100.0).log_scale())?;
+        .build_cartesian_2d(5.0..30.0, (0.05..100.0).log_scale())?;
     chart
         .configure_mesh()
         .x_labels(6)

@@ -23,7 +23,8 @@ pub(super) use {clear_integers, for_each};
 
 /// Zeroes every scratch register after compiled code has handled secrets.
 ///
-/// That includes the upper sixteen of AVX-512, through which the C library's `memcpy` goes.
+/// That includes AVX-512's upper sixteen, through which the C library's `memcpy` goes, and its masks,
+/// which the compiler uses when it builds for such a CPU.
 pub(crate) fn clear_registers() {
     let (avx, avx512) = (cpu_avx::get(), cpu_avx512::get());
     // SAFETY: each block runs only on a CPU that has its instructions, and writes only registers that
@@ -35,6 +36,7 @@ pub(crate) fn clear_registers() {
                     "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
                     r"vpxord xmm\r, xmm\r, xmm\r"
                 ),
+                for_each!("0,1,2,3,4,5,6,7", r"kxorw k\r, k\r, k\r"),
                 clobber_abi("sysv64"),
                 options(nomem, nostack),
             );

@@ -35,7 +35,23 @@ fn column(index: usize, byte: u8) -> u128 {
 
 #[inline]
 fn xor(a: &Block, b: &Block) -> Block {
-    Block::from(from_fn(|i| a[i] ^ b[i]))
+    (u128::from_ne_bytes(a.0) ^ u128::from_ne_bytes(b.0))
+        .to_ne_bytes()
+        .into()
+}
+
+/// `STK(r, 0)` for every round. Rounds `r` and `r + 8` share their work, as `h^8 = id` and
+/// `L^8 = L^2 ⊕ id`.
+fn subtweakeys(key: &[u8; 16], tweak: &[u8; 16]) -> [u128; 16] {
+    let (mut tk1, mut tk2) = (u128::from_le_bytes(*tweak), u128::from_le_bytes(*key));
+    let mut keys = ROUND_CONSTANTS.map(|constant| 0x0804_0201 | column(1, constant));
+    for r in 0..8 {
+        let stepped = lfsr(tk2);
+        keys[r] ^= tk1 ^ tk2;
+        keys[r + 8] ^= tk1 ^ tk2 ^ lfsr(stepped);
+        (tk1, tk2) = (permute(tk1), permute(stepped));
+    }
+    keys
 }
 
 /// The subtweakeys of one key and tweak.
@@ -49,21 +65,16 @@ impl Schedule {
     /// Runs `work` on the schedule, which is too large to move about.
     #[inline]
     pub(super) fn with(key: &[u8; 16], tweak: &[u8; 16], work: impl FnOnce(&Self)) {
-        let (mut tk1, mut tk2) = (u128::from_le_bytes(*tweak), u128::from_le_bytes(*key));
+        let keys = subtweakeys(key, tweak);
+        let block = |r: usize, j: u8| Block::from((keys[r] ^ column(2, j)).to_le_bytes());
         let mut schedule = Self {
-            trunk: Default::default(),
+            trunk: from_fn(|r| block(r, 0)),
             branches: Default::default(),
         };
-        let offsets: [Block; 8] = from_fn(|j| column(2, j as u8 + 1).to_le_bytes().into());
-        for (r, constant) in ROUND_CONSTANTS.into_iter().enumerate() {
-            let subtweakey = (tk1 ^ tk2 ^ 0x0804_0201 ^ column(1, constant))
-                .to_le_bytes()
-                .into();
-            match r.checked_sub(TRUNK) {
-                None => schedule.trunk[r] = subtweakey,
-                Some(r) => schedule.branches[r].0 = from_fn(|j| xor(&subtweakey, &offsets[j])),
+        for (r, branches) in (TRUNK..).zip(&mut schedule.branches) {
+            for (j, subtweakey) in (1..=8).zip(branches) {
+                *subtweakey = block(r, j);
             }
-            (tk1, tk2) = (permute(tk1), permute(lfsr(tk2)));
         }
         work(&schedule);
     }

@@ -160,12 +160,12 @@ macro_rules! export {
     ($backend:literal, $export:literal) => {{
         unsafe extern "sysv64" {
             #[link_name = concat!(
-                            "skye_crypto_",
-                            env!("CARGO_PKG_VERSION_MAJOR"), "_",
-                            env!("CARGO_PKG_VERSION_MINOR"), "_",
-                            env!("CARGO_PKG_VERSION_PATCH"), "_",
-                            $backend, "_", $export
-                        )]
+                                    "skye_crypto_",
+                                    env!("CARGO_PKG_VERSION_MAJOR"), "_",
+                                    env!("CARGO_PKG_VERSION_MINOR"), "_",
+                                    env!("CARGO_PKG_VERSION_PATCH"), "_",
+                                    $backend, "_", $export
+                                )]
             fn export();
         }
         export as *const ()
