@@ -1,6 +1,6 @@
 # docs/proving.md describes the targets and their flags.
 
-DRIVER = cargo run --quiet --package skye-prove --
+DRIVER = cargo run --package skye-prove --
 FLAGS = $(if $(ONLY),--only "$$ONLY") $(if $(JOBS),--jobs "$$JOBS")
 export ONLY JOBS
 
