@@ -1,3 +1,4 @@
+import Checker.Lists
 import Spec.ButterKnife
 import X86.Semantics
 
@@ -39,7 +40,39 @@ inductive Atom
   | highNibbles
   /-- 16 bytes of DExt's samples. -/
   | sample (offset : Nat)
-  deriving DecidableEq
+
+/-- An injection of pairs into numbers. -/
+def pair (x y : Nat) : Nat := ((x.add y).mul (x.add y)).add x
+
+theorem pair_inj {x y x' y' : Nat} : pair x y = pair x' y' ↔ x = x' ∧ y = y' := by
+  have less {s t : Nat} (h : s < t) : s * s + s < t * t :=
+    Nat.lt_of_le_of_lt (Nat.mul_le_mul_left s h) (Nat.mul_lt_mul_of_pos_right h (by omega))
+  have := @less (x + y) (x' + y')
+  have := @less (x' + y') (x + y)
+  simp only [pair, Nat.add_eq, Nat.mul_eq]
+  by_cases same : x + y = x' + y'
+  · rw [same]; omega
+  · omega
+
+/-- The kernel compares numbers much faster than constructors. -/
+def Atom.code : Atom → Nat
+  | .state call j r => pair 0 (pair call (pair j r))
+  | .output call j => pair 1 (pair call j)
+  | .block => pair 2 0
+  | .k2 => pair 3 0
+  | .counter c => pair 4 c
+  | .keyLow r p => pair 5 (pair r p)
+  | .keyHigh r p => pair 6 (pair r p)
+  | .tweak p => pair 7 p
+  | .k1 p => pair 8 p
+  | .keyShifted => pair 9 0
+  | .highNibbles => pair 10 0
+  | .sample offset => pair 11 offset
+
+theorem Atom.code_inj {a b : Atom} : a.code = b.code ↔ a = b := by
+  cases a <;> cases b <;> simp [code, pair_inj]
+
+instance : DecidableEq Atom := fun _ _ => decidable_of_iff _ Atom.code_inj
 
 /-- The sort key. Later rounds come first. -/
 def Atom.rank : Atom → Nat
@@ -68,7 +101,16 @@ structure Sum where
   /-- 16 bytes, little-endian. -/
   const : Nat
   atoms : List Atom
-  deriving DecidableEq
+
+def Sum.beq (x y : Sum) : Bool := (x.const.beq y.const).casesOn false (sameBy Atom.code x.atoms y.atoms)
+
+@[simp] theorem Sum.beq_iff {x y : Sum} : x.beq y = true ↔ x = y := by
+  obtain ⟨c, xs⟩ := x
+  obtain ⟨d, ys⟩ := y
+  rw [Sum.mk.injEq, ← sameBy_iff Atom.code_inj, ← Nat.beq_eq]
+  cases h : c.beq d <;> simp [Sum.beq, h]
+
+instance : DecidableEq Sum := fun _ _ => decidable_of_iff _ Sum.beq_iff
 
 /-! ## The constants that the code is expected to use -/
 
@@ -149,17 +191,17 @@ def round (x : Sum) : Option Atom :=
   match x.atoms with
   | .state call j r :: _ =>
     let next := bif Nat.ble r 6 then 0 else bif r.beq 7 then x.branch else j
-    bif Nat.ble r 14 && Nat.ble next 8 && decide (x = keyed [.state call j r] call next r)
+    bif Nat.ble r 14 && Nat.ble next 8 && x.beq (keyed [.state call j r] call next r)
     then some (.state call next r.succ) else none
   | .counter c :: _ =>
-    bif decide (x = keyed [.counter c, .k2] c.succ 0 0) then some (.state c.succ 0 1) else none
-  | _ => bif decide (x = keyed [.block] 0 0 0) then some (.state 0 0 1) else none
+    bif x.beq (keyed [.counter c, .k2] c.succ 0 0) then some (.state c.succ 0 1) else none
+  | _ => bif x.beq (keyed [.block] 0 0 0) then some (.state 0 0 1) else none
 
 /-- Gives a finished output its name. If `seeded`, the first two of call 0 are `K1` and `K2`. -/
 def fold (seeded : Bool) (x : Sum) : Sum :=
   match x.atoms with
   | .state call (j + 1) r :: _ =>
-    bif r.beq 15 && Nat.ble j 7 && decide (x = keyed [.state call j.succ 15, .state call 0 7] call j.succ 15) then
+    bif r.beq 15 && Nat.ble j 7 && x.beq (keyed [.state call j.succ 15, .state call 0 7] call j.succ 15) then
       bif seeded && call.beq 0 && Nat.ble j 1 then atom (bif j.beq 0 then .k1 0 else .k2)
       else atom (.output call j)
     else x

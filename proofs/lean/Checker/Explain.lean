@@ -47,11 +47,20 @@ def Vec.describe : Vec → String
   | .data d => d.describe
   | .lowWord base l => s!"low word {base.describe}{l.describe}"
 
+def Term.describe : Term → String
+  | .const value => s!"{value}"
+  | .sample offset => s!"samples[{offset}..{offset + 8}]"
+  | .alu op x y => s!"({x.describe} {(toString (repr op)).replace "X86.AluOp." ""} {y.describe})"
+  | .shift op x count => s!"({x.describe} {if op matches .shl then "<<" else ">>"} {count})"
+  | .bswap x => s!"bswap {x.describe}"
+  | .nonzero low _ => low.describe
+  | .ifZero test yes no => s!"(if {test.describe} is 0 then {yes.describe} else {no.describe})"
+
 def Scalar.describe : Scalar → String
   | .unknown => "unknown"
   | .offset base l => base.describe ++ l.describe
   | .lowByte d => s!"low byte {d.describe}"
-  | .secret _ => "a secret word"
+  | .secret t => t.describe
 
 def Sym.describeYmm (σ : Sym) (r : Reg) : List String :=
   [s!"ymm{r}, low lane: {(σ.getYmm r).1.describe}", s!"ymm{r}, high lane: {(σ.getYmm r).2.describe}"]

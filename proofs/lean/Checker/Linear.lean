@@ -15,6 +15,7 @@ def Valuation.set (ρ : Valuation) (v x : Nat) : Valuation := fun i => if i = v 
 structure Lin where
   const : Int
   coefs : List Int
+  deriving DecidableEq
 
 namespace Lin
 
@@ -72,8 +73,11 @@ def followsWithin (facts : List Lin) : Nat → Lin → Bool
       | (0, _) => false
       | (k + 1, m) => followsWithin facts depth ((scale (k + 1 : Nat) goal).sub (scale m fact))
 
-/-- Whether `0 ≤ goal` follows from the facts. Short arguments are tried first. -/
-def follows (facts : List Lin) (goal : Lin) : Bool := [1, 2, 3, 4, 5].any (followsWithin facts · goal)
+/-- Short arguments are tried first. -/
+def depths : List Nat := [1, 2, 3, 4, 5]
+
+/-- Whether `0 ≤ goal` follows from the facts. -/
+def follows (facts : List Lin) (goal : Lin) : Bool := depths.any (followsWithin facts · goal)
 
 def Hold (ρ : Valuation) (facts : List Lin) : Prop := ∀ fact ∈ facts, 0 ≤ fact.eval ρ
 
@@ -148,10 +152,8 @@ theorem same_sound {a b : Lin} (h : a.same b = true) (ρ : Valuation) : a.eval �
   have : (a.sub b).eval ρ = 0 := by rw [eval, const, dot_zero h.2]; rfl
   rw [eval_sub] at this; omega
 
-theorem follows_sound {facts : List Lin} {goal : Lin} (hold : Hold ρ facts)
-    (h : follows facts goal = true) : 0 ≤ goal.eval ρ := by
-  obtain ⟨depth, -, h⟩ := List.any_eq_true.1 h
-  clear ‹follows facts goal = true›
+theorem followsWithin_sound {facts : List Lin} {goal : Lin} {depth : Nat} (hold : Hold ρ facts)
+    (h : followsWithin facts depth goal = true) : 0 ≤ goal.eval ρ := by
   induction depth generalizing goal with
   | zero => simp [followsWithin] at h
   | succ depth ih =>
@@ -165,6 +167,11 @@ theorem follows_sound {facts : List Lin} {goal : Lin} (hold : Hold ρ facts)
         have := Int.mul_nonneg (Int.natCast_nonneg m) (hold fact known)
         simp only [eval_sub, eval_scale] at rest
         exact Int.nonneg_of_mul_nonneg_right (a := (k + 1 : Nat)) (by omega) (by omega)
+
+theorem follows_sound {facts : List Lin} {goal : Lin} (hold : Hold ρ facts) (h : follows facts goal = true) :
+    0 ≤ goal.eval ρ :=
+  have ⟨_, _, h⟩ := List.any_eq_true.1 h
+  followsWithin_sound hold h
 
 end Lin
 end Checker

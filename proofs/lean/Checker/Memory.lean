@@ -73,11 +73,9 @@ def Data.xor (x y : Data) : Option Data :=
 /-- `size` bits from bit `offset` on. -/
 def bits (offset size : Nat) : Nat := ((Nat.pow 2 size).sub 1).shiftLeft offset
 
-def cellAt (offset : Nat) : List (Nat × Sum) → Option Sum
-  | [] => none
-  | (k, x) :: rest => bif k.beq offset then some x else cellAt offset rest
-
 namespace Heap
+
+def laneAt (h : Heap) (offset : Nat) : Option Sum := (cellAt offset h.cells).bind Cell.toSum
 
 /-- Whether these output bytes are still as on entry. -/
 def untouched (h : Heap) (pos : Lin) (size : Nat) : Bool :=
@@ -87,7 +85,7 @@ def untouched (h : Heap) (pos : Lin) (size : Nat) : Bool :=
 def finished (c : Context) (origin : Lin) (h : Heap) : Nat → Nat → Lin → Nat
   | 0, _, _ => 0
   | fuel + 1, offset, pos =>
-    bif ((cellAt offset h.cells).bind (Sum.position c origin)).any pos.same
+    bif ((h.laneAt offset).bind (Sum.position c origin)).any pos.same
     then (h.finished c origin fuel (offset + 16) (pos.plus 16)).succ else 0
 
 /-- A load from the frame at a variable offset. It must fetch the next bytes to be put out, from a
@@ -104,7 +102,7 @@ def loadLane (c : Context) (origin : Lin) (facts : List Lin) (h : Heap) (gap : N
   | .input r k => (c.task.names.lookup (r, k)).map .sum
   | .frame l =>
     match l.toNat? with
-    | some k => (cellAt k h.cells).map .sum
+    | some k => (h.laneAt k).map .sum
     | none => (h.buffered c origin facts l (h.written.plus gap) 16).map .data
   | .output r l pos =>
     bif h.untouched pos 16 then
@@ -116,6 +114,14 @@ def loadLane (c : Context) (origin : Lin) (facts : List Lin) (h : Heap) (gap : N
 def loadByte (c : Context) (origin : Lin) (facts : List Lin) (h : Heap) : Place → Option Data
   | .frame l => h.buffered c origin facts l h.written 1
   | .output _ _ pos => bif h.untouched pos 1 then some ⟨false, true, pos⟩ else none
+  | _ => none
+
+def loadWord (c : Context) (h : Heap) : Place → Option Scalar
+  | .input r k => if c.task.samples = some r then some (.secret (.sample k)) else none
+  | .frame l =>
+    match l.toNat?.bind (cellAt · h.cells) with
+    | some (.word base offset) => some (.offset base (.of offset))
+    | _ => none
   | _ => none
 
 /-- Moves `written` on, if the final bytes ahead of it have no hole. -/
@@ -134,19 +140,21 @@ def storeData (c : Context) (h : Heap) (d : Data) (size : Nat) : Place → Optio
     then h.markFinal pos size else none
   | _ => none
 
-def storeCell : Heap → Nat → Sum → Heap
+def storeCell : Heap → Nat → Cell → Heap
   | ⟨cells, dirty, written, ahead⟩, k, x =>
-    let others := cells.filter fun cell => Nat.ble (cell.1.add 16) k || Nat.ble (k.add 16) cell.1
-    let all := dirty.lor (bits k 16)
-    ⟨(k, x) :: others, bif decide (x = ⟨0, []⟩) then all.xor (bits k 16) else all, written, ahead⟩
+    let others := keep cells fun cell => (Nat.ble (k.add x.size) cell.1).casesOn (Nat.ble (cell.1.add cell.2.size) k) true
+    let all := dirty.lor (bits k x.size)
+    ⟨(k, x) :: others, bif decide (x = .lane ⟨0, []⟩) then all.xor (bits k x.size) else all, written, ahead⟩
 
 def storeLane (c : Context) (origin : Lin) (h : Heap) : Place → Vec → Option Heap
-  | .frame l, .sum x => l.toNat?.map fun k => h.storeCell k x
+  | .frame l, .sum x => l.toNat?.map fun k => h.storeCell k (.lane x)
   | place, x => (x.toData c origin).bind fun d => h.storeData c d 16 place
 
-def storeWord (c : Context) (h : Heap) (t : Term) : Place → Option Heap
-  | .output _ _ pos => bif pos.toNat?.any (c.task.acceptWord · t) then h.markFinal pos 8 else none
-  | _ => none
+def storeWord (c : Context) (h : Heap) : Place → Scalar → Option Heap
+  | .frame l, .offset base offset => l.toNat?.bind fun k => offset.toNat?.map fun n => h.storeCell k (.word base n)
+  | .output _ _ pos, x =>
+    x.toTerm.bind fun t => bif pos.toNat?.any (c.task.acceptWord · t) then h.markFinal pos 8 else none
+  | _, _ => none
 
 end Heap
 end Checker

@@ -3,8 +3,8 @@ import Checker.Step
 /-!
 # Checking a whole function
 
-A plan says where to split on a public fact, and gives the invariant of each loop whose number of
-rounds is not fixed. `check` follows it and trusts nothing in it.
+`Follows` has five rules: run some instructions, split on a public fact, enter a loop with an invariant,
+come back to that invariant, and return. The kernel decides the side condition of each.
 -/
 
 namespace Checker
@@ -15,16 +15,6 @@ structure Loop where
   invariant : Sym
   var : Nat
 
-inductive Plan
-  | run (steps : Nat) (next : Plan)
-  /-- Either the form is at least 0 or it is negative. -/
-  | split (fact : Lin) (holds fails : Plan)
-  /-- `body` starts from the invariant. It covers the way out of the loop too. -/
-  | loop (loop : Loop) (body : Plan)
-  /-- The invariant of the loop entered last holds again. -/
-  | again
-  | ret
-
 /-- `code` is the code from `σ.pc` on. -/
 def run (c : Context) : Nat → List Line → Sym → Option Sym
   | 0, _, σ => some σ
@@ -34,7 +24,7 @@ def run (c : Context) : Nat → List Line → Sym → Option Sym
     | none => none
     | some σ' =>
       bif σ'.pc.beq (σ.pc.add line.size) && Nat.ble 1 line.size then run c steps rest σ'
-      else run c steps (seek c.program.code σ'.pc) σ'
+      else run c steps (skip c.program.code σ'.pc) σ'
 
 section
 /-! In the goal the variable `v` is set to `value`, and `origin` is greater by `d`. -/
@@ -76,7 +66,7 @@ def Sym.complete (c : Context) (σ : Sym) : Bool :=
   Lin.follows σ.facts (σ.heap.written.sub (c.outSize.plus c.task.lead))
 
 def Sym.mayReturn (c : Context) (σ : Sym) : Bool :=
-  (seek c.program.code σ.pc matches ⟨_, .ret⟩ :: _) && preserved.all σ.restored && σ.heap.dirty.beq 0 &&
+  (skip c.program.code σ.pc matches ⟨_, .ret⟩ :: _) && preserved.all σ.restored && σ.heap.dirty.beq 0 &&
     σ.complete c && c.task.acceptResult (σ.getGpr 0).toTerm
 
 /-- The counter never passes the length, so the loop ends. -/
@@ -85,20 +75,26 @@ def Loop.bounded (c : Context) (loop : Loop) : Bool :=
 
 def Loop.next (loop : Loop) : Lin := (Lin.var loop.var).plus 1
 
-def Plan.follow (c : Context) : Plan → Option Loop → Sym → Bool
-  | .run steps next, inside, σ => (Checker.run c steps (seek c.program.code σ.pc) σ).any (next.follow c inside)
-  | .split fact holds fails, inside, σ =>
-    holds.follow c inside (σ.assume fact) && fails.follow c inside (σ.assume (below fact (.of 0)))
-  | .loop l body, _, σ => l.bounded c && σ.implies l.var (.of 0) l.invariant && body.follow c (some l) l.invariant
-  | .again, some l, σ => l.bounded c && σ.implies l.var l.next l.invariant
-  | .again, none, _ => false
-  | .ret, _, σ => σ.mayReturn c
+def Loop.enters (c : Context) (loop : Loop) (σ : Sym) : Bool :=
+  loop.bounded c && σ.implies loop.var (.of 0) loop.invariant
 
-def check (program : Program) (task : Task) (shape : Shape) (plan : Plan) : Bool :=
-  let c : Context := ⟨program, task, shape⟩
-  Nat.ble shape.vectorLog 6 && Nat.ble shape.alignLog 6 && plan.follow c none c.start
+def Loop.repeats (c : Context) (loop : Loop) (σ : Sym) : Bool :=
+  loop.bounded c && σ.implies loop.var loop.next loop.invariant
+
+/-- `Follows c inside σ`: from `σ`, every path returns or comes round to the head of the loop `inside`. -/
+inductive Follows (c : Context) : Option Loop → Sym → Prop
+  | run {inside σ} (steps : Nat) (σ' : Sym) :
+    run c steps (skip c.program.code σ.pc) σ = some σ' → Follows c inside σ' → Follows c inside σ
+  | split {inside σ} (fact : Lin) :
+    Follows c inside (σ.assume fact) → Follows c inside (σ.assume (below fact (.of 0))) → Follows c inside σ
+  /-- The paths from the invariant include the way out of the loop. -/
+  | loop {inside σ} (l : Loop) :
+    l.enters c σ = true → Follows c (some l) l.invariant → Follows c inside σ
+  | again {l σ} : l.repeats c σ = true → Follows c (some l) σ
+  | ret {inside σ} : σ.mayReturn c = true → Follows c inside σ
 
 inductive Passes (program : Program) (task : Task) : Prop
-  | intro (shape : Shape) (plan : Plan) (checked : check program task shape plan = true)
+  | intro (shape : Shape) (small : shape.vectorLog ≤ 6 ∧ shape.alignLog ≤ 6)
+    (follows : Follows ⟨program, task, shape⟩ none (Context.start ⟨program, task, shape⟩))
 
 end Checker

@@ -7,11 +7,29 @@ The search runs the symbolic interpreter, and splits wherever the facts do not d
 If that condition guards a backward jump, it runs one round of the loop, guesses that whatever
 changed by a constant goes on doing so, and drops the guesses that a further round refutes.
 
-Nothing here is trusted: the kernel runs `check` on the result.
+Nothing here is trusted: the kernel checks the result.
 -/
 
 namespace Checker
 open X86
+
+/-- A derivation of `Follows`, without the side conditions. -/
+inductive Plan
+  | run (steps : Nat) (reached : Sym) (next : Plan)
+  | split (fact : Lin) (holds fails : Plan)
+  | loop (loop : Loop) (body : Plan)
+  | again
+  | ret
+
+/-- The kernel forgets nothing within one side condition, so each covers only this many instructions. -/
+def stride : Nat := 150
+
+def Plan.after (c : Context) (σ : Sym) (steps : Nat) (next : Plan) : Plan :=
+  let now := min steps stride
+  let reached := (Checker.run c now (seek c.program.code σ.pc) σ).getD σ
+  .run now reached (if stride < steps then after c reached (steps - stride) next else next)
+termination_by steps
+decreasing_by unfold stride at *; omega
 
 /-- An equivalent fact whose coefficients have no common factor. -/
 def Lin.tighten (l : Lin) : Lin := l.quotient (max 1 (l.coefs.foldl (fun g k => Nat.gcd g k.natAbs) 0) : Nat)
@@ -94,8 +112,7 @@ def findLoop (c : Context) (var : Nat) (head : Sym) (cond : Cond) : Except Strin
     origin := line head.origin (progress / 128) } }
   for _ in [0:4] do
     let (_, after) ← onceRound c loop.invariant
-    if loop.bounded c && head.implies var (.of 0) loop.invariant && after.implies var loop.next loop.invariant then
-      return loop
+    if loop.enters c head && loop.repeats c after then return loop
     loop := loop.weaken after
   throw (head.report c ["the rounds of this loop do not put out one stretch of the output after another",
     s!"after the first, the output is final up to {after.heap.written.describe}"])
@@ -109,15 +126,15 @@ def findPlan (c : Context) : Nat → Option Loop → Sym → Except String Plan
     let split (cond : Cond) : Except String Plan := do
       let some fact := σ.guard cond | throw (s.failure c)
       if (settle σ.facts fact).isSome then throw (σ.report c ["a compared number may have wrapped around"])
-      return .run s.steps (.split fact (← findPlan c fuel inside (σ.assume fact))
+      return .after c start s.steps (.split fact (← findPlan c fuel inside (σ.assume fact))
         (← findPlan c fuel inside (σ.assume (below fact (.of 0)))))
     match s.stuck, s.compared with
-    | none, _ => return .run s.steps .again
-    | some .ret, _ => if σ.mayReturn c then return .run s.steps .ret else throw (σ.report c (σ.whyNoReturn c))
+    | none, _ => return .after c start s.steps .again
+    | some .ret, _ => if σ.mayReturn c then return .after c start s.steps .ret else throw (σ.report c (σ.whyNoReturn c))
     | some (.jcc cond target), some (steps, compared) =>
       if σ.pc < target ∨ head = some compared.pc then split cond else
         let loop ← findLoop c (inside.elim 2 (·.var + 1)) compared cond
-        return .run steps (.loop loop (← findPlan c fuel loop loop.invariant))
+        return .after c start steps (.loop loop (← findPlan c fuel loop loop.invariant))
     | some (.jcc cond _), _ | some (.cmov cond ..), _ => split cond
     | _, _ => throw (s.failure c)
 

@@ -1,4 +1,5 @@
 import Checker.Linear
+import Checker.Lists
 import Checker.Term
 
 /-!
@@ -33,6 +34,7 @@ structure Data where
   pad : Bool
   old : Bool
   pos : Lin
+  deriving DecidableEq
 
 /-- What is known of a general register. -/
 inductive Scalar
@@ -40,6 +42,7 @@ inductive Scalar
   | offset (base : Base) (l : Lin)
   | lowByte (d : Data)
   | secret (t : Term)
+  deriving DecidableEq
 
 /-- What is known of a lane. -/
 inductive Vec
@@ -47,6 +50,7 @@ inductive Vec
   | sum (x : Sum)
   | data (d : Data)
   | lowWord (base : Base) (l : Lin)
+  deriving DecidableEq
 
 inductive Flags
   | unknown
@@ -54,16 +58,37 @@ inductive Flags
   | compare (x y : Lin)
   /-- ZF tells whether the term is zero. -/
   | test (t : Term)
+  deriving DecidableEq
+
+/-- What the frame can hold. -/
+inductive Cell
+  | lane (x : Sum)
+  /-- A saved register or pointer. -/
+  | word (base : Base) (offset : Nat)
+  deriving DecidableEq
+
+def Cell.size : Cell → Nat
+  | .lane _ => 16
+  | .word .. => 8
+
+def Cell.toSum : Cell → Option Sum
+  | .lane x => some x
+  | .word .. => none
+
+def Cell.rebase (d : Nat) : Cell → Cell
+  | .lane x => .lane (x.rebase d)
+  | saved => saved
 
 structure Heap where
-  /-- Lanes in the frame, by offset. -/
-  cells : List (Nat × Sum)
+  /-- By offset in the frame. -/
+  cells : List (Nat × Cell)
   /-- Bit `i` is clear if byte `i` of the frame is zero or as on entry. -/
   dirty : Nat
   /-- Output bytes below this position are final. -/
   written : Lin
   /-- Bit `i` is set if output byte `written + i` is final. Other output bytes are as on entry. -/
   ahead : Nat
+  deriving DecidableEq
 
 structure Sym where
   pc : Nat
@@ -74,6 +99,7 @@ structure Sym where
   facts : List Lin
   /-- See `Checker.Blocks`. -/
   origin : Lin
+  deriving DecidableEq
 
 /-- Two powers of two that are read off the code. A wrong guess can only make the check fail. -/
 structure Shape where
@@ -136,18 +162,18 @@ def Vec.zero : Vec := .sum ⟨0, []⟩
 of projections. -/
 namespace Sym
 
-def getGpr (σ : Sym) (r : Reg) : Scalar := σ.gpr.getD r .unknown
+def getGpr (σ : Sym) (r : Reg) : Scalar := entry σ.gpr .unknown r
 
-def getYmm (σ : Sym) (r : Reg) : Vec × Vec := σ.ymm.getD r (.unknown, .unknown)
+def getYmm (σ : Sym) (r : Reg) : Vec × Vec := entry σ.ymm (.unknown, .unknown) r
 
 def setPc : Sym → Nat → Sym
   | ⟨_, g, y, f, h, k, o⟩, pc => ⟨pc, g, y, f, h, k, o⟩
 
 def setGpr : Sym → Reg → Scalar → Sym
-  | ⟨pc, g, y, f, h, k, o⟩, r, x => ⟨pc, g.set r x, y, f, h, k, o⟩
+  | ⟨pc, g, y, f, h, k, o⟩, r, x => ⟨pc, update g x r, y, f, h, k, o⟩
 
 def setYmm : Sym → Reg → Vec → Vec → Sym
-  | ⟨pc, g, y, f, h, k, o⟩, r, low, high => ⟨pc, g, y.set r (low, high), f, h, k, o⟩
+  | ⟨pc, g, y, f, h, k, o⟩, r, low, high => ⟨pc, g, update y (low, high) r, f, h, k, o⟩
 
 def setFlags : Sym → Flags → Sym
   | ⟨pc, g, y, _, h, k, o⟩, f => ⟨pc, g, y, f, h, k, o⟩

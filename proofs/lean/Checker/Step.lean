@@ -28,11 +28,11 @@ def Place.writable : Place → Bool
 /-- The form that is not negative just if `x < y`. -/
 def below (x y : Lin) : Lin := (y.sub x).plus (-1)
 
+/-- Whether `0 ≤ l`, if the facts decide that. -/
 def settle (facts : List Lin) (l : Lin) : Option Bool :=
-  match l.coefs.all Lin.isZero with
-  | true => bif Lin.follows [] l then some true else bif Lin.follows [] (below l (.of 0)) then some false else none
-  | false =>
-    bif Lin.follows facts l then some true else bif Lin.follows facts (below l (.of 0)) then some false else none
+  Lin.depths.findSome? fun depth =>
+    bif Lin.followsWithin facts depth l then some true
+    else bif Lin.followsWithin facts depth (below l (.of 0)) then some false else none
 
 def isWord (facts : List Lin) (l : Lin) : Bool := within facts l 1 (.of (2 ^ 64 : Nat))
 
@@ -82,10 +82,7 @@ namespace Sym
 def operand (c : Context) (σ : Sym) (place : Place) : Operand → Option Scalar
   | .reg r => some (σ.getGpr r)
   | .imm value => some (.offset .zero (.of value))
-  | .mem _ =>
-    match place with
-    | .input r k => if c.task.samples = some r then some (.secret (.sample k)) else none
-    | _ => none
+  | .mem _ => σ.heap.loadWord c place
 
 def lowLane (c : Context) (σ : Sym) (place : Place) : VOperand → Option Vec
   | .reg r => some (σ.getYmm r).1
@@ -139,7 +136,7 @@ def clears : LaneOp → Reg → VOperand → Bool
 /-- The effect of an instruction whose memory operand, if it has one, is at `place`. -/
 def execute (c : Context) (σ : Sym) (place : Place) : Instr → Option Sym
   | .mov dst src => (σ.operand c place src).map (σ.setGpr dst)
-  | .store _ src => (σ.getGpr src).toTerm.bind fun t => (σ.heap.storeWord c t place).map σ.setHeap
+  | .store _ src => (σ.heap.storeWord c place (σ.getGpr src)).map σ.setHeap
   | .lea dst src => (σ.address src).map fun p => σ.setGpr dst (.offset p.1 p.2)
   | .alu op dst src =>
     (σ.operand c place src).bind fun y => (σ.alu c dst op (σ.getGpr dst) y).map (·.setFlags .unknown)

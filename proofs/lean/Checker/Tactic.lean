@@ -1,11 +1,13 @@
 import Lean.Elab.Tactic.Basic
 import Lean.Elab.Deriving.ToExpr
 import Lean.Meta.Eval
+import Lean.Meta.Tactic.AuxLemma
 import Checker.Search
 
 /-! # The tactic `check_code`
 
-It proves `Passes program task`: it searches for a plan, and has the kernel run `check` on it. -/
+It proves `Passes program task`. It searches for a plan, and hands the kernel each side condition as a
+lemma of its own. -/
 
 namespace Checker
 open Lean Meta Elab Tactic
@@ -21,26 +23,45 @@ deriving instance ToExpr for Data
 deriving instance ToExpr for Scalar
 deriving instance ToExpr for Vec
 deriving instance ToExpr for Flags
+deriving instance ToExpr for Cell
 deriving instance ToExpr for Heap
 deriving instance ToExpr for Sym
 deriving instance ToExpr for Shape
 deriving instance ToExpr for Loop
-deriving instance ToExpr for Plan
 
-/-- `search`, with its answer as two terms. -/
-def searchTerms (program : X86.Program) (task : Task) : Except String (Expr × Expr) :=
-  (search program task).map fun (shape, plan) => (toExpr shape, toExpr plan)
+/-- Proves the first premise of a rule by evaluation in the kernel. -/
+def discharge (rule : Expr) : MetaM Expr := do
+  let premise := (← inferType rule).bindingDomain!
+  let proof := mkApp3 (mkConst ``of_decide_eq_true) premise (← synthInstance (mkApp (mkConst ``Decidable) premise)) reflBoolTrue
+  return mkApp rule (mkConst (← withOptions (Elab.async.set · false) (mkAuxLemma [] premise proof)))
 
-abbrev Found := Except String (Expr × Expr)
+/-- A proof of `Follows c inside σ`. -/
+def Plan.prove (c inside σ : Expr) : Plan → MetaM Expr
+  | .run steps reached next => do
+    let reached := ShareCommon.shareCommon' (toExpr reached)
+    return mkApp (← discharge (mkApp5 (mkConst ``Follows.run) c inside σ (toExpr steps) reached)) (← next.prove c inside reached)
+  | .split fact holds fails => do
+    let assume (fact : Lin) := mkApp2 (mkConst ``Sym.assume) σ (toExpr fact)
+    return mkApp6 (mkConst ``Follows.split) c inside σ (toExpr fact)
+      (← holds.prove c inside (assume fact)) (← fails.prove c inside (assume (below fact (.of 0))))
+  | .loop l body => do
+    let term := ShareCommon.shareCommon' (toExpr l)
+    return mkApp (← discharge (mkApp4 (mkConst ``Follows.loop) c inside σ term))
+      (← body.prove c (← mkSome (mkConst ``Loop) term) (mkApp (mkConst ``Loop.invariant) term))
+  | .again => discharge (mkApp3 (mkConst ``Follows.again) c inside.appArg! σ)
+  | .ret => discharge (mkApp3 (mkConst ``Follows.ret) c inside σ)
 
-elab "check_code" : tactic => do
+abbrev Found := Except String (Shape × Plan)
+
+elab "check_code" : tactic => withOptions (maxRecDepth.set · 100000) do
   let goal ← getMainGoal
   let_expr Passes program task := (← instantiateMVars (← goal.getType)).cleanupAnnotations
     | throwError "the goal is not `Passes program task`"
-  match ← unsafe evalExpr Found (mkConst ``Found) (mkApp2 (mkConst ``searchTerms) program task) with
+  match ← unsafe evalExpr Found (mkConst ``Found) (mkApp2 (mkConst ``search) program task) with
   | .error reason => throwError "{program}: {reason}"
   | .ok (shape, plan) =>
-    replaceMainGoal (← goal.apply (mkApp4 (mkConst ``Passes.intro) program task shape plan))
-    evalTactic (← `(tactic| decide +kernel))
+    let c := mkApp3 (mkConst ``Context.mk) program task (toExpr shape)
+    let follows ← plan.prove c (toExpr (none : Option Loop)) (mkApp (mkConst ``Context.start) c)
+    goal.assign (mkApp (← discharge (mkApp3 (mkConst ``Passes.intro) program task (toExpr shape))) follows)
 
 end Checker

@@ -5,6 +5,8 @@ import Checker.Blocks
 namespace Checker
 open X86
 
+deriving instance DecidableEq for AluOp, ShiftOp
+
 inductive Term
   | const (value : Int)
   /-- 8 bytes of the samples. -/
@@ -15,5 +17,6 @@ inductive Term
   /-- 0 if both lanes are zero, else 1. -/
   | nonzero (low high : Sum)
   | ifZero (test yes no : Term)
+  deriving DecidableEq
 
 end Checker

@@ -8,7 +8,7 @@ import MachineCode.Tables
 # Faults that the checker must find
 
 Each is planted in the decoded code, in instructions that are chosen by their kind. This file builds
-only if the search then fails with the right reason, and `check` refuses the plan of the sound code.
+only if the search then fails with the right reason, and the rules of `Follows` refuse the plan of the sound code.
 -/
 
 namespace MachineCode.Controls
@@ -89,6 +89,18 @@ def extractFaults : List Fault := [
   ⟨"a key in spite of a refusal", last fun
     | .cmov .. => nothing
     | _ => none, "not what the specification has there"⟩]
+
+/-- Whether the side conditions of `Follows` hold along a plan. -/
+def follows (c : Context) (inside : Option Loop) (σ : Sym) : Plan → Bool
+  | .run steps _ next => (run c steps (seek c.program.code σ.pc) σ).any (follows c inside · next)
+  | .split fact holds fails =>
+    follows c inside (σ.assume fact) holds && follows c inside (σ.assume (below fact (.of 0))) fails
+  | .loop l body => l.enters c σ && follows c l l.invariant body
+  | .again => inside.any (·.repeats c σ)
+  | .ret => σ.mayReturn c
+
+def check (p : Program) (task : Checker.Task) (shape : Shape) (plan : Plan) : Bool :=
+  follows ⟨p, task, shape⟩ none (Context.start ⟨p, task, shape⟩) plan
 
 def control (p : Program) (task : Checker.Task) (faults : List Fault) : Except String Unit := do
   let (shape, plan) ← search p task

@@ -70,7 +70,7 @@ theorem Secrets.state_next {call j r : Nat} {x : Lane} (trunk : r < 7 → j = 0)
 theorem Sum.round_sound {x : Sum} {a : Atom} (h : x.round = some a) :
     a.eval e origin = toLane (Spec.round (List.ofFn (x.eval e origin))) := by
   unfold Sum.round at h
-  split at h <;> simp only [Bool.cond_eq_ite, Option.ite_some_none_eq_some, Bool.and_eq_true, decide_eq_true_eq,
+  split at h <;> simp only [Bool.cond_eq_ite, Option.ite_some_none_eq_some, Bool.and_eq_true, Sum.beq_iff,
     Nat.ble_eq, Nat.beq_eq] at h <;> obtain ⟨h, rfl⟩ := h <;> refine congrArg toLane (Secrets.state_next ?_ fun i => ?_)
   · intro _; rw [if_pos (by omega)]
   · rename_i call j r _ _
@@ -115,7 +115,7 @@ theorem Sum.fold_sound {seeded : Bool} (hs : seeded = true → e.Seeded) (x : Su
   split
   case h_2 => rfl
   rename_i call j r _ _
-  simp only [Bool.cond_eq_ite, Bool.and_eq_true, decide_eq_true_eq, Nat.ble_eq, Nat.beq_eq]
+  simp only [Bool.cond_eq_ite, Bool.and_eq_true, Sum.beq_iff, Nat.ble_eq, Nat.beq_eq]
   split
   case isFalse => rfl
   rename_i found

@@ -40,11 +40,6 @@ theorem Data.xor_sound {x y z : Data} (found : x.xor y = some z) (i : Nat) :
   simp only [Data.byte, World.data, ← Lin.same_sound same ρ, split]
   ac_rfl
 
-theorem cellAt_mem {k : Nat} {x : Sum} {cells : List (Nat × Sum)} (found : cellAt k cells = some x) : (k, x) ∈ cells := by
-  induction cells with
-  | nil => cases found
-  | cons cell rest ih => simp only [cellAt, Bool.cond_eq_ite, Nat.beq_eq] at found; grind
-
 namespace Heap.Holds
 
 theorem readonly (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (ro : w.readonly a) : m a = w.entry.mem a :=
@@ -65,6 +60,14 @@ theorem untouched {r : Reg} {l pos : Lin} {size i : Nat} (holds : h.Holds c w ρ
     simp [clear]; omega)
   simp [Memory.byte, bytes i hi, this, World.data, show (pos.eval ρ + i).toNat = x + i by omega]
 
+theorem laneAt {k : Nat} {x : Sum} (holds : h.Holds c w ρ origin m) (found : h.laneAt k = some x) :
+    m.lane (w.frame c + .ofNat 64 k) = x.eval w.secrets origin := by
+  obtain ⟨cell, found, is⟩ := Option.bind_eq_some_iff.1 found
+  cases cell <;> cases is
+  funext i
+  rw [Memory.lane, Memory.byte, add_ofNat_add]
+  exact ((holds.cells _ (cellAt_mem found)).2 i i.isLt).trans ((x.eval w.secrets origin).get_of_lt i.isLt)
+
 theorem finished (holds : h.Holds c w ρ origin m) (ho : o.eval ρ = origin) {fuel offset i : Nat} {pos : Lin}
     (hi : i < 16 * h.finished c o fuel offset pos) :
     m.byte (w.frame c) (offset + i) = w.data c.task true false (pos.eval ρ + i) := by
@@ -79,7 +82,7 @@ theorem finished (holds : h.Holds c w ρ origin m) (ho : o.eval ρ = origin) {fu
     · simp only [Option.any_eq_true, Option.bind_eq_some_iff] at found
       obtain ⟨_, ⟨x, cell, position⟩, same⟩ := found
       rw [Lin.same_sound same, Memory.byte, ← add_ofNat_add]
-      exact (congrFun (holds.cells _ (cellAt_mem cell)).2 ⟨i, first⟩).trans (Sum.position_sound ho position _)
+      exact (congrFun (holds.laneAt cell) ⟨i, first⟩).trans (Sum.position_sound ho position _)
     · have := ih (offset := offset + 16) (pos := pos.plus 16) (i := i - 16) (by omega)
       rw [show offset + i = offset + 16 + (i - 16) by omega, this, Lin.eval_plus]
       congr 1; omega
@@ -128,7 +131,7 @@ theorem loadLane {gap : Nat} {v : Vec} (holds : h.Holds c w ρ origin m) (valid 
     · rename_i k
       obtain ⟨k', hk', rfl, _⟩ := place
       obtain rfl : k' = k := by have := Lin.toNat?_sound hk ρ; omega
-      exact (holds.cells _ (cellAt_mem cell)).2
+      exact holds.laneAt cell
     · exact fun i => holds.buffered ho hold place cell i.isLt
   case output r l pos =>
     simp only [Bool.cond_eq_ite, Option.ite_none_right_eq_some] at found
@@ -148,6 +151,22 @@ theorem loadByte {d : Data} (holds : h.Holds c w ρ origin m) (ho : o.eval ρ = 
   cases p <;> simp only [Heap.loadByte, reduceCtorEq, Bool.cond_eq_ite, Option.ite_some_none_eq_some] at found
   · exact holds.buffered ho hold place found Nat.one_pos
   · exact found.2 ▸ (holds.untouched place found.1 Nat.one_pos).2
+
+theorem loadWord {v : Scalar} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (place : p.Holds c w ρ a 8)
+    (found : h.loadWord c p = some v) : v.Holds c w ρ origin (m.word a) := by
+  cases p <;> simp only [Heap.loadWord, reduceCtorEq, Option.ite_some_none_eq_some] at found
+  case input r k =>
+    obtain ⟨samples, rfl⟩ := found
+    refine wordOf_congr fun i hi => ?_
+    rw [Memory.byte, holds.readonly valid (place.2 i hi), valid.samples _ samples, place.1, add_ofNat_add]; rfl
+  case frame l =>
+    split at found <;> cases found
+    obtain ⟨k, hk, cell⟩ := Option.bind_eq_some_iff.1 ‹_›
+    obtain ⟨k', hk', rfl, _⟩ := place
+    obtain rfl : k' = k := by have := Lin.toNat?_sound hk ρ; omega
+    refine word_ext fun i hi => ?_
+    rw [Memory.word, byteOf_wordOf _ hi, Memory.byte, add_ofNat_add, Lin.eval_of]
+    exact (holds.cells _ (cellAt_mem cell)).2 i hi
 
 end Heap.Holds
 end Checker

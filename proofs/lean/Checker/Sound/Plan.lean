@@ -4,7 +4,7 @@ import Checker.Sound.Step
 # A function that passes the check is correct and runs in constant time
 
 `Good σ` says that there is one trace with which every real state that `σ` describes runs to a correct
-return. The trace is chosen before the secrets are. Each form of plan preserves this backwards, and a
+return. The trace is chosen before the secrets are. Each rule of `Follows` preserves this backwards, and a
 loop does so by induction on how far its counter is from the length.
 -/
 
@@ -47,7 +47,7 @@ theorem Good.run {steps : Nat} (h : run c steps (seek c.program.code σ.pc) σ =
   | succ steps ih =>
     cases code : seek c.program.code σ.pc <;> rw [code] at h
     case nil => cases h
-    simp only [Checker.run, Bool.cond_eq_ite, Bool.and_eq_true, Nat.beq_eq, Nat.ble_eq, Nat.add_eq] at h
+    simp only [Checker.run, skip_eq, Bool.cond_eq_ite, Bool.and_eq_true, Nat.beq_eq, Nat.ble_eq, Nat.add_eq] at h
     split at h
     · cases h
     · refine .step code ‹_› (ih ?_)
@@ -56,7 +56,7 @@ theorem Good.run {steps : Nat} (h : run c steps (seek c.program.code σ.pc) σ =
       · exact h
 
 theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
-  simp only [Sym.mayReturn, Bool.and_eq_true, List.all_eq_true, Nat.beq_eq] at h
+  simp only [Sym.mayReturn, skip_eq, Bool.and_eq_true, List.all_eq_true, Nat.beq_eq] at h
   obtain ⟨⟨⟨⟨code, restored⟩, wiped⟩, complete⟩, accepted⟩ := h
   split at code <;> try contradiction
   rename_i size rest found
@@ -119,7 +119,8 @@ theorem Heap.implies_sound {a b : Heap} {m : Memory} (hx : value.eval ρ = x) (h
     funext y; simp only [Heap.Final, Lin.same_sound written, Lin.eval_subst _ hx, ahead]
   refine ⟨holds.outside, fun i hi clean => holds.clean i hi ?_, fun cell mem => ?_, final ▸ holds.final, final ▸ holds.pending⟩
   · rw [← dirty, Nat.testBit_or, Bool.or_eq_false_iff] at clean; exact clean.1
-  · simpa only [Sum.eval_rebase] using holds.cells _ (cells.subset (List.mem_map_of_mem mem))
+  · have := holds.cells _ (cells.subset (List.mem_map_of_mem mem))
+    obtain ⟨k, _ | _⟩ := cell <;> simpa only [Cell.rebase, Cell.size, Cell.byte, Sum.eval_rebase] using this
 
 theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h : σ.implies v value goal = true)
     (good : Good c reference (ρ.set v x) goal) : Good c reference ρ σ := by
@@ -132,7 +133,7 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
   have lanes (r : Reg) : (σ.getYmm r).1.implies d (goal.getYmm r).1 = true ∧ (σ.getYmm r).2.implies d (goal.getYmm r).2 = true := by
     by_cases inside : r < goal.ymm.length
     · exact ymm r inside
-    · simp [Sym.getYmm, List.getElem?_eq_none (Nat.le_of_not_lt inside), Vec.implies]
+    · simp [Sym.getYmm, entry_eq, List.getElem?_eq_none (Nat.le_of_not_lt inside), Vec.implies]
   exact {
     valid := holds.valid
     length := by
@@ -144,7 +145,7 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
     gpr := fun r => Scalar.implies_sound hx (holds.gpr r) <| by
       by_cases inside : r < goal.gpr.length
       · exact gpr r inside
-      · simp [Sym.getGpr, List.getElem?_eq_none (Nat.le_of_not_lt inside), Scalar.implies]
+      · simp [Sym.getGpr, entry_eq, List.getElem?_eq_none (Nat.le_of_not_lt inside), Scalar.implies]
     low := fun r => Vec.implies_sound (holds.low r) (lanes r).1
     high := fun r => Vec.implies_sound (holds.high r) (lanes r).2
     flags := by split at flags <;> simp_all only [Flags.Holds, reduceCtorEq]
@@ -152,23 +153,20 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
 
 end
 
-theorem Good.follow {plan : Plan} {inside : Option Loop} (h : plan.follow c inside σ = true)
+theorem Follows.good {inside : Option Loop} (follows : Follows c inside σ)
     (again : ∀ l, inside = some l → Good c reference (ρ.set l.var (ρ l.var + 1)) l.invariant) :
     Good c reference ρ σ := by
-  induction plan generalizing inside σ ρ with
-  | run steps next ih =>
-    obtain ⟨σ', ran, h⟩ := (Option.any_eq_true ..).1 h
-    exact .run ran (ih h again)
-  | split fact holds fails ihHolds ihFails =>
-    obtain ⟨yes, no⟩ := Bool.and_eq_true_iff.1 h
-    have assume {l : Lin} (known : 0 ≤ l.eval ρ) : Good c reference ρ (σ.assume l) → Good c reference ρ σ :=
+  induction follows generalizing ρ with
+  | run steps σ' ran _ ih => exact .run (skip_eq .. ▸ ran) (ih again)
+  | split fact _ _ ihHolds ihFails =>
+    have assume {σ : Sym} {l : Lin} (known : 0 ≤ l.eval ρ) : Good c reference ρ (σ.assume l) → Good c reference ρ σ :=
       Exists.imp fun _ good w origin s alike holds => good w origin s alike (holds.assume known)
     by_cases sign : 0 ≤ fact.eval ρ
-    · exact assume sign (ihHolds yes again)
-    · exact assume (by simp [below]; omega) (ihFails no again)
-  | loop l body ih =>
-    simp only [Plan.follow, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
-    obtain ⟨⟨⟨fresh, bounded⟩, enters⟩, follows⟩ := h
+    · exact assume sign (ihHolds again)
+    · exact assume (by simp [Checker.below]; omega) (ihFails again)
+  | loop l h _ ih =>
+    simp only [Loop.enters, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
+    obtain ⟨⟨fresh, bounded⟩, enters⟩ := h
     have always (left : Nat) (ρ : Valuation) (near : reference.length < ρ l.var + left) : Good c reference ρ l.invariant := by
       induction left generalizing ρ with
       | zero =>
@@ -176,15 +174,12 @@ theorem Good.follow {plan : Plan} {inside : Option Loop} (h : plan.follow c insi
         have := Lin.follows_sound holds.facts bounded
         rw [Lin.eval_sub, holds.length, Lin.eval_var, alike.length] at this
         omega
-      | succ left later => exact ih follows fun _ same => by cases same; exact later _ (by simp [Valuation.set]; omega)
+      | succ left later => exact ih fun _ same => by cases same; exact later _ (by simp [Valuation.set]; omega)
     exact .implies (x := 0) fresh (Lin.eval_of 0) enters (always (reference.length + 1) _ (by omega))
-  | again =>
-    cases inside with
-    | none => cases h
-    | some l =>
-      simp only [Plan.follow, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
-      exact .implies h.1.1 (by simp [Loop.next]) h.2 (again l rfl)
-  | ret => exact .ret h
+  | again h =>
+    simp only [Loop.repeats, Loop.bounded, Bool.and_eq_true, Nat.ble_eq] at h
+    exact .implies h.1.1 (by simp [Loop.next]) h.2 (again _ rfl)
+  | ret h => exact .ret h
 
 theorem Context.start_holds (valid : w.Valid c) :
     c.start.Holds c w (fun | 0 => w.length / 2 ^ c.shape.vectorLog | _ => w.length % 2 ^ c.shape.vectorLog) 0 w.entry := by
@@ -195,7 +190,7 @@ theorem Context.start_holds (valid : w.Valid c) :
   have rest : ρ 1 < 2 ^ c.shape.vectorLog := hρ ▸ Nat.mod_lt _ (Nat.two_pow_pos _)
   have range := valid.range
   have unknown (r : Reg) : c.start.getYmm r = (.unknown, .unknown) := by
-    simp only [Sym.getYmm, Context.start, List.getD_eq_getElem?_getD, List.getElem?_replicate]; split <;> rfl
+    simp only [Sym.getYmm, entry_eq, Context.start, List.getD_eq_getElem?_getD, List.getElem?_replicate]; split <;> rfl
   exact {
     valid, length
     origin_eq := Lin.eval_of 0
@@ -204,7 +199,7 @@ theorem Context.start_holds (valid : w.Valid c) :
       exact ⟨by omega, by omega, by omega, by simp⟩
     pc := valid.pc
     gpr := fun r => by
-      simp only [Sym.getGpr, Context.start, List.getD_eq_getElem?_getD, List.getElem?_map]
+      simp only [Sym.getGpr, entry_eq, Context.start, List.getD_eq_getElem?_getD, List.getElem?_map]
       by_cases inside : r < 16
       · rw [List.getElem?_range inside, Option.map_some, Option.getD_some]
         split
@@ -220,11 +215,10 @@ theorem Context.start_holds (valid : w.Valid c) :
 /-- The checker is sound: all calls that are alike return correctly, with one and the same trace. -/
 theorem Passes.sound {p : Program} {t : Task} (passes : Passes p t) (reference : World) :
     ∃ trace, ∀ w : World, w.Laid p t → w.Named t → w.Alike t reference → w.Runs p t w.entry trace := by
-  obtain ⟨shape, plan, checked⟩ := passes
-  simp only [check, Bool.and_eq_true, Nat.ble_eq] at checked
-  obtain ⟨trace, good⟩ := Good.follow (reference := reference) checked.2 (by simp)
+  obtain ⟨shape, small, follows⟩ := passes
+  obtain ⟨trace, good⟩ := follows.good (reference := reference) (by simp)
     (ρ := fun | 0 => reference.length / 2 ^ shape.vectorLog | _ => reference.length % 2 ^ shape.vectorLog)
   exact ⟨trace, fun w laid named alike => good w 0 w.entry alike
-    (alike.length ▸ Context.start_holds (c := ⟨p, t, shape⟩) ⟨laid, named, checked.1.1, checked.1.2⟩)⟩
+    (alike.length ▸ Context.start_holds (c := ⟨p, t, shape⟩) ⟨laid, named, small.1, small.2⟩)⟩
 
 end Checker

@@ -36,10 +36,8 @@ theorem Sym.Holds.execute {p : Place} {instr : Instr} (holds : σ.Holds c w ρ o
     obtain ⟨v, found, rfl⟩ := h
     exact ⟨_, rfl, holds.setGpr dst (holds.operand place found)⟩
   case store dst src =>
-    obtain ⟨t, term, heap, found, rfl⟩ := h
-    refine ⟨_, rfl, holds.setHeap ?_⟩
-    rw [Scalar.toTerm_sound (holds.gpr src) term]
-    exact holds.heap.storeWord valid (place _ _ _ rfl) found
+    obtain ⟨heap, found, rfl⟩ := h
+    exact ⟨_, rfl, holds.setHeap (holds.heap.storeWord valid (place _ _ _ rfl) (holds.gpr src) found)⟩
   case lea dst src =>
     obtain ⟨⟨base, l⟩, found, rfl⟩ := h
     exact ⟨_, rfl, holds.setGpr dst (v := .offset base l) (Sym.address_sound holds found)⟩

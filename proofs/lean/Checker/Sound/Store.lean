@@ -8,6 +8,19 @@ open X86
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {o : Lin}
   {m : Memory} {h h' : Heap} {a : Word} {p : Place}
 
+theorem Scalar.number {x : Word} {l : Lin} : (Scalar.offset .zero l).Holds c w ρ origin x ↔ x = .ofInt 64 (l.eval ρ) := by
+  simp [Scalar.Holds, World.base]
+
+theorem Scalar.toTerm_sound {v : Scalar} {x : Word} {t : Term} (holds : v.Holds c w ρ origin x) (h : v.toTerm = some t) :
+    x = t.eval w.secrets origin := by
+  unfold Scalar.toTerm at h
+  split at h
+  · cases h; exact holds
+  · rename_i l
+    cases known : l.toNat? <;> rw [known] at h <;> cases h
+    rw [Scalar.number.1 holds, Lin.toNat?_sound known]; rfl
+  · cases h
+
 namespace Heap.Holds
 
 theorem advance (holds : h.Holds c w ρ origin m) : h.advance.Holds c w ρ origin m := by
@@ -46,8 +59,7 @@ theorem markFinal {r : Reg} {l pos : Lin} {size : Nat} {bytes : Nat → Byte} (h
     exact holds.outside b hb out
   · simpa only [Memory.byte, frame hi] using holds.clean i hi
   · obtain ⟨inside, value⟩ := holds.cells cell mem
-    refine ⟨inside, value ▸ funext fun i => ?_⟩
-    simp only [Memory.lane, Memory.byte, add_ofNat_add]; exact frame (by omega)
+    exact ⟨inside, fun i hi => (frame (by omega)).trans (value i hi)⟩
   · by_cases here : x ≤ y ∧ y < x + size
     · obtain ⟨i, rfl⟩ := Nat.exists_eq_add_of_le here.1
       rw [← at_ i (by omega), m.write_inside _ _ small (by omega), right x hx i (by omega)]
@@ -64,26 +76,16 @@ theorem storeData {d : Data} {size : Nat} {bytes : Nat → Byte} (holds : h.Hold
   refine holds.markFinal valid small place (fun x hx i hi => ?_) found
   rw [value i hi, valid.padded padded, Data.byte, pad, old, Lin.same_sound same, hx]; rfl
 
-theorem storeWord {t : Term} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (place : p.Holds c w ρ a 8)
-    (found : h.storeWord c t p = some h') :
-    h'.Holds c w ρ origin (m.write a 8 (byteOf (t.eval w.secrets origin))) := by
-  cases p <;> simp only [Heap.storeWord, reduceCtorEq, Bool.cond_eq_ite, Option.ite_none_right_eq_some,
-    Option.any_eq_true] at found
-  obtain ⟨⟨k, hk, accepted⟩, found⟩ := found
-  refine holds.markFinal valid (by omega) place (fun x hx => ?_) found
-  obtain rfl : x = k := by have := Lin.toNat?_sound hk ρ; omega
-  exact valid.word x t accepted origin
-
-theorem storeCell {k : Nat} {x : Sum} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (fits : k + 16 ≤ frameSize) :
-    (h.storeCell k x).Holds c w ρ origin (m.write (w.frame c + .ofNat 64 k) 16 (x.eval w.secrets origin).get) := by
+theorem storeCell {k : Nat} {x : Cell} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (fits : k + x.size ≤ frameSize) :
+    (h.storeCell k x).Holds c w ρ origin (m.write (w.frame c + .ofNat 64 k) x.size (x.byte c w origin)) := by
   obtain ⟨cells, dirty, written, ahead⟩ := h
   have bound : frameSize < 2 ^ 64 := by decide
   generalize hm : m.write _ _ _ = m'
-  have inside (i : Fin 16) : m' (w.frame c + .ofNat 64 (k + i)) = x.eval w.secrets origin i := by
-    rw [← hm, ← add_ofNat_add, m.write_inside _ _ (by omega) i.isLt, Lane.get_of_lt _ i.isLt]
-  have outside {b : Word} (apart : ∀ i < 16, b ≠ w.frame c + .ofNat 64 (k + i)) : m' b = m b :=
+  have inside (i) (hi : i < x.size) : m' (w.frame c + .ofNat 64 (k + i)) = x.byte c w origin i := by
+    rw [← hm, ← add_ofNat_add, m.write_inside _ _ (by cases x <;> simp [Cell.size]) hi]
+  have outside {b : Word} (apart : ∀ i < x.size, b ≠ w.frame c + .ofNat 64 (k + i)) : m' b = m b :=
     hm ▸ m.write_outside _ (by simpa only [add_ofNat_add] using apart)
-  have other {j : Nat} (hj : j < frameSize) (apart : ¬ (k ≤ j ∧ j < k + 16)) :
+  have other {j : Nat} (hj : j < frameSize) (apart : ¬ (k ≤ j ∧ j < k + x.size)) :
       m' (w.frame c + .ofNat 64 j) = m (w.frame c + .ofNat 64 j) :=
     outside fun i hi same => by have := add_ofNat_inj (by omega) (by omega) same; omega
   have output {y : Nat} (hy : y < w.total c.task) : m' (w.place c.task y) = m (w.place c.task y) :=
@@ -94,18 +96,21 @@ theorem storeCell {k : Nat} {x : Sum} (holds : h.Holds c w ρ origin m) (valid :
   · rw [outside fun i hi => hb _ (by omega)]; exact holds.outside b hb out
   · simp only [Heap.storeCell, Bool.cond_decide, Nat.lor_eq, Nat.xor_eq, apply_ite (Nat.testBit · j),
       Nat.testBit_xor, Nat.testBit_or, testBit_bits] at clean
-    by_cases here : k ≤ j ∧ j < k + 16
-    · obtain rfl : x = ⟨0, []⟩ := by simpa [here] using clean
+    by_cases here : k ≤ j ∧ j < k + x.size
+    · obtain rfl : x = .lane ⟨0, []⟩ := by simpa [here] using clean
       obtain ⟨i, rfl⟩ := Nat.exists_eq_add_of_le here.1
-      exact .inl ((inside ⟨i, by omega⟩).trans (by simp [constLane]))
+      exact .inl ((inside i (by omega)).trans (constLane_zero _))
     · simp only [Memory.byte, other hj here]
       exact holds.clean j hj (by simpa only [here, decide_false, Bool.or_false, Bool.xor_false, ite_self] using clean)
-  · simp only [Heap.storeCell, List.mem_cons, List.mem_filter, Bool.or_eq_true, Nat.ble_eq, Nat.add_eq] at mem
+  · simp only [Heap.storeCell, keep_eq, List.mem_cons, List.mem_filter] at mem
     obtain rfl | ⟨mem, apart⟩ := mem
-    · exact ⟨fits, funext fun i => by simp only [Memory.lane, Memory.byte, add_ofNat_add, inside]⟩
+    · exact ⟨fits, inside⟩
     · obtain ⟨inside, value⟩ := holds.cells cell mem
-      refine ⟨inside, value ▸ funext fun i => ?_⟩
-      simp only [Memory.lane, Memory.byte, add_ofNat_add]; exact other (by omega) (by omega)
+      have : k + x.size ≤ cell.1 ∨ cell.1 + cell.2.size ≤ k := by
+        cases above : Nat.ble (k.add x.size) cell.1 <;> rw [above] at apart
+        · exact .inr (Nat.le_of_ble_eq_true apart)
+        · exact .inl (Nat.le_of_ble_eq_true above)
+      exact ⟨inside, fun i hi => (other (by omega) (by omega)).trans (value i hi)⟩
 
 theorem storeLane {v : Vec} {x : Lane} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (ho : o.eval ρ = origin)
     (place : p.Holds c w ρ a 16) (value : v.Holds c w ρ origin x) (found : h.storeLane c o p v = some h') :
@@ -115,10 +120,25 @@ theorem storeLane {v : Vec} {x : Lane} (holds : h.Holds c w ρ origin m) (valid 
   · obtain ⟨k, hk, rfl⟩ := Option.map_eq_some_iff.1 found
     obtain ⟨k', hk', rfl, fits⟩ := place
     obtain rfl : k' = k := by have := Lin.toNat?_sound hk ρ; omega
-    rw [value]; exact holds.storeCell valid fits
+    rw [value]; exact holds.storeCell (x := .lane _) valid fits
   · obtain ⟨d, data, found⟩ := Option.bind_eq_some_iff.1 found
     exact holds.storeData valid (by omega) place
       (fun i hi => (x.get_of_lt hi).trans (Vec.toData_sound ho value data _)) found
+
+theorem storeWord {v : Scalar} {x : Word} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (place : p.Holds c w ρ a 8)
+    (value : v.Holds c w ρ origin x) (found : h.storeWord c p v = some h') :
+    h'.Holds c w ρ origin (m.write a 8 (byteOf x)) := by
+  unfold Heap.storeWord at found
+  split at found <;> simp only [reduceCtorEq, Bool.cond_eq_ite, Option.ite_none_right_eq_some, Option.any_eq_true,
+    Option.bind_eq_some_iff, Option.map_eq_some_iff] at found
+  · obtain ⟨k, hk, n, hn, rfl⟩ := found
+    obtain ⟨k', hk', rfl, fits⟩ := place
+    obtain rfl : k' = k := by have := Lin.toNat?_sound hk ρ; omega
+    rw [value, Lin.toNat?_sound hn]; exact holds.storeCell (x := .word _ n) valid fits
+  · obtain ⟨t, term, ⟨k, hk, accepted⟩, found⟩ := found
+    refine holds.markFinal valid (by omega) place (fun y hy => ?_) found
+    obtain rfl : y = k := by have := Lin.toNat?_sound hk ρ; omega
+    exact Scalar.toTerm_sound value term ▸ valid.word y t accepted origin
 
 end Heap.Holds
 end Checker

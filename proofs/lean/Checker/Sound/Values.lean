@@ -7,39 +7,22 @@ open X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {facts : List Lin} {σ σ' : Sym} {s : State}
 
-theorem getD_set {α β : Type} {P : β → α → Prop} {l : List α} {f : Nat → β} {d x : α} {y : β} (r : Nat)
-    (default : ∀ y, P y d) (old : ∀ q, P (f q) (l.getD q d)) (new : P y x) (q : Nat) :
-    P (if q = r then y else f q) ((l.set r x).getD q d) := by
+theorem entry_update {α β : Type} {P : β → α → Prop} {l : List α} {f : Nat → β} {d x : α} {y : β} (r : Nat)
+    (default : ∀ y, P y d) (old : ∀ q, P (f q) (entry l d q)) (new : P y x) (q : Nat) :
+    P (if q = r then y else f q) (entry (update l x r) d q) := by
   have := old q
+  simp only [entry_eq, update_eq] at this ⊢
   grind
 
 theorem Vec.zero_holds : Vec.zero.Holds c w ρ origin .zero := funext fun i => (constLane_zero i).symm
 
-theorem Scalar.number {x : Word} {l : Lin} : (Scalar.offset .zero l).Holds c w ρ origin x ↔ x = .ofInt 64 (l.eval ρ) := by
-  simp [Scalar.Holds, World.base]
-
-theorem Scalar.toTerm_sound {v : Scalar} {x : Word} {t : Term} (holds : v.Holds c w ρ origin x) (h : v.toTerm = some t) :
-    x = t.eval w.secrets origin := by
-  unfold Scalar.toTerm at h
-  split at h
-  · cases h; exact holds
-  · rename_i l
-    cases known : l.toNat? <;> rw [known] at h <;> cases h
-    rw [Scalar.number.1 holds, Lin.toNat?_sound known]; rfl
-  · cases h
-
 theorem settle_sound {l : Lin} {b : Bool} (hold : Lin.Hold ρ facts) (h : settle facts l = some b) :
     b = decide (0 ≤ l.eval ρ) := by
-  have from_ {facts} (hold : Lin.Hold ρ facts) (h : (bif Lin.follows facts l then some true
-      else bif Lin.follows facts (below l (.of 0)) then some false else none) = some b) : b = decide (0 ≤ l.eval ρ) := by
-    have yes := Lin.follows_sound (goal := l) hold
-    have no := Lin.follows_sound (goal := below l (.of 0)) hold
-    simp only [below, Lin.eval_plus, Lin.eval_sub, Lin.eval_of] at no h
-    grind
-  unfold settle at h
-  split at h
-  · exact from_ (by simp [Lin.Hold]) h
-  · exact from_ hold h
+  obtain ⟨depth, -, found⟩ := List.exists_of_findSome?_eq_some h
+  have yes := Lin.followsWithin_sound (goal := l) (depth := depth) hold
+  have no := Lin.followsWithin_sound (goal := below l (.of 0)) (depth := depth) hold
+  simp only [below, Lin.eval_plus, Lin.eval_sub, Lin.eval_of] at no found
+  grind
 
 theorem settle_below {x y : Lin} {b : Bool} (hold : Lin.Hold ρ facts) (h : settle facts (below x y) = some b) :
     b = decide (x.eval ρ < y.eval ρ) := by
@@ -126,7 +109,7 @@ theorem setPc (pc : Nat) : (σ.setPc pc).Holds c w ρ origin { s with pc } := { 
 
 theorem setGpr (r : Reg) {v : Scalar} {x : Word} (h : v.Holds c w ρ origin x) :
     (σ.setGpr r v).Holds c w ρ origin (s.setGpr r x) :=
-  { holds with gpr := getD_set (P := Scalar.Holds c w ρ origin) r (fun _ => by trivial) holds.gpr h }
+  { holds with gpr := entry_update (P := Scalar.Holds c w ρ origin) r (fun _ => by trivial) holds.gpr h }
 
 theorem setFlags {f : Flags} {cf zf : Option Bool} (h : f.Holds w ρ origin cf zf) :
     (σ.setFlags f).Holds c w ρ origin (s.setFlags cf zf) := { holds with flags := h }
@@ -142,7 +125,7 @@ theorem assume {fact : Lin} (h : 0 ≤ fact.eval ρ) : (σ.assume fact).Holds c 
 
 theorem setYmm (r : Reg) {u v : Vec} {x y : Lane} (hu : u.Holds c w ρ origin x) (hv : v.Holds c w ρ origin y) :
     (σ.setYmm r u v).Holds c w ρ origin (s.setYmm .ymm r x y) :=
-  have both := getD_set (P := fun (x : Lane × Lane) (v : Vec × Vec) => v.1.Holds c w ρ origin x.1 ∧ v.2.Holds c w ρ origin x.2)
+  have both := entry_update (P := fun (x : Lane × Lane) (v : Vec × Vec) => v.1.Holds c w ρ origin x.1 ∧ v.2.Holds c w ρ origin x.2)
     (x := (u, v)) (y := (x, y)) (d := (.unknown, .unknown)) (l := σ.ymm) (f := s.ymm) r
     (fun _ => ⟨trivial, trivial⟩) (fun q => ⟨holds.low q, holds.high q⟩) ⟨hu, hv⟩
   { holds with low := fun q => (both q).1, high := fun q => (both q).2 }
@@ -244,12 +227,7 @@ theorem operand {p : Place} {src : Operand} {v : Scalar}
   cases src <;> simp only [Sym.operand] at h
   case reg r => cases h; exact holds.gpr r
   case imm => cases h; exact Scalar.number.2 (by rw [Lin.eval_of]; rfl)
-  case mem a =>
-    cases p <;> simp only [reduceCtorEq, Option.ite_some_none_eq_some] at h
-    obtain ⟨samples, rfl⟩ := h
-    obtain ⟨address, ro⟩ := place a rfl
-    refine wordOf_congr fun i hi => ?_
-    rw [Memory.byte, holds.heap.readonly holds.valid (ro i hi), holds.valid.samples _ samples, address, add_ofNat_add]; rfl
+  case mem a => exact holds.heap.loadWord holds.valid (place a rfl) h
 
 theorem lowLane {p : Place} {src : VOperand} {width : Width}
     (place : ∀ a, src = .mem a → p.Holds c w ρ (a.eval w.tables s) width.bytes) (v : Vec)

@@ -133,6 +133,10 @@ def Flags.Holds (cf zf : Option Bool) : Flags → Prop
       zf = some (BitVec.ofInt 64 (x.eval ρ) == .ofInt 64 (y.eval ρ))
   | .test t => zf = some (t.eval w.secrets origin == 0)
 
+def Cell.byte : Cell → Nat → Byte
+  | .lane x => (x.eval w.secrets origin).get
+  | .word base offset => byteOf (w.base c base + .ofNat 64 offset)
+
 def Heap.Final (h : Heap) (x : Nat) : Prop :=
   x < h.written.eval ρ ∨ h.ahead.testBit (x - h.written.eval ρ).toNat = true
 
@@ -141,7 +145,7 @@ structure Heap.Holds (m : Memory) (h : Heap) : Prop where
   clean : ∀ i < frameSize, h.dirty.testBit i = false →
     m.byte (w.frame c) i = 0 ∨ m.byte (w.frame c) i = w.entry.mem.byte (w.frame c) i
   cells : ∀ cell ∈ h.cells,
-    cell.1 + 16 ≤ frameSize ∧ m.lane (w.frame c + .ofNat 64 cell.1) = cell.2.eval w.secrets origin
+    cell.1 + cell.2.size ≤ frameSize ∧ ∀ i < cell.2.size, m.byte (w.frame c) (cell.1 + i) = cell.2.byte c w origin i
   final : ∀ x < w.total c.task, h.Final ρ x → m (w.place c.task x) = w.want x
   pending : ∀ x < w.total c.task, ¬ h.Final ρ x → m (w.place c.task x) = w.entry.mem (w.place c.task x)
 
