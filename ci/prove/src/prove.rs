@@ -168,11 +168,13 @@ impl<'a> Run<'a> {
     }
 
     fn check(&self, job: &Job) -> Result<Statements> {
-        let printed = job.claim.query.check().run(job)?;
+        let check = job.claim.query.check();
+        let printed = check.run(job)?;
         if let Some(path) = statements::path(job.claim).filter(|_| !self.pin) {
             let pinned = statements::read(&job.root().join(&path))?;
             statements::compare(&printed, &pinned).context(path)?;
         }
+        check.confirm(job)?;
         Ok(printed)
     }
 

@@ -41,8 +41,14 @@ impl Query {
 }
 
 pub trait Check {
-    /// Runs the tool. If it gives the expected verdict, returns the statements that it printed.
+    /// Runs the tool. Unless it gives the wrong verdict, returns the statements that it printed.
     fn run(&self, job: &Job) -> Result<Statements>;
+
+    /// Slow work that the verdict also needs, which starts only if the statements are the pinned
+    /// ones.
+    fn confirm(&self, _job: &Job) -> Result<()> {
+        Ok(())
+    }
 
     /// Globs for every file that the verdict depends on.
     fn inputs(&self) -> Vec<String>;

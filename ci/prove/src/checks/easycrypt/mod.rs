@@ -103,13 +103,16 @@ impl Theorems {
 }
 
 impl Check for Theorems {
-    /// The statements come first: they take seconds, and the proofs take minutes.
     fn run(&self, job: &Job) -> Result<Statements> {
         let state = &job.session.easycrypt;
         let printed = job.once(&state.printed, |job| Sources::find(job)?.print(job))?;
-        let statements = printed.statements(&self.paths())?;
-        job.once(&state.checked, |job| Sources::find(job)?.check(job))?;
-        Ok(statements)
+        printed.statements(&self.paths())
+    }
+
+    fn confirm(&self, job: &Job) -> Result<()> {
+        let checked = &job.session.easycrypt.checked;
+        job.once(checked, |job| Sources::find(job)?.check(job))
+            .copied()
     }
 
     fn inputs(&self) -> Vec<String> {
