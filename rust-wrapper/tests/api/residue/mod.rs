@@ -156,16 +156,17 @@ fn the_scan_finds_what_plain_hkdf_leaves() {
 }
 
 /// The address of an export of the assembly, which is hidden from other binaries but not from this one.
+#[rustfmt::skip] // It indents the attribute further on every run.
 macro_rules! export {
     ($backend:literal, $export:literal) => {{
         unsafe extern "sysv64" {
             #[link_name = concat!(
-                                    "skye_crypto_",
-                                    env!("CARGO_PKG_VERSION_MAJOR"), "_",
-                                    env!("CARGO_PKG_VERSION_MINOR"), "_",
-                                    env!("CARGO_PKG_VERSION_PATCH"), "_",
-                                    $backend, "_", $export
-                                )]
+                "skye_crypto_",
+                env!("CARGO_PKG_VERSION_MAJOR"), "_",
+                env!("CARGO_PKG_VERSION_MINOR"), "_",
+                env!("CARGO_PKG_VERSION_PATCH"), "_",
+                $backend, "_", $export
+            )]
             fn export();
         }
         export as *const ()
