@@ -29,7 +29,9 @@ def Atom.describe : Atom → String
   | .highNibbles => "key >> 4 & 15"
   | .sample offset => s!"samples[{offset}..]"
 
-def Sum.describe (x : Sum) : String := " ^ ".intercalate (x.atoms.map Atom.describe ++ [hex x.const])
+def Sum.describe (x : Sum) : String :=
+  let const := if x.const = 0 ∧ !x.atoms.isEmpty then [] else [hex x.const]
+  " ^ ".intercalate (x.atoms.map (·.describe.replace "h^0 " "") ++ const)
 
 def Data.describe (d : Data) : String :=
   let parts := (if d.pad then ["the output"] else []) ++ (if d.old then ["the old buffer"] else [])
@@ -95,10 +97,13 @@ def Sym.whyNoReturn (c : Context) (σ : Sym) : List String :=
 
 def Sym.report (c : Context) (σ : Sym) (reasons : List String) : String :=
   let instr := (seek c.program.code σ.pc).head?.elim "no instruction" fun line =>
-    ((repr line.instr).pretty 1000).replace "X86." ""
+    ["X86.", "Instr.", "LaneOp.", "AluOp.", "ShiftOp.", "Cond.", "Width.", "VOperand.", "Operand.", "Address."].foldl
+      (·.replace · "") ((repr line.instr).pretty 1000)
+  let path := σ.facts.reverse.drop c.start.facts.length
   "\n  ".intercalate <|
     s!"the code and the specification part ways at byte {σ.pc} of the function: {instr}" :: reasons ++
-    [s!"with length = {c.length.describe}, on the path where none of these is negative:"] ++
-    σ.facts.reverse.map fun fact => "  " ++ fact.describe
+    if path.isEmpty then [] else
+      s!"with length = {c.length.describe}, on the path where none of these is negative:" ::
+        path.map fun fact => "  " ++ fact.describe
 
 end Checker

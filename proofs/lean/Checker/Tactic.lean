@@ -32,14 +32,16 @@ deriving instance ToExpr for Loop
 /-- Proves the first premise of a rule by evaluation in the kernel. -/
 def discharge (rule : Expr) : MetaM Expr := do
   let premise := (← inferType rule).bindingDomain!
-  let proof := mkApp3 (mkConst ``of_decide_eq_true) premise (← synthInstance (mkApp (mkConst ``Decidable) premise)) reflBoolTrue
+  let decidable ← synthInstance (mkApp (mkConst ``Decidable) premise)
+  let proof := mkApp3 (mkConst ``of_decide_eq_true) premise decidable reflBoolTrue
   return mkApp rule (mkConst (← withOptions (Elab.async.set · false) (mkAuxLemma [] premise proof)))
 
 /-- A proof of `Follows c inside σ`. -/
 def Plan.prove (c inside σ : Expr) : Plan → MetaM Expr
   | .run steps reached next => do
     let reached := ShareCommon.shareCommon' (toExpr reached)
-    return mkApp (← discharge (mkApp5 (mkConst ``Follows.run) c inside σ (toExpr steps) reached)) (← next.prove c inside reached)
+    return mkApp (← discharge (mkApp5 (mkConst ``Follows.run) c inside σ (toExpr steps) reached))
+      (← next.prove c inside reached)
   | .split fact holds fails => do
     let assume (fact : Lin) := mkApp2 (mkConst ``Sym.assume) σ (toExpr fact)
     return mkApp6 (mkConst ``Follows.split) c inside σ (toExpr fact)
