@@ -14,6 +14,9 @@ test: ## Run the tests
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" \
 	    cargo test --workspace --exclude skye-prove --release --no-fail-fast
 	cargo test --package skye-prove --no-fail-fast
+	@# Again with overflow checks and debug assertions.
+	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \
+	    -- --skip guard_pages
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; JOBS=n)
 	@$(DRIVER) prove $(FLAGS) $(if $(filter-out 0,$(STRICT)),--strict)

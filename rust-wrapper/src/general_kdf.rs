@@ -47,6 +47,7 @@ impl<'salt> GeneralKdf<'salt> {
         let mut prk = Prk(Secret::ZERO);
         self.extract_into(secret, &mut prk);
         // A move would leave the bytes behind, where this copy lets `prk` be wiped.
+        let _clear = low::ClearRegistersOnDrop;
         Prk::from_bytes(prk.as_bytes())
     }
 
@@ -83,6 +84,7 @@ impl Prk {
     /// The output of [`expand`](Self::expand), to be read in pieces.
     #[inline]
     pub fn reader(&self, context: &Context) -> Reader {
+        let _clear = low::ClearRegistersOnDrop;
         self.with_fexp_input(context, Reader::new)
     }
 

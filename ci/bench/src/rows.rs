@@ -78,6 +78,8 @@ pub fn rows() -> Vec<Row> {
             ours("expand", Vaes, bulk), vec![ours("limit", Vaes, bulk)]),
         row("bulk-aesni-of-limit", Some(0.8), "16 KiB, against the AES units at 128 bits",
             ours("expand", Aesni, bulk), vec![ours("limit", Aesni, bulk)]),
+        row("chain-vs-kept-salt-hkdf", None, "The chain step, if HKDF keys its salt only once",
+            ours("chain", best, 0), peer("chain", "hkdf-kept-salt", 0, BEST)),
         row("chain-aesni-vs-hkdf", None, "The chain step on `aesni`",
             ours("chain", Aesni, 0), peer("chain", "hkdf", 0, BEST)),
         row("table2-aesni-vs-hkdf", None, "Table 2 on `aesni`",

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use skye_prove::project::Project;
-use skye_prove::{checks, mutants, process, prove, report};
+use skye_prove::prove::{self, Mode};
+use skye_prove::{checks, mutants, process, report};
 
 /// Checks the claims in proofs/claims.toml.
 #[derive(Parser)]
@@ -45,14 +46,15 @@ fn run(arguments: Arguments) -> Result<bool> {
     process::stop_children_on_signal()?;
     let project = Project::open(&arguments.root, arguments.jobs)?;
     let only = arguments.only.as_deref();
-    let (pin, strict) = match arguments.action {
-        Action::Prove { strict } => (false, strict),
-        Action::Pin => (true, false),
+    let mode = match arguments.action {
+        Action::Prove { strict: false } => Mode::Check,
+        Action::Prove { strict: true } => Mode::Strict,
+        Action::Pin => Mode::Pin,
         Action::Generate => return checks::generated::rewrite(&project, only).map(|()| true),
         Action::Mutants => return mutants::run(&project, only),
     };
-    let outcomes = prove::run(&project, only, pin)?;
-    report::publish(&project, &outcomes, only, strict)
+    let outcomes = prove::run(&project, only, mode)?;
+    report::publish(&project, &outcomes, only, mode == Mode::Strict)
 }
 
 fn main() -> ExitCode {

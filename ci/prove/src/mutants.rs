@@ -125,7 +125,7 @@ impl<'a> Scratch<'a> {
             eprintln!("checking {claims} without a fault");
             self.restore()?;
             let project = self.open(false)?;
-            let outcomes = prove::run(&project, Some(claims), false)?;
+            let outcomes = prove::run(&project, Some(claims), prove::Mode::Check)?;
             if let Some(bad) = outcomes.iter().find(|o| !o.status.passes(false)) {
                 bail!("{} fails without a fault: {}", bad.claim.id, bad.reason);
             }
@@ -147,7 +147,7 @@ impl<'a> Scratch<'a> {
         if let Some(generators) = &mutant.regenerate {
             generated::rewrite(&project, Some(generators))?;
         }
-        let mut outcomes = prove::run(&project, Some(&mutant.claim), false)?;
+        let mut outcomes = prove::run(&project, Some(&mutant.claim), prove::Mode::Check)?;
         outcomes.retain(|outcome| matches!(outcome.status, Status::Failed | Status::Stale));
         for outcome in &outcomes {
             if let Some(line) = outcome.reason.lines().find(|line| reason.is_match(line)) {

@@ -52,18 +52,27 @@ pub struct Outcome<'a> {
     printed: Statements,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Check,
+    /// Nothing may rest on the lock, not even a claim that a chosen one needs.
+    Strict,
+    /// Records the claims' statements in place of comparing them.
+    Pin,
+}
+
 struct Run<'a> {
     session: Session<'a>,
     lock: &'a Lock,
     inputs: &'a BTreeMap<&'a str, Inputs>,
-    pin: bool,
+    mode: Mode,
     outcomes: BTreeMap<&'a str, OnceLock<Outcome<'a>>>,
 }
 
-/// Checks the chosen claims and updates the lock. With `pin`, it records their statements in place
-/// of comparing them.
-pub fn run<'a>(project: &'a Project, only: Option<&str>, pin: bool) -> Result<Vec<Outcome<'a>>> {
+/// Checks the chosen claims and updates the lock.
+pub fn run<'a>(project: &'a Project, only: Option<&str>, mode: Mode) -> Result<Vec<Outcome<'a>>> {
     report::withdraw(project)?;
+    let pin = mode == Mode::Pin;
     let manifest = &project.manifest;
     let chosen = claims::select(&manifest.claims, |claim| &claim.id, only)?;
     let needs = chosen.iter().flat_map(|claim| manifest.needs(claim));
@@ -80,7 +89,7 @@ pub fn run<'a>(project: &'a Project, only: Option<&str>, pin: bool) -> Result<Ve
         session: Session::open(project, &involved),
         lock: &lock,
         inputs: &inputs,
-        pin,
+        mode,
     };
 
     let done = AtomicUsize::new(0);
@@ -137,7 +146,7 @@ impl<'a> Run<'a> {
         let job = Job::new(&self.session, claim);
         let lacking = self.session.lacking(claim);
         let mut needs = project.manifest.needs(claim).map(|need| self.outcome(need));
-        let unmet = needs.find(|need| !need.status.passes(false));
+        let unmet = needs.find(|need| !need.status.passes(self.mode == Mode::Strict));
         let mut printed = Statements::new();
 
         let (status, reason) = match (&lacking, unmet) {
@@ -170,7 +179,7 @@ impl<'a> Run<'a> {
     fn check(&self, job: &Job) -> Result<Statements> {
         let check = job.claim.query.check();
         let printed = check.run(job)?;
-        if let Some(path) = statements::path(job.claim).filter(|_| !self.pin) {
+        if let Some(path) = statements::path(job.claim).filter(|_| self.mode != Mode::Pin) {
             let pinned = statements::read(&job.root().join(&path))?;
             statements::compare(&printed, &pinned).context(path)?;
         }

@@ -114,6 +114,9 @@ def control (p : Program) (task : Checker.Task) (faults : List Fault) : Except S
 #eval IO.ofExcept (control Generated.Vaes.fexp_stream_xor (Task.fexp_stream true) expandFaults)
 #eval IO.ofExcept (control Generated.Vaes.dext (Task.dext 4 4 4) extractFaults)
 
+/-- Pinned with the definitions that it mentions, so that no fault can be dropped unseen. -/
+theorem fault_count : (expandFaults ++ extractFaults).length = 15 := rfl
+
 /-- A changed last byte of the tables is found, whether or not the code reads it. -/
 theorem last_table_byte :
     let p := Generated.Vaes.dext

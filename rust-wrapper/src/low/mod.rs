@@ -58,6 +58,16 @@ pub(crate) fn scrubbed(work: impl FnOnce()) {
     clear_registers();
 }
 
+/// Clears the registers once a function's result, which may have passed through them, is in its place.
+pub(crate) struct ClearRegistersOnDrop;
+
+impl Drop for ClearRegistersOnDrop {
+    #[inline]
+    fn drop(&mut self) {
+        clear_registers();
+    }
+}
+
 /// `data ^= pad`, as far as the shorter goes.
 #[inline]
 pub(crate) fn xor_into(data: &mut [u8], pad: &[u8]) {

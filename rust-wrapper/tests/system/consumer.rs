@@ -89,7 +89,7 @@ impl Consumer<'_> {
             fs::create_dir(directory.join("src")).unwrap();
             fs::write(directory.join("src").join(file), text).unwrap();
         } else {
-            let probe = crate_root().join("tests/probe/main.rs");
+            let probe = crate_root().join("tests/system/probe/main.rs");
             manifest += &format!("[[bin]]\nname = {name:?}\npath = {probe:?}\n");
         }
         fs::write(directory.join("Cargo.toml"), manifest).unwrap();

@@ -11,6 +11,8 @@ use crate::process::{Finished, Share, locked};
 use crate::statements::Statements;
 
 const TOOL: &str = "jasmin";
+/// This module: a check under other flags is another check.
+const RULES: &str = "ci/prove/src/checks/jasmin.rs";
 const SOURCES: &str = "jasmin";
 const EXPORT_PREFIX: &str = "skye_";
 
@@ -62,7 +64,7 @@ impl<T: Checker> Check for T {
     }
 
     fn inputs(&self) -> Vec<String> {
-        vec![SOURCES.into(), self.source().into()]
+        vec![SOURCES.into(), RULES.into(), self.source().into()]
     }
 
     fn validate(&self, _: &Manifest) -> Result<()> {

@@ -80,7 +80,11 @@ fn a_changed_statement_definition_or_axiom_fails() {
         ("x + 1", "x + 0", "changed: definition Defs.step"),
         ("0 < z", "z < z", "changed: axioms of Defs.P"),
         ("1 < 2", "2 < 1", "changed: library axioms of Library"),
-        ("= Library =", "= Code.Clone =", "new: axioms of Code.Clone"),
+        (
+            "= Library =",
+            "= Code.Clone =",
+            "new: library axioms of Code.Clone",
+        ),
         ("lemma run_adds_two", "axiom run_adds_two", "no lemma"),
     ] {
         project.write("printed.txt", &PRINTED.replace(old, new));

@@ -139,6 +139,22 @@ fn a_claim_falls_with_what_it_needs_even_under_only() {
 }
 
 #[test]
+fn a_strict_run_does_not_take_a_need_from_the_lock() {
+    let test = "check.test = { run = 'true', inputs = ['ci'] }";
+    let project = Fixture::with_claims(&format!(
+        "needs.shell = ['base']\n{}{}",
+        claim("base", "stub", test),
+        claim("top", "shell", test),
+    ));
+    project.run("prove").exits(0);
+    project.run_bare("prove --only top").exits(0);
+    project
+        .run_bare("prove --only top --strict")
+        .exits(1)
+        .reports(&["not-rechecked"]);
+}
+
+#[test]
 fn no_more_jobs_run_at_once_than_allowed() {
     let check = "check.generated = { inputs = ['ci'], outputs = ['inputs/one'], \
         run = 'mkdir busy; sleep 0.2; rmdir busy; cp -R inputs \"$OUT\"; rm \"$OUT/inputs/two\"' }";

@@ -126,6 +126,13 @@ fn no_call_leaves_a_secret() {
                 .extract(&s.samples[0])
                 .expand(&CONTEXT, &mut s.data)
         }),
+        // Alone, since any call after these would clear the registers for them.
+        ("extract alone", |s| {
+            black_box(&GeneralKdf::default().extract(&s.samples[0]));
+        }),
+        ("prk, reader alone", |s| {
+            black_box(&s.prk.reader(&CONTEXT));
+        }),
         // Borrowed, because moving the key out of its `Result` would leave a copy in our own frame.
         ("dext", |s| {
             Key::from_dh_samples(&s.samples)

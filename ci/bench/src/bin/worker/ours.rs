@@ -1,4 +1,5 @@
-//! The workloads on skye-crypto's public API, with every key wiped as in any program.
+//! The workloads on skye-crypto's public API. Its key types wipe themselves; plain output buffers are
+//! wiped on neither side.
 
 use crate::{CHUNK, HANDSHAKE, RATCHET, Run};
 use anyhow::{Result, bail};

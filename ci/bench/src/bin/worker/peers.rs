@@ -1,10 +1,10 @@
-//! The workloads on other libraries. Where there is a choice, the peer is given the cheaper one.
+//! The workloads on other libraries, called as their documentation shows unless the name says otherwise.
 
 use crate::{CHUNK, HANDSHAKE, RATCHET, Run};
 use anyhow::{Result, bail};
 use ctr::cipher::{KeyIvInit, StreamCipher};
-use hkdf::Hkdf;
 use hkdf::hmac::{Hmac, KeyInit, Mac};
+use hkdf::{Hkdf, HkdfExtract};
 use sha2::Sha256;
 use std::hint::black_box;
 use std::time::Duration;
@@ -53,6 +53,16 @@ pub fn time(workload: &str, peer: &str, run: Run) -> Result<Duration> {
             hkdf(None, &key, b"chain", &mut out);
             key.copy_from_slice(&black_box(&out)[..32]);
         }),
+        ("chain", "hkdf-kept-salt") => {
+            let salted = HkdfExtract::<Sha256>::new(None);
+            run.time(|_| {
+                let (mut extract, mut out) = (salted.clone(), [0; 96]);
+                extract.input_ikm(&key);
+                let (_, prk) = extract.finalize();
+                prk.expand(b"chain", &mut out).expect("a short output");
+                key.copy_from_slice(&black_box(&out)[..32]);
+            })
+        }
         ("table2", "hkdf") => run.time(|_| table2()),
         ("kdf", "hkdf") => run.time(|out| hkdf(None, black_box(&key), b"kdf", black_box(out))),
         ("expand" | "stream", "hkdf") => {

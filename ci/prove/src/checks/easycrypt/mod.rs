@@ -26,6 +26,8 @@ const SOURCES: [&str; 2] = [
     "proofs/easycrypt/**/*.{ec,eca}",
     "extraction/easycrypt/**/*.{ec,eca}",
 ];
+/// This module: a check under other flags or other rules is another check.
+const RULES: &str = "ci/prove/src/checks/easycrypt";
 const LIBRARY_VARIABLE: &str = "JASMIN_ECLIB";
 const PROVER_FLAGS: [&str; 6] = ["-p", "Z3", "-p", "CVC5", "-timeout", "20"];
 
@@ -116,7 +118,11 @@ impl Check for Theorems {
     }
 
     fn inputs(&self) -> Vec<String> {
-        SOURCES.map(String::from).into()
+        SOURCES
+            .into_iter()
+            .chain([RULES])
+            .map(String::from)
+            .collect()
     }
 
     fn validate(&self, _: &Manifest) -> Result<()> {
@@ -191,18 +197,18 @@ impl Sources {
     /// claims' lemmas, the hand-written theories and all axioms.
     fn print(&self, job: &Job) -> Result<Printed> {
         LANGUAGE.scan(job.root(), &self.0)?;
-        let ours: BTreeSet<_> = self.0.iter().map(|path| theory(path)).collect();
+        let all: BTreeSet<_> = self.0.iter().map(|path| theory(path)).collect();
+        let hand_written = self.0.iter().filter(|path| path.starts_with(HAND_WRITTEN));
+        let ours: BTreeSet<_> = hand_written.map(|path| theory(path)).collect();
         let mut query = String::from("require import AllCore List.\n");
-        query.extend(ours.iter().map(|name| format!("require {name}.\n")));
+        query.extend(all.iter().map(|name| format!("require {name}.\n")));
         for claim in &job.session.claims {
             if let Query::Easycrypt(theorems) = &claim.query {
                 let paths = theorems.paths().into_iter();
                 query.extend(paths.map(|path| format!("print lemma {path}.\n")));
             }
         }
-        for path in self.0.iter().filter(|path| path.starts_with(HAND_WRITTEN)) {
-            query += &format!("print theory {}.\n", theory(path));
-        }
+        query.extend(ours.iter().map(|name| format!("print theory {name}.\n")));
         query += "print axiom.\n";
         let file = job.session.project().work("PrintStatements.ec");
         files::update(&file, query)?;

@@ -26,7 +26,7 @@ struct Item {
 }
 
 impl Printed {
-    /// `ours` names the project's own theories.
+    /// `ours` names the hand-written theories. Axioms in generated ones are copies of a library's.
     pub fn parse(output: &str, ours: &BTreeSet<&str>) -> Result<Self> {
         let mut parts = output.split(HEADING);
         let declarations = parts.next().unwrap_or_default();
