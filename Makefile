@@ -12,7 +12,7 @@ help: ## List the targets
 
 test: ## Run the tests
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" \
-	    cargo test --workspace --exclude skye-prove --release --no-fail-fast
+	    cargo test --workspace --exclude skye-prove --features skye-crypto/full --release --no-fail-fast
 	cargo test --package skye-prove --no-fail-fast
 	@# Again with overflow checks and debug assertions.
 	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \

@@ -22,5 +22,6 @@ pub use error::Error;
 pub use fexp::Key;
 pub use general_kdf::{GeneralKdf, Prk};
 pub use kdf;
+pub use rand_core;
 pub use reader::Reader;
 pub use skye::skye;
