@@ -5,6 +5,7 @@ mod easycrypt;
 pub mod generated;
 mod jasmin;
 mod lean;
+mod models;
 mod session;
 mod test;
 
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::claims::{Claim, Manifest};
 use crate::statements::Statements;
+use models::{Models, cryptoverif::CryptoVerif, proverif::ProVerif};
 pub use session::{Job, Session};
 
 /// The `check` table of a claim.
@@ -24,6 +26,8 @@ pub enum Query {
     Safety(jasmin::Safety),
     Easycrypt(easycrypt::Theorems),
     Lean(lean::Theorems),
+    Proverif(Models<ProVerif>),
+    Cryptoverif(Models<CryptoVerif>),
     Test(test::Test),
 }
 
@@ -35,7 +39,17 @@ impl Query {
             Self::Safety(check) => check,
             Self::Easycrypt(check) => check,
             Self::Lean(check) => check,
+            Self::Proverif(check) => check,
+            Self::Cryptoverif(check) => check,
             Self::Test(check) => check,
+        }
+    }
+
+    fn model_queries(&self) -> Option<&models::Queries> {
+        match self {
+            Self::Proverif(check) => Some(&check.queries),
+            Self::Cryptoverif(check) => Some(&check.queries),
+            _ => None,
         }
     }
 }

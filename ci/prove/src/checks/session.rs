@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 
-use super::{easycrypt, lean};
+use super::{easycrypt, lean, models};
 use crate::claims::Claim;
 use crate::process::{Finished, Runner, Share, locked};
 use crate::project::Project;
@@ -22,6 +22,7 @@ pub struct Session<'a> {
     pub claims: Vec<&'a Claim>,
     pub(super) easycrypt: easycrypt::State,
     pub(super) lean: lean::State,
+    pub(super) models: models::State<'a>,
     /// Why each missing tool cannot be used.
     missing: BTreeMap<&'a str, String>,
     steps: BTreeMap<&'a str, Once<()>>,
@@ -43,6 +44,7 @@ impl<'a> Session<'a> {
             claims: claims.to_vec(),
             easycrypt: easycrypt::State::default(),
             lean: lean::State::default(),
+            models: models::State::new(project),
             missing: BTreeMap::new(),
             steps: steps.map(|name| (&**name, Once::default())).collect(),
         };

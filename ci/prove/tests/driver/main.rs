@@ -7,5 +7,6 @@ mod generated;
 mod jasmin;
 mod lean;
 mod manifest;
+mod models;
 mod mutants;
 mod statuses;
