@@ -1,21 +1,23 @@
 //! `make mutants`: plants the faults of `ci/mutants.toml` in a scratch copy, one at a time, and
-//! expects a claim to fail on each.
+//! expects a claim or a test to fail on each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 use serde::Deserialize;
 
 use crate::checks::generated;
-use crate::process::Runner;
+use crate::process::{Finished, Runner, Share};
 use crate::project::Project;
 use crate::prove::{self, Status};
 use crate::{claims, files, tools};
 
 const PATH: &str = "ci/mutants.toml";
 const LAKE: &str = "proofs/lean/.lake";
+const TEST_TIMEOUT: Duration = Duration::from_secs(900);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,7 +36,9 @@ struct Mutant {
     /// The generators to run after the change, as a pattern over claims.
     regenerate: Option<String>,
     /// A pattern over claims. One of them must fail, with a reason that `reason` matches.
-    claim: String,
+    claim: Option<String>,
+    /// In place of `claim`, a script. It must fail, and print a line that `reason` matches.
+    test: Option<String>,
     reason: String,
     /// Hides the optional tools, so that only cargo and Lean can catch the fault.
     #[serde(default)]
@@ -53,6 +57,8 @@ struct Scratch<'a> {
     directory: PathBuf,
     /// For each pattern of claims that passes unmutated, the missing tool if there is one.
     baselines: BTreeMap<&'a str, Option<String>>,
+    /// The scripts that pass unmutated.
+    passing: BTreeSet<&'a str>,
 }
 
 /// Returns whether no mutant survived.
@@ -97,6 +103,7 @@ impl<'a> Scratch<'a> {
             original,
             directory,
             baselines: BTreeMap::new(),
+            passing: BTreeSet::new(),
         })
     }
 
@@ -135,9 +142,45 @@ impl<'a> Scratch<'a> {
         Ok(self.baselines[claims].clone())
     }
 
+    fn test(&self, script: &str) -> Result<Finished> {
+        let project = self.open(false)?;
+        let runner = Runner::new(&project);
+        runner.run(
+            "test",
+            &mut runner.shell(script),
+            Share::AllCores,
+            TEST_TIMEOUT,
+        )
+    }
+
     fn try_mutant(&mut self, mutant: &'a Mutant) -> Result<Fate> {
         let reason = Regex::new(&mutant.reason)?;
-        for claims in mutant.regenerate.iter().chain([&mutant.claim]) {
+        match (&mutant.claim, &mutant.test) {
+            (Some(claims), None) => self.try_claims(mutant, claims, &reason),
+            (None, Some(script)) => self.try_test(mutant, script, &reason),
+            _ => bail!("give either `claim` or `test`"),
+        }
+    }
+
+    fn try_test(&mut self, mutant: &Mutant, script: &'a str, reason: &Regex) -> Result<Fate> {
+        if self.passing.insert(script) {
+            eprintln!("running `{script}` without a fault");
+            self.restore()?;
+            let unmutated = self.test(script)?.checked();
+            unmutated.context("the test fails without a fault")?;
+        }
+        mutant.plant(&self.restore()?)?;
+        let finished = self.test(script)?;
+        let mut lines = finished.stdout.lines().chain(finished.stderr.lines());
+        Ok(match lines.find(|line| reason.is_match(line)) {
+            _ if finished.succeeded() => Fate::Survived("the test still passes".into()),
+            Some(line) => Fate::Killed(line.into()),
+            None => Fate::Survived(format!("failed otherwise: {}", finished.ending())),
+        })
+    }
+
+    fn try_claims(&mut self, mutant: &'a Mutant, claims: &'a str, reason: &Regex) -> Result<Fate> {
+        for claims in mutant.regenerate.as_deref().into_iter().chain([claims]) {
             if let Some(advice) = self.missing_tool(claims)? {
                 return Ok(Fate::Skipped(advice));
             }
@@ -147,7 +190,7 @@ impl<'a> Scratch<'a> {
         if let Some(generators) = &mutant.regenerate {
             generated::rewrite(&project, Some(generators))?;
         }
-        let mut outcomes = prove::run(&project, Some(&mutant.claim), prove::Mode::Check)?;
+        let mut outcomes = prove::run(&project, Some(claims), prove::Mode::Check)?;
         outcomes.retain(|outcome| matches!(outcome.status, Status::Failed | Status::Stale));
         for outcome in &outcomes {
             if let Some(line) = outcome.reason.lines().find(|line| reason.is_match(line)) {
@@ -156,7 +199,7 @@ impl<'a> Scratch<'a> {
         }
         Ok(Fate::Survived(match outcomes.first() {
             Some(other) => format!("{} failed otherwise: {}", other.claim.id, other.reason),
-            None => format!("{} still passes", mutant.claim),
+            None => format!("{claims} still passes"),
         }))
     }
 }

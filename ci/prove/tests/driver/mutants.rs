@@ -37,3 +37,19 @@ fn a_mutant_needs_a_match_and_a_passing_claim() {
     project.write("inputs/one", "maybe");
     project.run("mutants").exits(2).says("without a fault");
 }
+
+#[test]
+fn a_test_kills_only_by_failing_for_the_reason_given() {
+    for (replace, reason, code, words) in [
+        ("false", "FAILED", 0, "killed by one FAILED"),
+        ("very true", "FAILED", 1, "the test still passes"),
+        ("false", "overflow", 1, "failed otherwise"),
+    ] {
+        let project = project("true", replace, reason);
+        let test = "test = 'grep -q true inputs/one || { echo one FAILED; false; }'";
+        project.edit("ci/mutants.toml", "claim = 'alpha'", test);
+        project.run("mutants").exits(code).says(words);
+        project.write("inputs/one", "maybe");
+        project.run("mutants").exits(2).says("without a fault");
+    }
+}
