@@ -1,12 +1,7 @@
-//! Standard primitives, taken from libraries.
+//! HKDF.
 
 use hkdf::Hkdf;
-use sha2::{Digest, Sha256};
-
-/// SHA-256 (FIPS 180-4).
-pub fn sha256(message: &[u8]) -> [u8; 32] {
-    Sha256::digest(message).into()
-}
+use sha2::Sha256;
 
 /// 48 bytes of HKDF-SHA-256 (RFC 5869).
 pub fn hkdf_sha256_48(salt: &[u8], ikm: &[u8], info: &[u8]) -> [u8; 48] {
