@@ -8,13 +8,14 @@ mod rows;
 mod worker;
 
 use anyhow::{Context, Result, bail, ensure};
+use measure::Lab;
 use report::Outcome;
-use rows::{GIB, MIB};
 use skye_crypto::Backend;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-const USAGE: &str = "usage: skye-bench [--update-docs | PART-OF-A-ROW-NAME]";
+const USAGE: &str =
+    "usage: skye-bench [--update-docs | PATTERN]; without either, $ONLY is the pattern";
 
 fn write(path: PathBuf, text: &str) -> Result<()> {
     fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
@@ -22,21 +23,12 @@ fn write(path: PathBuf, text: &str) -> Result<()> {
     Ok(())
 }
 
-fn streaming_memory(target: &Path) -> Result<String> {
-    let cases = [MIB, GIB].map(|bytes| rows::ours("stream", Backend::active(), bytes));
-    Ok(match measure::peak_memory(&cases, target)?.as_deref() {
-        Some([short, long]) => format!(
-            "Peak memory of the process: {short} KiB after streaming 1 MiB, {long} KiB after 1 GiB.\n"
-        ),
-        _ => "This system does not report the peak memory of a process.\n".into(),
-    })
-}
-
 fn main() -> Result<()> {
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(|argument| argument.to_str()).collect();
+    let only = env::var("ONLY").unwrap_or_default();
     let (update_docs, filter) = match arguments[..] {
-        [] => (false, ""),
+        [] => (false, only.as_str()),
         [Some("--update-docs")] => (true, ""),
         [Some(filter)] if !filter.starts_with('-') => (false, filter),
         _ => bail!(USAGE),
@@ -48,11 +40,15 @@ fn main() -> Result<()> {
     let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;
 
-    let mut rows = rows::rows();
-    rows.retain(|row| row.name.contains(filter));
-    ensure!(!rows.is_empty(), "no row's name contains {filter:?}");
+    let (mut rows, mut tables) = (rows::rows(), rows::tables());
+    rows.retain(|row| rows::matches(filter, row.name));
+    tables.retain(|table| rows::matches(filter, table.name));
+    ensure!(
+        rows.len() + tables.len() > 0,
+        "no row or table matches {filter:?}"
+    );
     let series = if update_docs {
-        rows::series()
+        rows::skye::series()
     } else {
         Vec::new()
     };
@@ -60,11 +56,15 @@ fn main() -> Result<()> {
         .iter()
         .flat_map(|row| row.peers.iter().chain([&row.ours]));
     let plotted = series.iter().flat_map(|line| line.points.iter().flatten());
-    let timings = measure::measure(compared.chain(plotted).cloned().collect(), &target)?;
+    let tabled = tables.iter().flat_map(|table| &table.timed);
+    let timed = compared.chain(plotted).chain(tabled);
+    let asked = tables.iter().flat_map(|table| &table.asked);
+    let mut lab = Lab::new(timed.clone().chain(asked), &target)?;
+    lab.measure(timed.collect())?;
 
     let mut outcomes = Vec::new();
     for row in &rows {
-        match Outcome::of(row, &timings) {
+        match Outcome::of(row, &lab.timings) {
             Some(outcome) => outcomes.push(outcome),
             None => eprintln!("{}: this machine cannot run its back end", row.name),
         }
@@ -75,8 +75,8 @@ fn main() -> Result<()> {
         Backend::active(),
         report::markdown(&outcomes),
     );
-    if rows.iter().any(|row| row.ours.workload == "stream") {
-        figures += &format!("\n{}", streaming_memory(&target)?);
+    for table in &tables {
+        figures += &format!("\n{}", (table.write)(&mut lab)?);
     }
     print!("{figures}");
     write(target.join("bench.tsv"), &report::tsv(&outcomes))?;
@@ -86,7 +86,7 @@ fn main() -> Result<()> {
         let text = fs::read_to_string(&page).context("cannot read the performance page")?;
         write(
             root.join("docs/performance.svg"),
-            &plot::svg(&series, &timings)?,
+            &plot::svg(&series, &lab.timings)?,
         )?;
         write(page, &report::splice(&text, &figures)?)?;
     }

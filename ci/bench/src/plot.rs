@@ -1,7 +1,8 @@
 //! Throughput against length, as SVG.
 
 use crate::measure::Timings;
-use crate::rows::{GIB, KIB, MIB, Series};
+use crate::rows::skye::Series;
+use crate::rows::{GIB, KIB, MIB};
 use anyhow::Result;
 use plotters::prelude::*;
 

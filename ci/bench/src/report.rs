@@ -25,7 +25,7 @@ impl<'a> Outcome<'a> {
     }
 
     fn ratio(&self, statistic: fn(&Timing) -> f64) -> f64 {
-        let lengths = self.row.ours.bytes.max(1) as f64 / self.peer_case.bytes.max(1) as f64;
+        let lengths = self.row.ours.size() / self.peer_case.size();
         statistic(&self.peer) / statistic(&self.ours) * lengths
     }
 
@@ -69,7 +69,7 @@ pub fn tsv(outcomes: &[Outcome]) -> String {
     outcomes.iter().map(line).collect()
 }
 
-fn duration(nanos: f64) -> String {
+pub fn duration(nanos: f64) -> String {
     match nanos {
         ..1e3 => format!("{nanos:.1} ns"),
         ..1e6 => format!("{:.2} µs", nanos / 1e3),

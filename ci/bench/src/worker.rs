@@ -1,8 +1,9 @@
 //! Building the worker with different flags, and talking to it.
 
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 /// One way to compile the worker. Each has fat LTO and one codegen unit.
@@ -40,27 +41,66 @@ impl Build {
 /// Something to time: what the worker is asked, and which worker.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Case {
+    pub protocol: &'static str,
     pub workload: &'static str,
     pub implementation: String,
     pub bytes: usize,
+    /// Of receivers, messages or the like.
+    pub count: usize,
     pub build: Build,
 }
 
+impl Case {
+    /// A case of the default build. No name may hold a space.
+    pub fn new(protocol: &'static str, workload: &'static str, implementation: &str) -> Self {
+        Self {
+            protocol,
+            workload,
+            implementation: implementation.into(),
+            bytes: 0,
+            count: 0,
+            build: Build::Default,
+        }
+    }
+
+    pub fn bytes(self, bytes: usize) -> Self {
+        Self { bytes, ..self }
+    }
+
+    #[allow(dead_code)]
+    pub fn count(self, count: usize) -> Self {
+        Self { count, ..self }
+    }
+
+    pub fn on(&self, builds: &[Build]) -> Vec<Self> {
+        let case = |&build| Self {
+            build,
+            ..self.clone()
+        };
+        builds.iter().map(case).collect()
+    }
+
+    /// The amount of work, by which a row divides the time.
+    pub fn size(&self) -> f64 {
+        self.bytes.max(1) as f64 * self.count.max(1) as f64
+    }
+}
+
 pub struct Worker {
+    program: PathBuf,
     child: Child,
     answers: BufReader<ChildStdout>,
 }
 
 impl Worker {
-    /// Compiles the worker under `target`, if it has changed, and starts it.
-    pub fn start(build: Build, target: &Path) -> Result<Self> {
+    /// Compiles the worker for `protocols` under `target`, if it has changed, and starts it.
+    pub fn build(build: Build, protocols: &BTreeSet<&str>, target: &Path) -> Result<Self> {
         let directory = target.join("bench").join(build.name());
+        let mut features = Vec::from_iter(protocols.iter().copied());
         // AWS-LC is assembly with its own dispatch, which no flag of rustc changes.
-        let features = if build == Build::Default {
-            "aws-lc"
-        } else {
-            "peers"
-        };
+        if build == Build::Default && protocols.contains("skye") {
+            features.push("aws-lc");
+        }
         eprintln!("building the worker: {}", build.name());
         let status = Command::new(env!("CARGO"))
             .args([
@@ -70,7 +110,7 @@ impl Worker {
                 "--bin",
                 "worker",
                 "--features",
-                features,
+                &features.join(","),
             ])
             .arg("--target-dir")
             .arg(&directory)
@@ -86,22 +126,36 @@ impl Worker {
             "the {} build of the worker failed",
             build.name()
         );
+        Self::start(directory.join("release/worker"))
+    }
 
-        let mut child = Command::new(directory.join("release/worker"))
+    /// Another process of the same program.
+    pub fn fresh(&self) -> Result<Self> {
+        Self::start(self.program.clone())
+    }
+
+    fn start(program: PathBuf) -> Result<Self> {
+        let mut child = Command::new(&program)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .context("cannot start the worker")?;
         let answers = BufReader::new(child.stdout.take().context("the worker has no output")?);
-        Ok(Self { child, answers })
+        Ok(Self {
+            program,
+            child,
+            answers,
+        })
     }
 
     /// Nanoseconds for one repeat, or `None` if this machine cannot run the case.
-    pub fn sample(&mut self, case: &Case, repeats: u64) -> Result<Option<f64>> {
+    pub fn sample(&mut self, case: &Case, warm_ups: u64, repeats: u64) -> Result<Option<f64>> {
         let Case {
+            protocol,
             workload,
             implementation,
             bytes,
+            count,
             ..
         } = case;
         let requests = self
@@ -109,8 +163,10 @@ impl Worker {
             .stdin
             .as_mut()
             .context("the worker has no input")?;
-        requests
-            .write_all(format!("{workload} {implementation} {bytes} {repeats}\n").as_bytes())?;
+        let request = format!(
+            "{protocol} {workload} {implementation} {bytes} {count} {warm_ups} {repeats}\n"
+        );
+        requests.write_all(request.as_bytes())?;
         let mut answer = String::new();
         self.answers.read_line(&mut answer)?;
         if answer.trim() == "unavailable" {

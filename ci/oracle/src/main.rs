@@ -1,10 +1,10 @@
 //! Answers each JSON line of standard input with one line, as `docs/crate.md` describes.
 
-mod implementation;
-mod request;
+mod fields;
+mod protocols;
 
-use implementation::Implementation;
-use request::{LIMIT, Malformed, Request};
+use fields::{Fields, LIMIT, Malformed};
+use protocols::Implementation;
 use serde_json::Value;
 use skye_crypto::Backend;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
@@ -15,7 +15,7 @@ const USAGE: &str = "usage: oracle spec|vaes|aesni|portable < requests.jsonl";
 fn choose() -> Result<Implementation, String> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     match &arguments[..] {
-        [name] if name == "spec" => Ok(implementation::specification),
+        [name] if name == "spec" => Ok(Implementation::Specification),
         [name] => {
             let backend = Backend::ALL
                 .iter()
@@ -24,7 +24,7 @@ fn choose() -> Result<Implementation, String> {
                 .ok_or(USAGE)?
                 .force()
                 .map_err(|error| format!("oracle: {error}"))?;
-            Ok(implementation::library)
+            Ok(Implementation::Library)
         }
         _ => Err(USAGE.into()),
     }
@@ -49,9 +49,10 @@ fn serve(
             input.skip_until(b'\n')?;
             Err(Malformed::TooLong)
         } else {
-            Request::parse(&line)
+            Fields::parse(&line)
         };
-        let (field, text) = match request.map(|request| request.map(implementation)) {
+        let answer = |fields| protocols::answer(&fields, implementation);
+        let (field, text) = match request.map(|fields| fields.map(answer)) {
             Ok(None) => continue,
             Ok(Some(Ok(bytes))) => ("output", hex::encode(bytes)),
             Ok(Some(Err(refusal))) => ("error", refusal.to_string()),

@@ -1,19 +1,14 @@
 //! Times workloads on request, so that samples from differently built copies can be interleaved.
 //!
-//! A request is the line `WORKLOAD IMPLEMENTATION BYTES REPEATS`. The answer is a line with the
-//! nanoseconds of CPU time that the repeats took, or `unavailable`.
+//! A request is the line `PROTOCOL WORKLOAD IMPLEMENTATION BYTES COUNT WARM-UPS REPEATS`. The answer
+//! is a line with the nanoseconds of CPU time that the repeats took, or some other number that the
+//! workload stands for, or `unavailable`.
 
-mod limit;
-mod ours;
-mod peers;
-#[cfg(target_arch = "x86_64")]
-mod wide_ctr;
-#[cfg(not(target_arch = "x86_64"))]
-mod wide_ctr {
-    pub fn time(_: crate::Run) -> Option<std::time::Duration> {
-        None
-    }
-}
+// What one protocol leaves unused, another uses.
+#![allow(dead_code)]
+
+#[cfg(feature = "skye")]
+mod skye;
 
 use anyhow::{Result, bail};
 use cpu_time::ThreadTime;
@@ -22,16 +17,23 @@ use std::hint::black_box;
 use std::io::{self, BufRead};
 use std::time::Duration;
 
-/// Longer outputs of the `stream` workload pass through a buffer of this size.
+/// Longer outputs of a workload named `stream` pass through a buffer of this size.
 const CHUNK: usize = 16 << 10;
 
-/// The Diffie-Hellman outputs of a handshake, and that of a ratchet step.
-const HANDSHAKE: [[u8; 32]; 4] = [[1; 32], [2; 32], [4; 32], [8; 32]];
-const RATCHET: [u8; 32] = [16; 32];
+enum Answer {
+    Time(Duration),
+    /// A size, a count of round trips or the like.
+    Number(usize),
+    Unavailable,
+}
 
-/// One request, and a buffer for its output.
+/// One request, and an aligned buffer of `bytes` bytes.
 struct Run<'a> {
+    workload: &'a str,
+    implementation: &'a str,
     bytes: usize,
+    count: usize,
+    warm_ups: u64,
     repeats: u64,
     buffer: &'a mut [u8],
 }
@@ -48,17 +50,43 @@ impl Run<'_> {
             black_box(&mut *self.buffer);
             start.elapsed()
         };
-        repeat(self.repeats / 4);
+        repeat(self.warm_ups);
         repeat(self.repeats)
+    }
+
+    /// The same, with `prepare` off the clock before each repeat. Reading the clock each time costs
+    /// some hundred nanoseconds, so this is for slow work.
+    fn time_prepared<T>(
+        self,
+        mut prepare: impl FnMut(&mut [u8]) -> T,
+        mut work: impl FnMut(T, &mut [u8]),
+    ) -> Duration {
+        let times = (0..self.warm_ups + self.repeats).map(|_| {
+            let prepared = prepare(self.buffer);
+            let start = ThreadTime::now();
+            work(prepared, self.buffer);
+            black_box(&mut *self.buffer);
+            start.elapsed()
+        });
+        times.skip(self.warm_ups as usize).sum()
     }
 }
 
-fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Option<Duration>> {
-    let [workload, implementation, bytes, repeats] = request.split(' ').collect::<Vec<_>>()[..]
+fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Answer> {
+    let fields: Vec<_> = request.split(' ').collect();
+    let [
+        protocol,
+        workload,
+        implementation,
+        bytes,
+        count,
+        warm_ups,
+        repeats,
+    ] = fields[..]
     else {
         bail!("malformed request {request:?}");
     };
-    let (bytes, repeats): (usize, u64) = (bytes.parse()?, repeats.parse()?);
+    let bytes: usize = bytes.parse()?;
     let len = if workload == "stream" {
         bytes.min(CHUNK)
     } else {
@@ -67,29 +95,32 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Option<Duration>> {
     memory.resize(memory.len().max(len + 63), 1);
     let start = memory.as_ptr().align_offset(64);
     let run = Run {
+        workload,
+        implementation,
         bytes,
-        repeats,
+        count: count.parse()?,
+        warm_ups: warm_ups.parse()?,
+        repeats: repeats.parse()?,
         buffer: &mut memory[start..start + len],
     };
+    match protocol {
+        #[cfg(feature = "skye")]
+        "skye" => skye::answer(run),
 
-    match Backend::ALL
-        .iter()
-        .find(|backend| backend.to_string() == implementation)
-    {
-        Some(backend) if backend.force().is_err() => Ok(None),
-        Some(&backend) if workload == "limit" => Ok(limit::time(backend, run)),
-        Some(_) => ours::time(workload, run).map(Some),
-        None if implementation == "ctr-512" => Ok(wide_ctr::time(run)),
-        None => peers::time(workload, implementation, run).map(Some),
+        _ => bail!("no protocol {protocol:?} for {:?}", run.workload),
     }
 }
 
 fn main() -> Result<()> {
     let mut memory = Vec::new();
+    let default_backend = Backend::active();
     for request in io::stdin().lock().lines() {
+        // The request before may have forced another.
+        default_backend.force()?;
         match answer(&request?, &mut memory)? {
-            Some(time) => println!("{}", time.as_nanos()),
-            None => println!("unavailable"),
+            Answer::Time(time) => println!("{}", time.as_nanos()),
+            Answer::Number(number) => println!("{number}"),
+            Answer::Unavailable => println!("unavailable"),
         }
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The oracle as a program.
+//! The oracle as a program. A protocol adds a module, which calls `check_vectors` at least.
 
 use serde_json::{Value, json};
 use skye_crypto::Backend;
@@ -6,8 +6,8 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 const VECTORS: &str = concat!(
-    include_str!("../../../vectors/butterknife.jsonl"),
-    include_str!("../../../vectors/skye.jsonl"),
+    include_str!("../../../../vectors/butterknife.jsonl"),
+    include_str!("../../../../vectors/skye.jsonl"),
 );
 
 const GOOD: &str = r#"{"op": "fexp", "length": 1, "key": "396cab3b80d27f58df111a3b3df245ad", "gamma": "a90802389a78cdc29492a875f74ac6f3aa202f4ad9892fed75598005bac48a6a"}"#;
@@ -39,18 +39,27 @@ fn ask(implementation: &str, input: &[u8]) -> Vec<Value> {
         .collect()
 }
 
-#[test]
-fn every_implementation_gives_the_known_answers() {
-    let answers = ask("spec", VECTORS.as_bytes());
-    assert_eq!(answers.len(), VECTORS.lines().count());
-    for (answer, line) in answers.iter().zip(VECTORS.lines()) {
+/// The specification's answers, which every back end must give too.
+fn ask_all(requests: &str) -> Vec<Value> {
+    let answers = ask("spec", requests.as_bytes());
+    assert_eq!(answers.len(), requests.lines().count());
+    for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
+        assert_eq!(ask(&backend.to_string(), requests.as_bytes()), answers);
+    }
+    answers
+}
+
+fn check_vectors(vectors: &str) {
+    for (answer, line) in ask_all(vectors).iter().zip(vectors.lines()) {
         let vector: Value = line.parse().unwrap();
         assert_eq!(answer["output"], vector["output"]);
         assert_eq!(answer["error"].is_string(), vector["error"] == true);
     }
-    for backend in Backend::ALL.iter().filter(|backend| backend.is_available()) {
-        assert_eq!(ask(&backend.to_string(), VECTORS.as_bytes()), answers);
-    }
+}
+
+#[test]
+fn every_implementation_gives_the_known_answers() {
+    check_vectors(VECTORS);
 }
 
 #[test]

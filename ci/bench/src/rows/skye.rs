@@ -1,24 +1,12 @@
-//! What is compared with what.
+//! Key derivation.
 
+use super::{BEST, GIB, KIB, MIB, Row, Table};
+use crate::measure::Lab;
 use crate::worker::{Build, Case};
+use anyhow::Result;
 use skye_crypto::Backend;
 
-pub const KIB: usize = 1 << 10;
-pub const MIB: usize = 1 << 20;
-pub const GIB: usize = 1 << 30;
-
-/// The builds from which a peer's fastest is taken.
-const BEST: &[Build] = &[Build::Default, Build::Native];
 const BEST_SOFT: &[Build] = &[Build::Soft, Build::SoftNative];
-
-/// The ratio of a row is the fastest peer's time over ours, per byte where the lengths differ.
-pub struct Row {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub floor: Option<f64>,
-    pub ours: Case,
-    pub peers: Vec<Case>,
-}
 
 /// A line of the plot: for each length, the cases of which the fastest is drawn.
 pub struct Series {
@@ -26,23 +14,12 @@ pub struct Series {
     pub points: Vec<Vec<Case>>,
 }
 
-pub fn ours(workload: &'static str, backend: Backend, bytes: usize) -> Case {
-    Case {
-        workload,
-        implementation: backend.to_string(),
-        bytes,
-        build: Build::Default,
-    }
+fn ours(workload: &'static str, backend: Backend, bytes: usize) -> Case {
+    Case::new("skye", workload, &backend.to_string()).bytes(bytes)
 }
 
 fn peer(workload: &'static str, name: &str, bytes: usize, builds: &[Build]) -> Vec<Case> {
-    let case = |&build| Case {
-        workload,
-        implementation: name.into(),
-        bytes,
-        build,
-    };
-    builds.iter().map(case).collect()
+    Case::new("skye", workload, name).bytes(bytes).on(builds)
 }
 
 fn library_ctr(workload: &'static str, bytes: usize) -> Vec<Case> {
@@ -109,6 +86,28 @@ pub fn rows() -> Vec<Row> {
         row("expand-1gib-vs-256mib", None, "Cost per byte of one `expand` into memory",
             ours("expand", best, GIB), vec![ours("expand", best, 256 * MIB)]),
     ]
+}
+
+fn streams() -> [Case; 2] {
+    [MIB, GIB].map(|bytes| ours("stream", Backend::active(), bytes))
+}
+
+fn streaming_memory(lab: &mut Lab) -> Result<String> {
+    Ok(match lab.peak_memory(&streams())?.as_deref() {
+        Some([short, long]) => format!(
+            "Peak memory of the process: {short} KiB after streaming 1 MiB, {long} KiB after 1 GiB.\n"
+        ),
+        _ => "This system does not report the peak memory of a process.\n".into(),
+    })
+}
+
+pub fn tables() -> Vec<Table> {
+    vec![Table {
+        name: "stream-memory",
+        timed: Vec::new(),
+        asked: streams().into(),
+        write: streaming_memory,
+    }]
 }
 
 pub fn series() -> Vec<Series> {
