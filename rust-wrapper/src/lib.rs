@@ -3,6 +3,11 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(feature = "kemtls")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
 mod backend;
 mod chain;
 mod context;
@@ -10,6 +15,8 @@ mod error;
 mod fexp;
 mod general_kdf;
 pub mod hazmat;
+#[cfg(feature = "kemtls")]
+pub mod kemtls;
 mod low;
 mod reader;
 mod secret;

@@ -18,6 +18,7 @@ pub mod chain;
 pub mod dext;
 pub mod fexp;
 pub mod kdf;
+pub mod kemtls;
 pub mod messaging;
 pub mod primitives;
 pub mod skye;

@@ -49,13 +49,20 @@ const SCRUBBED_STACK: usize = if cfg!(debug_assertions) {
 /// This reaches the temporaries of compiled code and of other crates, which no `Drop` can.
 #[inline]
 pub(crate) fn scrubbed(work: impl FnOnce()) {
+    scrubbed_to::<SCRUBBED_STACK, ()>(work);
+}
+
+/// [`scrubbed`], for work that takes up to `DEPTH` bytes of stack. Its result must hold no secret.
+#[inline]
+pub(crate) fn scrubbed_to<const DEPTH: usize, T>(work: impl FnOnce() -> T) -> T {
     #[inline(never)]
-    fn in_own_frame(work: impl FnOnce()) {
-        work();
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
     }
-    in_own_frame(work);
-    zeroize::zeroize_stack::<SCRUBBED_STACK>();
+    let result = in_own_frame(work);
+    zeroize::zeroize_stack::<DEPTH>();
     clear_registers();
+    result
 }
 
 /// Clears the registers once a function's result, which may have passed through them, is in its place.

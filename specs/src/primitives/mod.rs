@@ -1,7 +1,11 @@
 //! Standard primitives, taken from libraries: one file for each family.
 
+mod aead;
 mod hash;
 mod key_derivation;
+mod ml_kem;
 
+pub use aead::*;
 pub use hash::*;
 pub use key_derivation::*;
+pub use ml_kem::*;

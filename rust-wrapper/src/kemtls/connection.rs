@@ -1,0 +1,210 @@
+//! One side of a connection, as a state machine that does no I/O.
+
+use super::client::Client;
+use super::incoming::{Channel, Handshake, Incoming, Stage};
+use super::keys::with_random;
+use super::server::Server;
+use super::{Alert, CipherSuite, ClientConfig, Error, PublicKey, ServerConfig, wipe};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::fmt;
+use rand_core::TryCryptoRng;
+
+/// A client's or a server's side of one connection. It does no I/O.
+///
+/// Give [`receive`](Self::receive) whatever the transport delivers. After any call, **also one that
+/// failed**, write [`outgoing`](Self::outgoing) to the transport: it then holds the alert.
+///
+/// An error from `receive` or [`receive_eof`](Self::receive_eof) ends the connection and wipes its
+/// keys, and every later call returns the same error. Other calls change nothing when they fail.
+pub struct Connection {
+    incoming: Incoming,
+    channel: Channel,
+    closed: bool,
+    failure: Option<Error>,
+}
+
+impl Connection {
+    /// A client, with its first flight waiting in [`outgoing`](Self::outgoing).
+    pub fn client(
+        config: &ClientConfig,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<Self, Error> {
+        with_random(rng, |seed| Self::client_from_seed(config, seed))
+    }
+
+    /// A server that waits for a client's first flight.
+    pub fn server(
+        config: &ServerConfig,
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<Self, Error> {
+        with_random(rng, |seed| Self::server_from_seed(config, seed))
+    }
+
+    /// [`client`](Self::client), from secret and uniformly random bytes that are **never used again**.
+    pub fn client_from_seed(config: &ClientConfig, seed: &[u8; 128]) -> Self {
+        let mut channel = Channel::default();
+        let client = wipe::after_kem(|| Box::new(Client::start(config, seed, &mut channel)));
+        Self::new(Handshake::Client(client), channel)
+    }
+
+    /// [`server`](Self::server), from secret and uniformly random bytes that are **never used again**.
+    pub fn server_from_seed(config: &ServerConfig, seed: &[u8; 96]) -> Self {
+        let server = wipe::after_symmetric(|| Box::new(Server::new(config, seed)));
+        Self::new(Handshake::Server(server), Channel::default())
+    }
+
+    fn new(handshake: Handshake, channel: Channel) -> Self {
+        Self {
+            incoming: Incoming::new(handshake),
+            channel,
+            closed: false,
+            failure: None,
+        }
+    }
+
+    /// Takes bytes from the transport, in pieces of any size, and appends the peer's data to `data`.
+    ///
+    /// Only authenticated data is appended. On an error, what came before the fault stays in `data`.
+    /// Bytes after the peer's close are ignored.
+    pub fn receive(&mut self, input: &[u8], data: &mut Vec<u8>) -> Result<(), Error> {
+        self.status()?;
+        wipe::after_symmetric(|| self.incoming.receive(input, data, &mut self.channel))
+            .map_err(|error| self.fail(error))
+    }
+
+    /// Takes the end of the transport. It is [`Error::Truncated`] unless the peer has closed.
+    pub fn receive_eof(&mut self) -> Result<(), Error> {
+        self.status()?;
+        if !self.is_closed_by_peer() {
+            return Err(self.fail(Error::Truncated));
+        }
+        Ok(())
+    }
+
+    /// Protects data of any length, and adds it to [`outgoing`](Self::outgoing).
+    ///
+    /// It needs a completed handshake. Keys are updated before they reach their limit.
+    pub fn send(&mut self, data: &[u8]) -> Result<(), Error> {
+        self.status()?;
+        if self.is_handshaking() {
+            return Err(Error::HandshakeIncomplete);
+        }
+        self.send_early(data)
+    }
+
+    /// [`send`](Self::send), which a server may call as soon as it has its first flight ready.
+    ///
+    /// The client is then not authenticated, and its flight may be a replay. If it claimed a key, only
+    /// that key's holder can read the data, but so can an active attacker who steals the key later.
+    pub fn send_early(&mut self, data: &[u8]) -> Result<(), Error> {
+        self.check_sending()?;
+        wipe::after_symmetric(|| self.channel.outgoing.push_data(data));
+        Ok(())
+    }
+
+    /// Replaces this side's key now, and asks the peer to replace its own before it next sends.
+    ///
+    /// Earlier data then stays secret even if the new keys leak.
+    pub fn update_keys(&mut self) -> Result<(), Error> {
+        self.check_sending()?;
+        wipe::after_symmetric(|| self.channel.outgoing.push_key_update(true));
+        Ok(())
+    }
+
+    /// Tells the peer that this side has sent everything. It can still receive.
+    ///
+    /// A second call does nothing. Without this call, the peer sees [`Error::Truncated`].
+    pub fn close(&mut self) -> Result<(), Error> {
+        match self.check_sending() {
+            Ok(()) => self.stop_sending(Some(Alert::CLOSE_NOTIFY)),
+            Err(Error::Closed) => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// The bytes that wait to be written to the transport.
+    pub fn outgoing(&self) -> &[u8] {
+        self.channel.outgoing.waiting()
+    }
+
+    /// Drops the first `count` bytes of [`outgoing`](Self::outgoing), or all if it has fewer.
+    pub fn consume_outgoing(&mut self, count: usize) {
+        self.channel.outgoing.consume(count);
+    }
+
+    /// True until the peer's Finished has been checked, and so for ever if the handshake fails.
+    pub fn is_handshaking(&self) -> bool {
+        self.cipher_suite().is_none()
+    }
+
+    /// Whether the peer has closed cleanly, so that all its data has arrived.
+    pub fn is_closed_by_peer(&self) -> bool {
+        self.channel.closed_by_peer
+    }
+
+    /// The negotiated suite, once the handshake is complete.
+    pub fn cipher_suite(&self) -> Option<CipherSuite> {
+        match self.channel.stage {
+            Stage::Established { suite, .. } => Some(suite),
+            _ => None,
+        }
+    }
+
+    /// On a server, the key that the client has proved to hold.
+    ///
+    /// It is `None` before the client's Finished, for an anonymous client, and on a client.
+    pub fn client_key(&self) -> Option<&PublicKey> {
+        match &self.channel.stage {
+            Stage::Established { client_key, .. } => client_key.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The error that ended the connection, if one has.
+    pub(super) fn status(&self) -> Result<(), Error> {
+        self.failure.map_or(Ok(()), Err)
+    }
+
+    pub(super) fn check_sending(&self) -> Result<(), Error> {
+        self.status()?;
+        match self.channel.stage {
+            _ if self.closed => Err(Error::Closed),
+            Stage::Handshaking => Err(Error::HandshakeIncomplete),
+            Stage::ServerMaySend | Stage::Established { .. } => Ok(()),
+        }
+    }
+
+    fn stop_sending(&mut self, alert: Option<Alert>) {
+        if let Some(alert) = alert.filter(|_| !self.closed) {
+            wipe::after_symmetric(|| self.channel.outgoing.push_alert(alert));
+        }
+        self.closed = true;
+        self.channel.outgoing.protection = None;
+    }
+
+    fn fail(&mut self, error: Error) -> Error {
+        self.stop_sending(error.alert());
+        self.incoming = Incoming::default();
+        self.channel.read_protection = None;
+        self.failure = Some(error);
+        error
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for Connection {}
+
+impl fmt::Debug for Connection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Connection")
+            .field("stage", &self.channel.stage)
+            .field("closed", &self.closed)
+            .field("closed_by_peer", &self.is_closed_by_peer())
+            .field("failure", &self.failure)
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests;

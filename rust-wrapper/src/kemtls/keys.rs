@@ -1,0 +1,215 @@
+//! Long-term keys, and their stored form:
+//!
+//! ```text
+//! "KEMTLS" ‖ version (1) ‖ kind (1) ‖ KEM (2) ‖ key or seed ‖ SHA-256 of all that, cut to 8 bytes
+//! ```
+
+use super::kem::{DecapsulationKey, EncapsulationKey};
+use super::{Error, Kem, wipe};
+use crate::secret::Secret;
+use alloc::boxed::Box;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use ctutils::CtEq;
+use rand_core::TryCryptoRng;
+use sha2::{Digest, Sha256};
+use zeroize::Zeroizing;
+
+const MAGIC: &[u8; 6] = b"KEMTLS";
+const VERSION: u8 = 1;
+const PUBLIC: u8 = 1;
+const PRIVATE: u8 = 2;
+const CHECKSUM: usize = 8;
+
+fn store(kind: u8, kem: Kem, body: &[u8]) -> Vec<u8> {
+    let parts: [&[u8]; _] = [MAGIC, &[VERSION, kind], &kem.code(), body, &[0; CHECKSUM]];
+    let mut stored = parts.concat();
+    let end = stored.len() - CHECKSUM;
+    let digest = Sha256::digest(&stored[..end]);
+    stored[end..].copy_from_slice(&digest[..CHECKSUM]);
+    stored
+}
+
+fn load(expected_kind: u8, stored: &[u8]) -> Result<(Kem, &[u8]), Error> {
+    let rest = match stored.strip_prefix(MAGIC) {
+        Some([VERSION, rest @ ..]) => rest,
+        Some([_, ..]) => return Err(Error::UnsupportedVersion),
+        _ => return Err(Error::InvalidKey),
+    };
+    let Some((&[kind, high, low, ref body @ ..], checksum)) = rest.split_last_chunk::<CHECKSUM>()
+    else {
+        return Err(Error::InvalidKey);
+    };
+    let digest = Sha256::digest(&stored[..stored.len() - CHECKSUM]);
+    if !digest[..CHECKSUM].ct_eq(checksum.as_slice()).to_bool() {
+        return Err(Error::InvalidKey);
+    }
+    if kind != expected_kind {
+        return Err(Error::WrongKeyKind);
+    }
+    Ok((Kem::from_code([high, low])?, body))
+}
+
+/// Runs `use_seed` on fresh random bytes, and wipes them.
+pub(super) fn with_random<const N: usize, T>(
+    rng: &mut (impl TryCryptoRng + ?Sized),
+    use_seed: impl FnOnce(&[u8; N]) -> T,
+) -> Result<T, Error> {
+    let mut seed = Secret::ZERO;
+    rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Random)?;
+    Ok(use_seed(&seed.0))
+}
+
+/// A server's or a client's public key. Clones are cheap.
+#[derive(Clone)]
+pub struct PublicKey(Arc<Public>);
+
+struct Public {
+    kem: Kem,
+    bytes: Vec<u8>,
+    fingerprint: [u8; 32],
+    unpacked: Box<dyn EncapsulationKey>,
+}
+
+impl PublicKey {
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
+        // The bytes may turn out to be a private key.
+        let (kem, bytes) = wipe::after_symmetric(|| load(PUBLIC, stored))?;
+        Self::from_raw(kem, bytes)
+    }
+
+    /// The stored form, which has a version and a checksum.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        store(PUBLIC, self.kem(), self.raw())
+    }
+
+    /// The key's parameter set.
+    pub fn kem(&self) -> Kem {
+        self.0.kem
+    }
+
+    /// SHA-256 of the ML-KEM encapsulation key. A client names the server's key by it.
+    pub fn fingerprint(&self) -> &[u8; 32] {
+        &self.0.fingerprint
+    }
+
+    pub(super) fn from_raw(kem: Kem, bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self(Arc::new(Public {
+            kem,
+            unpacked: kem.unpack(bytes)?,
+            bytes: bytes.to_vec(),
+            fingerprint: Sha256::digest(bytes).into(),
+        })))
+    }
+
+    pub(super) fn raw(&self) -> &[u8] {
+        &self.0.bytes
+    }
+
+    pub(super) fn unpacked(&self) -> &dyn EncapsulationKey {
+        &*self.0.unpacked
+    }
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.fingerprint().ct_eq(other.fingerprint()).to_bool()
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl Hash for PublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.fingerprint().hash(state);
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "PublicKey({:?}, ", self.kem())?;
+        for byte in self.fingerprint() {
+            write!(f, "{byte:02x}")?;
+        }
+        f.write_str(")")
+    }
+}
+
+/// A server's or a client's private key.
+///
+/// Clones are cheap and share one copy, which is wiped when the last is dropped. `Debug` shows only
+/// the public key.
+///
+/// ```
+/// use skye_crypto::kemtls::{Kem, PrivateKey, PublicKey};
+///
+/// let key = PrivateKey::generate(Kem::MlKem1024, &mut getrandom::SysRng)?;
+/// let (for_the_server, for_clients) = (key.to_bytes(), key.public_key().to_bytes());
+///
+/// let key = PrivateKey::from_bytes(&for_the_server)?;
+/// assert_eq!(key.public_key(), &PublicKey::from_bytes(&for_clients)?);
+/// # Ok::<(), skye_crypto::kemtls::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct PrivateKey(Arc<Private>);
+
+struct Private {
+    seed: Secret<64>,
+    unpacked: Box<dyn DecapsulationKey>,
+    public: PublicKey,
+}
+
+impl PrivateKey {
+    /// A new key. [`Kem::default`] is ML-KEM-768.
+    pub fn generate(kem: Kem, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
+        with_random(rng, |seed| Self::from_seed(kem, seed))
+    }
+
+    /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random.
+    pub fn from_seed(kem: Kem, seed: &[u8; 64]) -> Self {
+        wipe::after_kem(|| {
+            let unpacked = kem.generate(seed);
+            let public = PublicKey::from_raw(kem, &unpacked.public_bytes());
+            Self(Arc::new(Private {
+                seed: Secret(*seed),
+                unpacked,
+                public: public.expect("key generation gives a valid key"),
+            }))
+        })
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
+        let (kem, seed) = wipe::after_symmetric(|| load(PRIVATE, stored))?;
+        let seed = seed.try_into().map_err(|_| Error::InvalidKey)?;
+        Ok(Self::from_seed(kem, seed))
+    }
+
+    /// The stored form, which has a version and a checksum. It is not encrypted.
+    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
+        let kem = self.public_key().kem();
+        wipe::after_symmetric(|| Zeroizing::new(store(PRIVATE, kem, &self.0.seed.0)))
+    }
+
+    /// The key to hand out.
+    pub fn public_key(&self) -> &PublicKey {
+        &self.0.public
+    }
+
+    pub(super) fn unpacked(&self) -> &dyn DecapsulationKey {
+        &*self.0.unpacked
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for PrivateKey {}
+
+impl fmt::Debug for PrivateKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PrivateKey")
+            .field("public_key", self.public_key())
+            .finish_non_exhaustive()
+    }
+}

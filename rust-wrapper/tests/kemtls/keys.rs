@@ -1,0 +1,154 @@
+//! Stored keys, randomness, and what `Debug` shows.
+
+use crate::support::*;
+use skye_crypto::kemtls::*;
+use skye_crypto::rand_core::{TryCryptoRng, TryRng};
+use skye_specs::kemtls::handshake::key_pair;
+use skye_specs::primitives::sha256;
+
+/// Version 1 of the stored form: a private and a public key for each KEM. These must go on opening.
+fn fixtures() -> Vec<(Vec<u8>, Vec<u8>)> {
+    let lines = include_str!("fixtures/keys-v1.hex").lines();
+    let keys: Vec<_> = lines.map(|line| hex::decode(line).unwrap()).collect();
+    assert_eq!(keys.len(), 6);
+    let pair = |pair: &[Vec<u8>]| (pair[0].clone(), pair[1].clone());
+    keys.chunks(2).map(pair).collect()
+}
+
+#[test]
+fn version_1_keys_open_and_are_written_back_unchanged() {
+    for ((private, public), kem) in fixtures().into_iter().zip(KEMS) {
+        let private_key = PrivateKey::from_bytes(&private).unwrap();
+        let public_key = PublicKey::from_bytes(&public).unwrap();
+        assert_eq!(
+            (private_key.public_key(), public_key.kem()),
+            (&public_key, kem)
+        );
+        assert_eq!(*private_key.to_bytes(), private);
+        assert_eq!(public_key.to_bytes(), public);
+        let expected = key_pair(spec_kem(kem), private[10..74].try_into().unwrap());
+        assert_eq!(*public_key.fingerprint(), sha256(&expected.pk));
+
+        let mut client = Connection::client_from_seed(&ClientConfig::new(public_key), &[1; 128]);
+        let mut server = Connection::server_from_seed(&ServerConfig::new(private_key), &[2; 96]);
+        handshake(&mut client, &mut server).unwrap();
+    }
+}
+
+type Load = fn(&[u8]) -> Option<Error>;
+const LOAD_PRIVATE: Load = |bytes| PrivateKey::from_bytes(bytes).err();
+const LOAD_PUBLIC: Load = |bytes| PublicKey::from_bytes(bytes).err();
+
+/// A stored key that has been edited, with a checksum to match.
+fn edited(stored: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut body = stored[..stored.len() - 8].to_vec();
+    edit(&mut body);
+    [&body, &sha256(&body)[..8]].concat()
+}
+
+#[test]
+fn a_damaged_key_is_refused() {
+    let invalid = Some(Error::InvalidKey);
+    for (private, public) in fixtures() {
+        assert_eq!(LOAD_PUBLIC(&private), Some(Error::WrongKeyKind));
+        assert_eq!(LOAD_PRIVATE(&public), Some(Error::WrongKeyKind));
+        for (stored, load) in [(private, LOAD_PRIVATE), (public, LOAD_PUBLIC)] {
+            for i in 0..stored.len() {
+                assert_eq!(load(&stored[..i]), invalid);
+                let mut altered = stored.clone();
+                altered[i] ^= 1 << (i % 8);
+                let unsupported = (i == 6).then_some(Error::UnsupportedVersion);
+                assert_eq!(load(&altered), unsupported.or(invalid));
+            }
+            assert_eq!(load(&edited(&stored, |_| ())), None);
+            assert_eq!(load(&[&stored[..], &[0]].concat()), invalid);
+            assert_eq!(load(&edited(&stored, |body| body.push(0))), invalid);
+            assert_eq!(load(&edited(&stored, |body| body.truncate(10))), invalid);
+            let unknown_kem = edited(&stored, |body| body[9] = 4);
+            assert_eq!(load(&unknown_kem), Some(Error::UnsupportedVersion));
+        }
+    }
+}
+
+#[test]
+fn a_public_key_with_a_coefficient_of_q_or_more_is_refused() {
+    for (_, public) in fixtures() {
+        // Twelve bits a coefficient. The last 32 bytes of the key are the matrix's seed.
+        for at in (10..public.len() - 8 - 32).step_by(3) {
+            for (value, expected) in [(3328_u16, None), (3329, Some(Error::InvalidKey))] {
+                let stored = edited(&public, |body| {
+                    body[at] = value as u8;
+                    body[at + 1] = body[at + 1] & 0xf0 | (value >> 8) as u8;
+                });
+                assert_eq!(LOAD_PUBLIC(&stored), expected);
+            }
+        }
+    }
+}
+
+/// Gives these bytes, and then fails.
+struct Tape<'a>(&'a [u8]);
+
+impl TryRng for Tape<'_> {
+    type Error = std::io::Error;
+
+    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+        skye_crypto::rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+        skye_crypto::rand_core::utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
+        std::io::Read::read_exact(&mut self.0, out)
+    }
+}
+
+impl TryCryptoRng for Tape<'_> {}
+
+#[test]
+fn the_generators_bytes_are_the_seed_and_its_failure_is_an_error() {
+    let setup = Setup::mutual();
+    let key = |tape| PrivateKey::generate(Kem::default(), &mut Tape(tape));
+    let client = |tape| Connection::client(&setup.client_config, &mut Tape(tape));
+    let server = |tape| Connection::server(&setup.server_config, &mut Tape(tape));
+    assert_eq!(key(&setup.key_seeds[0][1..]).err(), Some(Error::Random));
+    assert_eq!(client(&setup.client_seed[1..]).err(), Some(Error::Random));
+    assert_eq!(server(&setup.server_seed[1..]).err(), Some(Error::Random));
+
+    let key = key(&setup.key_seeds[0]).unwrap();
+    assert_eq!(key.public_key(), setup.server_key.public_key());
+    let mut client = client(&setup.client_seed).unwrap();
+    let mut server = server(&setup.server_seed).unwrap();
+    carry(&mut client, &mut server).unwrap();
+    assert_eq!(server.outgoing(), setup.script().flights[1]);
+}
+
+#[test]
+fn debug_shows_nothing_secret() {
+    let setup = Setup::mutual();
+    let public = setup.server_key.public_key();
+    let fingerprint = hex::encode(public.fingerprint());
+    assert_eq!(
+        format!("{:?}", setup.server_key),
+        format!("PrivateKey {{ public_key: PublicKey(MlKem768, {fingerprint}), .. }}")
+    );
+    // Nor does it name a client that has only claimed a key.
+    let mut server = setup.server();
+    carry(&mut setup.client(), &mut server).unwrap();
+    assert_eq!(
+        format!("{server:?}"),
+        "Connection { stage: ServerMaySend, closed: false, closed_by_peer: false, failure: None, .. }"
+    );
+}
+
+const _: () = {
+    const fn can_be_shared<T: Send + Sync>() {}
+    can_be_shared::<(
+        ClientConfig,
+        ServerConfig,
+        Connection,
+        Stream<std::net::TcpStream>,
+    )>();
+};

@@ -1,0 +1,14 @@
+//! Tests of KEMTLS-PDK through the public API.
+
+mod agreement;
+mod keys;
+mod policy;
+mod rogue_peer;
+mod stream;
+mod support;
+mod tampering;
+
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod machine;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod memory;

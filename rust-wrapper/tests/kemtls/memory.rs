@@ -1,0 +1,142 @@
+//! The heap: a peer cannot make it grow, and no secret is left in a freed block.
+
+use crate::stream::transfer_a_gibibyte;
+use crate::support::*;
+use skye_crypto::kemtls::*;
+use skye_specs::kemtls::record::{APPLICATION_DATA, HANDSHAKE, next_traffic_secret};
+use skye_specs::kemtls::schedule::{self, expand_label};
+use skye_specs::primitives::ml_kem_encaps;
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static LIVE: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+    /// What to look for in freed blocks, and the index of the last one found.
+    static NEEDLES: Cell<&'static [Vec<u8>]> = const { Cell::new(&[]) };
+    static FOUND: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+struct Watcher;
+
+#[global_allocator]
+static WATCHER: Watcher = Watcher;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Watcher {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        LIVE.set(LIVE.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(LIVE.get()));
+        // SAFETY: the caller's promises are the same. Zeroed, so as not to find an earlier owner's bytes.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        LIVE.set(LIVE.get() - layout.size() as isize);
+        for (index, needle) in NEEDLES.get().iter().enumerate() {
+            let (start, length) = (needle.as_ptr().cast(), needle.len());
+            // SAFETY: both ranges are live allocations.
+            if !unsafe { libc::memmem(block.cast(), layout.size(), start, length) }.is_null() {
+                FOUND.set(Some(index));
+            }
+        }
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[test]
+fn a_gibibyte_arrives_whole_under_aes_gcm_in_constant_memory() {
+    transfer_a_gibibyte(CipherSuite::Aes128Gcm, || assert!(PEAK.get() < 512 << 10));
+}
+
+#[test]
+fn a_flood_of_records_takes_no_memory() {
+    let setup = Setup::anonymous();
+    let mut sealer = setup.script().sealer(CATS);
+    let mut flood = Vec::new();
+    for _ in 0..10_000 {
+        flood.extend(sealer.update(true));
+        flood.extend(sealer.record(APPLICATION_DATA, b""));
+    }
+    // Then a message that never ends.
+    flood.extend(sealer.record(HANDSHAKE, &[24, 0, 0x10, 0]));
+    for _ in 0..100 {
+        flood.extend(sealer.record(HANDSHAKE, &[0; 1 << 14]));
+    }
+    let (_, mut server) = setup.connected();
+    let before = LIVE.get();
+    PEAK.set(before);
+    assert_eq!(feed(&mut server, &flood), Err(Error::UnexpectedMessage));
+    assert!(PEAK.get() - before < 64 << 10);
+}
+
+/// The first 12 bytes of every secret of a handshake and of one key update.
+fn secrets(setup: &Setup) -> Vec<Vec<u8>> {
+    let (server, client) = setup.spec_keys();
+    let (c, s) = (&setup.client_seed, &setup.server_seed);
+    let ephemeral =
+        skye_specs::kemtls::handshake::key_pair(server.kem, c[32..96].try_into().unwrap());
+    let shared = [
+        (server, &c[96..]),
+        (ephemeral, &s[32..64]),
+        (client.unwrap(), &s[64..]),
+    ]
+    .map(|(key, coins)| {
+        ml_kem_encaps(key.kem, &key.pk, coins.try_into().unwrap())
+            .unwrap()
+            .1
+    });
+    let es = schedule::early_secret(shared[0]);
+    let hs = schedule::handshake_secret(es, shared[1]);
+    let ms = schedule::main_secret(hs, shared[2]);
+    let stages = setup.script().session.stages;
+    let traffic = [stages, stages.map(next_traffic_secret)].concat();
+
+    let mut all = [&shared[..], &[es, hs, ms], &traffic].concat().concat();
+    all.extend([&c[32..], &s[32..], setup.key_seeds.as_flattened()].concat());
+    let mut needles: Vec<_> = all.chunks(32).map(<[u8]>::to_vec).collect();
+    for secret in traffic {
+        let parts = [(&b"key"[..], 16), (b"key", 32), (b"iv", 12)];
+        needles.extend(parts.map(|(label, length)| expand_label(secret, label, b"", length)));
+    }
+    needles.push(b"the plaintext".to_vec());
+    needles.iter().map(|needle| needle[..12].to_vec()).collect()
+}
+
+#[test]
+fn no_freed_block_holds_a_secret() {
+    for suite in SUITES {
+        let make = move || Setup::new(6, Kem::default(), Some(Kem::default()), suite);
+        // On another thread, whose stack the specification may litter.
+        let needles = &*std::thread::spawn(move || secrets(&make()))
+            .join()
+            .unwrap()
+            .leak();
+        NEEDLES.set(needles);
+
+        // The connections are dropped after each number of steps, failed or not.
+        for (steps, cut) in (0..=6).flat_map(|steps| [(steps, false), (steps, true)]) {
+            let setup = make();
+            drop(PrivateKey::from_bytes(&setup.server_key.to_bytes()));
+            let mut sides = Box::new([setup.client(), setup.server()]);
+            for step in 0..steps {
+                if step > 2 {
+                    sides[step % 2].send(b"the plaintext").unwrap();
+                    sides[step % 2].update_keys().unwrap();
+                }
+                let (bytes, mut data) =
+                    (take(&mut sides[step % 2]), zeroize::Zeroizing::new(vec![]));
+                sides[1 - step % 2].receive(&bytes, &mut data).unwrap();
+            }
+            if cut {
+                assert!(sides.iter_mut().all(|side| side.receive_eof().is_err()));
+            }
+        }
+        assert_eq!(FOUND.take(), None);
+
+        drop(std::hint::black_box(needles[3].clone()));
+        assert_eq!(FOUND.take(), Some(3), "the control");
+        NEEDLES.set(&[]);
+    }
+}

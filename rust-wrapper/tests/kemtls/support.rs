@@ -1,0 +1,280 @@
+//! Seeded parties, and the same handshake as the specification runs it.
+
+use fastrand::Rng;
+use skye_crypto::kemtls::*;
+use skye_specs::kemtls::handshake::{self as spec, EARLY_SUITE, Session};
+use skye_specs::kemtls::record::{self, HANDSHAKE, Suite};
+use skye_specs::kemtls::{messages, schedule::Secret};
+use skye_specs::primitives::MlKem;
+
+pub const KEMS: [Kem; 3] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024];
+pub const SUITES: [CipherSuite; 2] = [CipherSuite::Aes128Gcm, CipherSuite::ChaCha20Poly1305];
+
+pub fn array<const N: usize>(rng: &mut Rng) -> [u8; N] {
+    std::array::from_fn(|_| rng.u8(..))
+}
+
+pub fn spec_kem(kem: Kem) -> MlKem {
+    let index = KEMS.iter().position(|&known| known == kem).unwrap();
+    [MlKem::MlKem512, MlKem::MlKem768, MlKem::MlKem1024][index]
+}
+
+/// Everything that determines a handshake.
+#[derive(Clone)]
+pub struct Setup {
+    pub server_key: PrivateKey,
+    pub client_key: Option<PrivateKey>,
+    /// The seeds of the server's key and of the client's.
+    pub key_seeds: [[u8; 64]; 2],
+    pub suite: CipherSuite,
+    pub client_seed: [u8; 128],
+    pub server_seed: [u8; 96],
+    pub client_config: ClientConfig,
+    pub server_config: ServerConfig,
+}
+
+impl Setup {
+    /// The client offers both suites, and the server takes only `suite`.
+    pub fn new(seed: u64, kem: Kem, client_kem: Option<Kem>, suite: CipherSuite) -> Self {
+        let rng = &mut Rng::with_seed(seed);
+        let key_seeds = [array(rng), array(rng)];
+        let server_key = PrivateKey::from_seed(kem, &key_seeds[0]);
+        let client_key = client_kem.map(|kem| PrivateKey::from_seed(kem, &key_seeds[1]));
+        let mut client_config = ClientConfig::new(server_key.public_key().clone());
+        let server_config = ServerConfig::new(server_key.clone());
+        let mut server_config = server_config.with_cipher_suites(&[suite]).unwrap();
+        if let Some(key) = &client_key {
+            client_config = client_config.with_identity(key.clone());
+            let known = key.public_key().clone();
+            server_config = server_config.with_required_client_key(move |key| *key == known);
+        }
+        Self {
+            server_key,
+            client_key,
+            key_seeds,
+            suite,
+            client_seed: array(rng),
+            server_seed: array(rng),
+            client_config,
+            server_config,
+        }
+    }
+
+    pub fn anonymous() -> Self {
+        Self::new(1, Kem::default(), None, SUITES[0])
+    }
+
+    pub fn mutual() -> Self {
+        Self::new(2, Kem::default(), Some(Kem::default()), SUITES[1])
+    }
+
+    pub fn both_modes() -> [Self; 2] {
+        [Self::anonymous(), Self::mutual()]
+    }
+
+    /// Every KEM for the server, every KEM or none for the client, and every suite.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..24).map(|i| {
+            let client_kem = KEMS.get(i / 6).copied();
+            Self::new(i as u64, KEMS[i % 3], client_kem, SUITES[i % 2])
+        })
+    }
+
+    pub fn client(&self) -> Connection {
+        Connection::client_from_seed(&self.client_config, &self.client_seed)
+    }
+
+    pub fn server(&self) -> Connection {
+        Connection::server_from_seed(&self.server_config, &self.server_seed)
+    }
+
+    /// A client and a server whose handshake is complete.
+    pub fn connected(&self) -> (Connection, Connection) {
+        let (mut client, mut server) = (self.client(), self.server());
+        handshake(&mut client, &mut server).unwrap();
+        (client, server)
+    }
+
+    pub fn spec_keys(&self) -> (spec::KeyPair, Option<spec::KeyPair>) {
+        let pair = |key: &PrivateKey, seed| spec::key_pair(spec_kem(key.public_key().kem()), seed);
+        let client = self.client_key.as_ref();
+        (
+            pair(&self.server_key, self.key_seeds[0]),
+            client.map(|key| pair(key, self.key_seeds[1])),
+        )
+    }
+
+    pub fn script(&self) -> Script {
+        let suites = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
+        let suite = suites[SUITES.iter().position(|&s| s == self.suite).unwrap()];
+        let (key, identity) = self.spec_keys();
+        let admitted = identity.clone().map(|key| (key.kem, key.pk));
+        let public = (key.kem, key.pk.clone());
+        let (client, first) =
+            spec::client_start(&public, identity, &suites, self.client_seed).unwrap();
+        let (server, second) =
+            spec::server_respond(&[key], &[admitted], &[suite], self.server_seed, &first).unwrap();
+        let (session, third) = spec::client_finish(client, &second).unwrap();
+        assert_eq!(spec::server_finish(server, &third).unwrap(), session);
+        Script {
+            flights: [first, second, third],
+            session,
+        }
+    }
+}
+
+/// A handshake by the specification.
+pub struct Script {
+    pub flights: [Vec<u8>; 3],
+    pub session: Session,
+}
+
+/// A sender's key and record number. Without a key, records go in the clear.
+#[derive(Clone, Copy)]
+pub struct Sealer(pub Option<(Suite, Secret)>, pub u64);
+
+impl Sealer {
+    pub fn record(&mut self, content_type: u8, content: &[u8]) -> Vec<u8> {
+        match self.0 {
+            Some(_) => self.inner(&[content, &[content_type]].concat()),
+            None => record::record(content_type, content),
+        }
+    }
+
+    pub fn inner(&mut self, inner: &[u8]) -> Vec<u8> {
+        let (suite, secret) = self.0.unwrap();
+        self.1 += 1;
+        record::protect_inner(suite, secret, self.1 - 1, inner)
+    }
+
+    /// A KeyUpdate, after which the key is the next one.
+    pub fn update(&mut self, ask_peer: bool) -> Vec<u8> {
+        let message = messages::message(messages::KEY_UPDATE, &[ask_peer.into()]);
+        let record = self.record(HANDSHAKE, &message);
+        let (suite, secret) = self.0.unwrap();
+        *self = Self(Some((suite, record::next_traffic_secret(secret))), 0);
+        record
+    }
+}
+
+pub const ETS: usize = 0;
+pub const CHTS: usize = 1;
+pub const SHTS: usize = 2;
+pub const SATS: usize = 3;
+pub const CATS: usize = 4;
+
+/// The handshake messages that one side sends under one key.
+pub type Epoch = (Sealer, Vec<Vec<u8>>);
+
+impl Script {
+    pub fn sealer(&self, stage: usize) -> Sealer {
+        let Session { suite, stages, .. } = &self.session;
+        let suite = if stage == ETS { EARLY_SUITE } else { *suite };
+        Sealer(Some((suite, stages[stage])), 0)
+    }
+
+    /// What the server receives, and what the client receives.
+    pub fn epochs(&self) -> [Vec<Epoch>; 2] {
+        let mut rest = self.session.transcript.clone();
+        let mut next = |count| -> Vec<_> {
+            let take = |_| {
+                let (message_type, body);
+                message_type = rest[0];
+                (body, rest) = messages::take_message(message_type, &rest).unwrap();
+                messages::message(message_type, &body)
+            };
+            (0..count).map(take).collect()
+        };
+        let (clear, mutual) = (Sealer(None, 0), self.session.client_key.is_some());
+        let mut to_server = vec![(clear, next(1))];
+        to_server.extend(mutual.then(|| (self.sealer(ETS), next(1))));
+        let hello = (clear, next(1));
+        let to_client = vec![hello, (self.sealer(SHTS), next(2 + usize::from(mutual)))];
+        to_server.push((self.sealer(CHTS), next(1)));
+        [to_server, to_client]
+    }
+}
+
+/// One record for each epoch that has a message.
+pub fn seal(epochs: &[Epoch]) -> Vec<u8> {
+    let epochs = epochs.iter().filter(|(_, messages)| !messages.is_empty());
+    let record = |(sealer, messages): &Epoch| { *sealer }.record(HANDSHAKE, &messages.concat());
+    epochs.flat_map(record).collect()
+}
+
+pub fn split_records(mut bytes: &[u8]) -> Vec<Vec<u8>> {
+    let mut records = Vec::new();
+    while let [_, _, _, high, low, ..] = *bytes {
+        let length = 5 + usize::from(u16::from_be_bytes([high, low]));
+        records.push(bytes.split_off(..length).unwrap().to_vec());
+    }
+    records
+}
+
+pub fn take(from: &mut Connection) -> Vec<u8> {
+    let bytes = from.outgoing().to_vec();
+    from.consume_outgoing(bytes.len());
+    bytes
+}
+
+/// The data that these bytes deliver.
+pub fn feed(to: &mut Connection, bytes: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut data = Vec::new();
+    to.receive(bytes, &mut data).map(|()| data)
+}
+
+pub fn carry(from: &mut Connection, to: &mut Connection) -> Result<Vec<u8>, Error> {
+    feed(to, &take(from))
+}
+
+pub fn handshake(client: &mut Connection, server: &mut Connection) -> Result<(), Error> {
+    carry(client, server)?;
+    carry(server, client)?;
+    carry(client, server)?;
+    assert!(!client.is_handshaking() && !server.is_handshaking());
+    Ok(())
+}
+
+/// Checks that a connection has ended for good with this error.
+pub fn assert_ended(connection: &mut Connection, error: Error) {
+    let waiting = connection.outgoing().to_vec();
+    assert_eq!(feed(connection, b""), Err(error));
+    assert_eq!(connection.receive_eof(), Err(error));
+    assert_eq!(connection.send(b"x"), Err(error));
+    assert_eq!(connection.send_early(b"x"), Err(error));
+    assert_eq!(connection.update_keys(), Err(error));
+    assert_eq!(connection.close(), Err(error));
+    assert!(!connection.is_closed_by_peer());
+    assert_eq!(connection.outgoing(), waiting);
+}
+
+/// Gives a connection all its input and then the end of the transport. That must end it, with an
+/// alert as its last record unless the peer sent one. Returns the error and the data delivered.
+pub fn refusal(mut connection: Connection, input: &[u8]) -> (Error, Vec<u8>) {
+    let mut data = Vec::new();
+    let result = connection.receive(input, &mut data);
+    let error = result.and_then(|()| connection.receive_eof()).unwrap_err();
+    assert_ended(&mut connection, error);
+    if !matches!(error, Error::PeerAlert(_) | Error::OutdatedServerKey) {
+        // Two bytes in the clear, or with a type and a tag.
+        let last = split_records(connection.outgoing()).pop().unwrap();
+        let is_alert = matches!(last[..], [21, 3, 3, 0, 2, 2, _] | [23, 3, 3, 0, 19, ..]);
+        assert!(is_alert, "{error:?}");
+    }
+    (error, data)
+}
+
+/// Gives input to a connection in its handshake, which must fail without delivering anything.
+pub fn handshake_refusal(mut connection: Connection, input: &[u8]) -> Error {
+    let mut data = Vec::new();
+    let _ = connection.receive(input, &mut data);
+    assert!(connection.is_handshaking() && connection.client_key().is_none());
+    assert_eq!(data, b"");
+    refusal(connection, b"").0
+}
+
+pub fn vectors() -> Vec<serde_json::Value> {
+    let lines = include_str!("../../../vectors/kemtls.jsonl").lines();
+    let parse = |line| serde_json::from_str(line).unwrap();
+    lines.map(parse).collect()
+}

@@ -1,0 +1,22 @@
+//! KEMTLS-PDK: a handshake without signatures, for a client that holds the server's KEM key.
+//!
+//! The flow and the labels are those of Schwabe, Stebila and Wiggers, *More efficient post-quantum
+//! KEMTLS with pre-distributed public keys* (ePrint 2021/779), with its authors' later corrections.
+//! The encodings are our own, after RFC 8446, and interoperate with no other implementation.
+//!
+//! ```text
+//! client                                                  server
+//! CH(pk_e, ct_S, H(pk_S), suites)    ──▶
+//! {CCRT(pk_C)}ETS *                  ──▶
+//!                                    ◀──  SH(ct_e, suite)
+//!                                    ◀──  {EE, SKC(ct_C) *, SF}SHTS     then data under SATS
+//! {CF}CHTS                           ──▶
+//! then data under CATS                                                  * mutual mode only
+//! ```
+//!
+//! Read [`schedule`], [`record`], [`messages`] and then [`handshake`].
+
+pub mod handshake;
+pub mod messages;
+pub mod record;
+pub mod schedule;

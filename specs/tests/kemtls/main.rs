@@ -1,0 +1,4 @@
+//! Tests of the KEMTLS-PDK specification.
+
+mod handshake;
+mod rfc8448;
