@@ -13,7 +13,7 @@ lemma mudh_agreement (G : 'p group) even a ik_a ek_a ik_b spk_b opk_b : prime_or
   let public = lift G even in let secret = scalar G even in
     initiator G a (secret ik_a) (secret ek_a) (public ik_b) (public spk_b) (omap public opk_b)
   = responder G a (secret ik_b) (secret spk_b) (omap secret opk_b) (public ik_a) (public ek_a).
-proof. exact agreement. qed.
+proof. exact (agreement G even a ik_a ek_a ik_b spk_b opk_b). qed.
 
 (* Whatever is sealed opens to its message. *)
 lemma hypersc_correct (G : 'p group) encode x_a x_b seed ctx m sealed : prime_order G =>
