@@ -43,7 +43,7 @@ pub fn list(root: &Path, globs: &[impl AsRef<str>]) -> Result<Vec<String>> {
 
 fn is_source(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
-    let built = entry.depth() == 1 && name == "target";
+    let built = entry.depth() <= 2 && name == "target";
     !(built || name.starts_with('.') || name.ends_with('~') || name.ends_with(".eco"))
 }
 

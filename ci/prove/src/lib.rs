@@ -2,9 +2,11 @@
 //!
 //! [`claims`] reads what the project claims, [`tools`] finds the provers, [`checks`] runs them, and
 //! [`prove`] turns their answers into statuses with the help of [`statements`] and [`lock`].
+//! [`coverage`] writes the table of the soundness page.
 
 pub mod checks;
 pub mod claims;
+pub mod coverage;
 pub mod files;
 pub mod lock;
 pub mod mutants;

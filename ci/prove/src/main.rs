@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use skye_prove::project::Project;
 use skye_prove::prove::{self, Mode};
-use skye_prove::{checks, mutants, process, report};
+use skye_prove::{checks, coverage, mutants, process, report};
 
 /// Checks the claims in proofs/claims.toml.
 #[derive(Parser)]
@@ -38,21 +38,29 @@ enum Action {
     Pin,
     /// Rewrite the generated files.
     Generate,
-    /// Plant the faults of ci/mutants.toml in a scratch copy; each must fail its claim.
+    /// Plant the faults of ci/mutants.toml in a scratch copy; each must be caught.
     Mutants,
+    /// Print the soundness page, with its table written afresh.
+    Coverage,
 }
 
 fn run(arguments: Arguments) -> Result<bool> {
     process::stop_children_on_signal()?;
-    let project = Project::open(&arguments.root, arguments.jobs)?;
+    // Not before it is needed: a claim runs `coverage` while the project is held.
+    let open = || Project::open(&arguments.root, arguments.jobs);
     let only = arguments.only.as_deref();
     let mode = match arguments.action {
         Action::Prove { strict: false } => Mode::Check,
         Action::Prove { strict: true } => Mode::Strict,
         Action::Pin => Mode::Pin,
-        Action::Generate => return checks::generated::rewrite(&project, only).map(|()| true),
-        Action::Mutants => return mutants::run(&project, only),
+        Action::Generate => return checks::generated::rewrite(&open()?, only).map(|()| true),
+        Action::Mutants => return mutants::run(&open()?, only),
+        Action::Coverage => {
+            print!("{}", coverage::page(&arguments.root)?);
+            return Ok(true);
+        }
     };
+    let project = open()?;
     let outcomes = prove::run(&project, only, mode)?;
     report::publish(&project, &outcomes, only, mode == Mode::Strict)
 }
