@@ -3,7 +3,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-#[cfg(feature = "kemtls")]
+#[cfg(any(feature = "kemtls", feature = "mudh"))]
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
@@ -18,8 +18,12 @@ pub mod hazmat;
 #[cfg(feature = "kemtls")]
 pub mod kemtls;
 mod low;
+#[cfg(feature = "mudh")]
+pub mod mudh;
 mod reader;
 mod secret;
+#[cfg(feature = "session")]
+pub mod session;
 mod skye;
 
 pub use backend::Backend;

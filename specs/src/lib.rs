@@ -5,6 +5,8 @@
 //! Dufka, Andreeva, Roy and Preneel, *Skye: An Expanding PRF based Fast KDF and its Applications*
 //! (ASIA CCS 2024). `‖` joins strings, `⊕` is XOR, and `⟨i⟩` is `i` as 16 big-endian bytes.
 //!
+//! For messaging, go on to [`curve25519`], [`mudh`] and [`session`].
+//!
 //! This code is written to be read. It is slow, it indexes tables by secrets and it wipes nothing:
 //! never give it a real key.
 
@@ -15,10 +17,13 @@ pub mod aes;
 pub mod block;
 pub mod butterknife;
 pub mod chain;
+pub mod curve25519;
 pub mod dext;
 pub mod fexp;
 pub mod kdf;
 pub mod kemtls;
 pub mod messaging;
+pub mod mudh;
 pub mod primitives;
+pub mod session;
 pub mod skye;

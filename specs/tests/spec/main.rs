@@ -3,8 +3,10 @@
 mod dext;
 mod fexp;
 mod kdf;
+mod leaked_keys;
 mod lean;
 mod messaging;
+mod mudh;
 mod peers;
 mod support;
 mod trace;

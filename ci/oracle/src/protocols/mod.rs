@@ -1,5 +1,7 @@
 //! The operations, in one module for each protocol.
 
+#[cfg(feature = "messaging")]
+mod messaging;
 mod skye;
 
 use crate::fields::{Fields, Malformed};
@@ -7,6 +9,8 @@ use crate::fields::{Fields, Malformed};
 #[rustfmt::skip]
 const PROTOCOLS: &[&[Operation]] = &[
     skye::OPERATIONS,
+    #[cfg(feature = "messaging")]
+    messaging::OPERATIONS,
 ];
 
 /// The output, or why the request is malformed or refused.

@@ -1,5 +1,8 @@
 //! The oracle as a program. A protocol adds a module, which calls `check_vectors` at least.
 
+#[cfg(feature = "messaging")]
+mod messaging;
+
 use serde_json::{Value, json};
 use skye_crypto::Backend;
 use std::io::{BufRead, BufReader, Write};

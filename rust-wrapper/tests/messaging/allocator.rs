@@ -1,0 +1,67 @@
+//! The system's allocator, watched: how much a thread holds, and what is in the memory that it frees.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
+    /// The unused part of the log of freed bytes, while there is one.
+    static LOG: Cell<Option<(*mut u8, usize)>> = const { Cell::new(None) };
+}
+
+struct Watched;
+
+#[global_allocator]
+static ALLOCATOR: Watched = Watched;
+
+// SAFETY: every request goes to `System` unchanged.
+unsafe impl GlobalAlloc for Watched {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HELD.set(HELD.get() + layout.size() as isize);
+        PEAK.set(PEAK.get().max(HELD.get()));
+        // Zeroed, so that a block is not blamed for what its last owner left in it.
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        HELD.set(HELD.get() - layout.size() as isize);
+        if let Some((log, room)) = LOG.get() {
+            let len = layout.size().min(room);
+            // SAFETY: the block is still live, and the log has `room` bytes left.
+            unsafe { log.copy_from_nonoverlapping(block, len) };
+            LOG.set(Some((log.wrapping_add(len), room - len)));
+        }
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// The most bytes that `work` held at once.
+pub fn peak(work: impl FnOnce()) -> usize {
+    let before = HELD.get();
+    PEAK.set(before);
+    work();
+    (PEAK.get() - before) as usize
+}
+
+/// The contents of every block that `work` freed.
+#[allow(dead_code, reason = "its one user does not build on every target")]
+pub fn freed(work: impl FnOnce()) -> Vec<u8> {
+    struct Stop;
+    impl Drop for Stop {
+        fn drop(&mut self) {
+            LOG.set(None);
+        }
+    }
+    let mut log = vec![0; 1 << 20];
+    let stop = Stop;
+    LOG.set(Some((log.as_mut_ptr(), log.len())));
+    work();
+    let (_, room) = LOG.get().unwrap();
+    drop(stop);
+    assert!(room > 0, "the log is too short");
+    log.truncate(log.len() - room);
+    log
+}

@@ -1,0 +1,119 @@
+//! No branch or address depends on a secret, as far as valgrind's taint tracking of this binary sees.
+//!
+//! ML-KEM's seed is not tainted: its public matrix is derived from it by rejection sampling.
+
+#[path = "../system/probe/taint.rs"]
+mod taint;
+
+use crate::INFO;
+use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
+use skye_crypto::mudh::{self, Identity, Protocol, Responder};
+use skye_crypto::session::Session;
+use std::collections::BTreeSet;
+use std::hint::black_box;
+use std::process::Command;
+use taint::{publish, secret};
+
+/// Outside valgrind this is a plain conversation.
+#[test]
+fn workload() {
+    // Signing, and the initiator's side with ML-KEM.
+    let (alice, bob) = (
+        Identity::from_seed(&secret(1)),
+        Identity::from_seed(&[2; 32]),
+    );
+    black_box(Responder::from_seed(&alice, Protocol::Mudh, &secret(3)).save());
+    let mut responder = Responder::from_seed(&bob, Protocol::PqMudh, &[4; 32]);
+    let one_time = responder.add_one_time_prekey_from_seed(&[5; 32]);
+    let bundle = responder.bundle().with_one_time_prekey(one_time);
+    black_box(
+        mudh::initiate_from_seed(&alice, &bundle, Protocol::PqMudh, INFO, &secret(6)).unwrap(),
+    );
+
+    // The responder's side.
+    let [ik, spk, opk] = [7, 8, 9].map(|n| KeyPair::from_secret(&secret(n)));
+    let kem = KemKeyPair::from_seed(&[10; 64]).decapsulate(&secret(11));
+    black_box(
+        hazmat::respond(
+            &ik,
+            &spk,
+            Some(&opk),
+            bob.public_key(),
+            &one_time,
+            Some(&kem),
+            INFO,
+        )
+        .unwrap(),
+    );
+
+    // The ratchet keys taint every root, chain and message key after them.
+    let mut alice =
+        Session::initiate_from_seed(&bob, &bundle, Protocol::PqMudh, INFO, &[12; 32]).unwrap();
+    let send = |from: &mut Session, n| {
+        publish(
+            &from
+                .encrypt_from_seed(&secret::<100>(n), &secret(n))
+                .unwrap(),
+        )
+    };
+    let (mut bob, _) = Session::accept(&mut responder, &send(&mut alice, 13), INFO).unwrap();
+    for n in 14..17 {
+        let sent = [(); 3].map(|()| send(&mut bob, n));
+        for at in [1, 2, 0] {
+            assert_eq!(
+                publish(&alice.decrypt(&sent[at]).unwrap()),
+                publish(&secret::<100>(n))
+            );
+        }
+        black_box(alice.save());
+        (alice, bob) = (bob, alice);
+    }
+}
+
+/// The places that valgrind complains of.
+fn complaints(flags: &[&str]) -> String {
+    let output = Command::new("valgrind")
+        .args(["--quiet", "--leak-check=no", "--num-callers=6"])
+        .args(flags)
+        .arg(std::env::current_exe().unwrap())
+        .args(["--exact", "constant_time::workload"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .expect("valgrind, which ci/test-tools.sh installs");
+    assert!(
+        String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"),
+        "{output:?}"
+    );
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
+#[test]
+#[cfg_attr(
+    debug_assertions,
+    ignore = "overflow checks branch on secrets: use --release"
+)]
+fn only_the_listed_verdicts_are_branched_on() {
+    let log = complaints(&["--suppressions=tests/messaging/declassified.supp"]);
+    assert!(log.is_empty(), "{log}");
+
+    let log = complaints(&[]);
+    for place in [
+        "declassify_verdict",
+        "declassify_public_key",
+        "Message::open",
+    ] {
+        assert!(
+            log.contains(place),
+            "the taint does not reach {place}:\n{log}"
+        );
+    }
+    // The last takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
+    // the library's verdict, which the compiler may merge.
+    let reports = log
+        .split("Conditional jump")
+        .filter(|report| report.contains("Message::open"));
+    let places: BTreeSet<_> = reports
+        .map(|report| report.split(" at ").nth(1).unwrap().split(':').next())
+        .collect();
+    assert!(places.len() <= 2, "{log}");
+}

@@ -1,0 +1,144 @@
+//! The `mudh` and `session` modules, through their public API.
+
+mod agreement;
+mod allocator;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod constant_time;
+mod formats;
+mod handshake;
+mod limits;
+mod points;
+mod randomness;
+#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+mod residue;
+mod sessions;
+mod soak;
+
+use fastrand::Rng;
+use skye_crypto::mudh::{self, Bundle, FirstMessage, Identity, Protocol, Responder, SharedKey};
+use skye_crypto::session::{Error, Session};
+
+const INFO: &[u8] = b"test v1";
+
+/// Both protocols, without and with a one-time prekey.
+const MODES: [(Protocol, bool); 4] = [
+    (Protocol::Mudh, false),
+    (Protocol::Mudh, true),
+    (Protocol::PqMudh, false),
+    (Protocol::PqMudh, true),
+];
+
+/// Where the fields of a message without a handshake start.
+const RATCHET_KEY: usize = 2;
+const PREVIOUS: usize = 34;
+const INDEX: usize = 42;
+
+/// Where fields of a saved session start. The two indices need both chains to be present.
+const SAVED_PEER: usize = 34;
+const SAVED_ROOT: usize = 66;
+const SAVED_THEIRS: usize = 98;
+const SAVED_SENDING_INDEX: usize = 203;
+const SAVED_RECEIVING_INDEX: usize = 244;
+
+fn array<const N: usize>(rng: &mut Rng) -> [u8; N] {
+    std::array::from_fn(|_| rng.u8(..))
+}
+
+fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
+    *bytes[at..].first_chunk().unwrap()
+}
+
+fn replaced(bytes: &[u8], at: usize, with: &[u8]) -> Vec<u8> {
+    let mut out = bytes.to_vec();
+    out[at..][..with.len()].copy_from_slice(with);
+    out
+}
+
+/// `bytes` with one bit changed in byte `at`.
+fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
+    replaced(bytes, at, &[bytes[at] ^ (1 << (at % 8))])
+}
+
+/// What a seed stands for, by the rule in docs/messaging.md.
+fn stretch<const N: usize>(seed: &[u8; 32], purpose: &str) -> [u8; N] {
+    let (prk, mut out) = (hkdf::Hkdf::<sha2::Sha256>::from_prk(seed).unwrap(), [0; N]);
+    let info = format!("skye-crypto mudh seed v1 {purpose}");
+    prk.expand(info.as_bytes(), &mut out).unwrap();
+    out
+}
+
+/// Two parties before their handshake.
+struct Parties {
+    protocol: Protocol,
+    alice: Identity,
+    bob: Responder,
+    bundle: Bundle,
+}
+
+impl Parties {
+    fn new((protocol, one_time): (Protocol, bool), rng: &mut Rng) -> Self {
+        let [alice, bob] = [(); 2].map(|()| Identity::from_seed(&array(rng)));
+        let mut bob = Responder::from_seed(&bob, protocol, &array(rng));
+        let mut bundle = bob.bundle();
+        if one_time {
+            bundle = bundle.with_one_time_prekey(bob.add_one_time_prekey_from_seed(&array(rng)));
+        }
+        Self {
+            protocol,
+            alice,
+            bob,
+            bundle,
+        }
+    }
+
+    fn handshake(&self, rng: &mut Rng) -> (SharedKey, FirstMessage) {
+        mudh::initiate_from_seed(&self.alice, &self.bundle, self.protocol, INFO, &array(rng))
+            .unwrap()
+    }
+
+    fn session(&self, rng: &mut Rng) -> Session {
+        Session::initiate_from_seed(&self.alice, &self.bundle, self.protocol, INFO, &array(rng))
+            .unwrap()
+    }
+
+    /// Why Bob refuses a first message. He must be left as he was.
+    #[track_caller]
+    fn refuses(&mut self, first: &[u8]) -> mudh::Error {
+        let before = self.bob.save();
+        let key = FirstMessage::from_bytes(first).and_then(|first| self.bob.respond(&first, INFO));
+        assert!(self.bob.save() == before, "the responder changed");
+        key.unwrap_err()
+    }
+
+    /// Why Bob refuses to start a session. He must be left as he was.
+    #[track_caller]
+    fn refuses_session(&mut self, message: &[u8]) -> Error {
+        let before = self.bob.save();
+        let session = Session::accept(&mut self.bob, message, INFO);
+        assert!(self.bob.save() == before, "the responder changed");
+        session.unwrap_err()
+    }
+}
+
+fn send(session: &mut Session, text: &[u8], rng: &mut Rng) -> Vec<u8> {
+    session.encrypt_from_seed(text, &array(rng)).unwrap()
+}
+
+/// Alice and Bob after a message each way. Her next message begins a turn, and his continues one.
+fn established(rng: &mut Rng) -> (Session, Session) {
+    let mut parties = Parties::new((Protocol::Mudh, true), rng);
+    let mut alice = parties.session(rng);
+    let (mut bob, _) =
+        Session::accept(&mut parties.bob, &send(&mut alice, b"", rng), INFO).unwrap();
+    alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+    (alice, bob)
+}
+
+/// Why a session refuses a message. It must be left as it was.
+#[track_caller]
+fn refuses(session: &mut Session, message: &[u8]) -> Error {
+    let before = session.save();
+    let text = session.decrypt(message);
+    assert!(session.save() == before, "the session changed");
+    text.unwrap_err()
+}

@@ -1,0 +1,211 @@
+//! No call leaves a secret in a register, on the dead stack or in freed memory.
+//!
+//! One conversation is run step by step, and what each step leaves is searched for the secrets that
+//! the specification computes for it. Secrets in other forms, such as field elements, are covered by
+//! checking that no step goes deeper into the stack than it wipes.
+
+#[path = "../api/residue/observer.rs"]
+mod observer;
+
+use crate::agreement::specified_handshake;
+use crate::{INFO, allocator, array, stretch};
+use fastrand::Rng;
+use observer::Record;
+use skye_crypto::mudh::{Bundle, Identity, Protocol, Responder};
+use skye_crypto::session::Session;
+use skye_specs::curve25519::{public_key, scalar};
+use skye_specs::primitives::x25519;
+use skye_specs::{chain, mudh, session};
+use std::collections::HashSet;
+use std::hint::black_box;
+
+const PQ: Protocol = Protocol::PqMudh;
+
+#[derive(Default)]
+struct World {
+    /// IK_A, IK_B, OPK_B, the responder's seed, the initiator's, and two ratchet keys.
+    seeds: [[u8; 32]; 7],
+    identity: Option<Identity>,
+    responder: Option<Responder>,
+    bundle: Option<Bundle>,
+    sessions: [Option<Session>; 2],
+    sent: Vec<Vec<u8>>,
+}
+
+impl World {
+    fn send(&mut self, from: usize, len: usize) {
+        let session = self.sessions[from].as_mut().unwrap();
+        self.sent.push(
+            session
+                .encrypt_from_seed(&vec![0; len], &self.seeds[5 + from])
+                .unwrap(),
+        );
+    }
+
+    fn receive(&mut self, to: usize, number: usize) -> bool {
+        self.sessions[to]
+            .as_mut()
+            .unwrap()
+            .decrypt(&self.sent[number])
+            .is_ok()
+    }
+}
+
+/// The first and last 16 bytes of every secret in the conversation.
+fn secrets(seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
+    let [ik_a, ik_b, opk, responder, initiator, ratchet_a, ratchet_b] = seeds;
+    let (ek, spk, m) = (
+        stretch(&initiator, "ek"),
+        stretch(&responder, "spk"),
+        stretch(&initiator, "m"),
+    );
+    let kem_seed = stretch::<64>(&responder, "pqpk");
+    let (kem, _) = mudh::encapsulate(mudh::kem_public_key(kem_seed), m).unwrap();
+    let t = mudh::transcript([ik_a, ik_b, ek, spk].map(public_key), Some(public_key(opk)));
+    let pairs = [(ik_a, spk), (ek, ik_b), (ek, spk), (ek, opk)].map(|(a, b)| (a, public_key(b)));
+    let z = mudh::weighted_sum(mudh::weights(&t), &pairs).unwrap();
+    let (_, _, mut rk) = specified_handshake((PQ, true), [ik_a, ik_b, opk, responder, initiator]);
+
+    let mut all = vec![kem_seed.to_vec()];
+    all.extend(
+        seeds
+            .into_iter()
+            .chain([ek, spk, m, kem.secret, z, rk])
+            .map(Vec::from),
+    );
+    all.extend([ik_a, ik_b, opk, ek, spk].map(|secret| scalar(secret).to_vec()));
+    for (secret, theirs) in [(ratchet_a, spk), (ratchet_b, ratchet_a)] {
+        let (mut ck, id);
+        (rk, ck, id) = session::root_step(rk, secret, public_key(theirs)).unwrap();
+        all.extend([rk, x25519(secret, public_key(theirs))].map(Vec::from));
+        for i in 0..6 {
+            let (next, message_key) = chain::chain_step(ck, id, i);
+            all.extend([ck.to_vec(), message_key[..32].to_vec()]);
+            ck = next;
+        }
+    }
+    let ends = |secret: &Vec<u8>| {
+        [
+            *secret.first_chunk().unwrap(),
+            *secret.last_chunk().unwrap(),
+        ]
+    };
+    all.iter().flat_map(ends).collect()
+}
+
+type Step = fn(&mut World);
+
+/// A name, the KiB of stack that may hold public leftovers, and what to do.
+const STEPS: &[(&str, usize, Step)] = &[
+    ("identity", 4, |w| {
+        w.identity = Some(Identity::from_seed(&w.seeds[0]))
+    }),
+    ("saved identity", 4, |w| {
+        w.identity = Identity::restore(&w.identity.take().unwrap().save()).ok()
+    }),
+    ("responder", 12, |w| {
+        w.responder = Some(Responder::from_seed(
+            &Identity::from_seed(&w.seeds[1]),
+            PQ,
+            &w.seeds[3],
+        ));
+    }),
+    ("one-time prekey", 12, |w| {
+        let responder = w.responder.as_mut().unwrap();
+        let key = responder.add_one_time_prekey_from_seed(&w.seeds[2]);
+        w.bundle = Some(responder.bundle().with_one_time_prekey(key));
+    }),
+    ("saved responder", 16, |w| {
+        w.responder = Responder::restore(&w.responder.take().unwrap().save()).ok()
+    }),
+    ("initiate", 16, |w| {
+        let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
+        w.sessions[0] = Session::initiate_from_seed(identity, bundle, PQ, INFO, &w.seeds[4]).ok();
+    }),
+    ("send, beginning a turn", 2, |w| w.send(0, 16)),
+    ("send", 2, |w| w.send(0, 16)),
+    ("send much", 2, |w| w.send(0, 5000)),
+    ("send again", 2, |w| w.send(0, 16)),
+    ("accept", 12, |w| {
+        let accepted = Session::accept(w.responder.as_mut().unwrap(), &w.sent[1], INFO);
+        w.sessions[1] = Some(accepted.unwrap().0);
+    }),
+    ("receive across a gap", 2, |w| assert!(w.receive(1, 3))),
+    ("saved session", 2, |w| {
+        w.sessions[1] = Session::restore(&w.sessions[1].take().unwrap().save()).ok()
+    }),
+    ("receive much, late", 2, |w| assert!(w.receive(1, 2))),
+    ("refuse", 2, |w| {
+        *w.sent[0].last_mut().unwrap() ^= 1;
+        assert!(!w.receive(1, 0));
+    }),
+    ("reply", 2, |w| w.send(1, 16)),
+    ("receive a turn", 2, |w| assert!(w.receive(0, 4))),
+    ("drop", 4, |w| {
+        (w.identity, w.responder, w.sessions) = (None, None, [None, None])
+    }),
+];
+
+/// How many secrets a step leaves on the stack, in registers and in freed memory, and how many bytes
+/// it leaves set below the stack's top `kib`.
+fn leftovers(
+    world: &mut World,
+    secrets: &HashSet<[u8; 16]>,
+    kib: usize,
+    step: Step,
+) -> ([usize; 3], usize) {
+    extern "sysv64" fn enter(step: &Step, world: &mut World) {
+        step(world);
+    }
+    let mut record = Record::new();
+    let arguments = [&raw const step as usize, &raw mut *world as usize, 0, 0, 0];
+    // SAFETY: these are the arguments that `enter` takes.
+    let freed = allocator::freed(|| unsafe { record.observe(enter as _, arguments) }.unwrap());
+    let registers = [
+        &record.vectors,
+        record.scratch.map(u64::to_le_bytes).as_flattened(),
+    ]
+    .concat();
+    let count = |bytes: &[u8]| {
+        bytes
+            .windows(16)
+            .filter(|window| secrets.contains(*window))
+            .count()
+    };
+    let deep = &record.stack[..record.stack.len() - (kib << 10)];
+    let deep = deep.iter().filter(|&&byte| byte != 0).count();
+    ([&record.stack[..], &registers, &freed].map(count), deep)
+}
+
+#[test]
+#[cfg_attr(
+    debug_assertions,
+    ignore = "unoptimised code copies secrets freely: use --release"
+)]
+fn no_step_of_a_conversation_leaves_a_secret() {
+    let rng = &mut Rng::with_seed(1);
+    let seeds = [(); 7].map(|()| array(rng));
+    let (secrets, mut world) = (
+        secrets(seeds),
+        Box::new(World {
+            seeds,
+            ..World::default()
+        }),
+    );
+    let mut faults = Vec::new();
+    for &(name, kib, step) in STEPS {
+        let (found, deep) = leftovers(&mut world, &secrets, kib, step);
+        // Each wipe leaves its own return address below what it wiped.
+        if found != [0; 3] || deep > 48 {
+            faults.push((name, found, deep));
+        }
+    }
+    assert_eq!(faults, []);
+
+    let careless: Step = |w| drop(black_box(black_box([w.seeds[0]; 256]).to_vec()));
+    let ([stack, _, heap], deep) = leftovers(&mut world, &secrets, 2, careless);
+    assert!(
+        stack > 0 && heap > 0 && deep > 48,
+        "the search finds nothing even where it should"
+    );
+}

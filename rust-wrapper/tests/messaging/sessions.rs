@@ -1,0 +1,170 @@
+//! Loss, reordering, forgery, replay and theft of the state.
+
+use crate::{INFO, MODES, Parties, established, flipped, refuses, send};
+use fastrand::Rng;
+use skye_crypto::mudh::{self, Protocol};
+use skye_crypto::session::{Error, Session, SessionId};
+
+#[test]
+fn any_of_the_initiators_messages_opens_the_session() {
+    let rng = &mut Rng::with_seed(1);
+    for mode @ (_, one_time) in MODES {
+        let mut parties = Parties::new(mode, rng);
+        let mut alice = parties.session(rng);
+        let sent = [0, 1, 2, 3].map(|n| send(&mut alice, &[n], rng));
+        let (mut bob, text) = Session::accept(&mut parties.bob, &sent[2], INFO).unwrap();
+        assert_eq!((&text[..], bob.skipped_keys()), (&[2][..], 2));
+        assert_eq!(
+            (alice.peer(), bob.peer()),
+            (parties.bundle.identity(), parties.alice.public_key())
+        );
+
+        alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+        let answered = send(&mut alice, b"", rng);
+        assert_eq!(parties.refuses_session(&answered), Error::NoHandshake);
+        bob.decrypt(&answered).unwrap();
+        for n in [3, 0, 1] {
+            assert_eq!(SessionId::opened_by(&sent[n]), Ok(Some(bob.id())));
+            assert_eq!(bob.decrypt(&sent[n]).unwrap(), [n as u8]);
+        }
+        if one_time {
+            let used = Error::Handshake(mudh::Error::UnknownOneTimePrekey);
+            assert_eq!(parties.refuses_session(&sent[2]), used);
+        } else {
+            // The replay is accepted, but the two sessions never send under one key.
+            let (mut twin, _) = Session::accept(&mut parties.bob, &sent[2], INFO).unwrap();
+            assert_eq!(twin.id(), bob.id());
+            assert_eq!(
+                refuses(&mut alice, &send(&mut twin, b"", rng)),
+                Error::Decryption
+            );
+        }
+    }
+}
+
+#[test]
+fn a_change_to_any_byte_of_an_opening_message_consumes_no_prekey() {
+    let rng = &mut Rng::with_seed(2);
+    let mut parties = Parties::new((Protocol::Mudh, true), rng);
+    let message = send(&mut parties.session(rng), b"hello", rng);
+    for at in 0..message.len() {
+        parties.refuses_session(&flipped(&message, at));
+        parties.refuses_session(&message[..at]);
+    }
+    assert_eq!(
+        Session::accept(&mut parties.bob, &message, INFO).unwrap().1,
+        b"hello"
+    );
+}
+
+/// A new turn, a later message of it, a skipped one, and one that still carries the handshake.
+#[test]
+fn a_changed_cut_or_extended_message_is_refused_on_every_path() {
+    let rng = &mut Rng::with_seed(3);
+    let mut parties = Parties::new((Protocol::Mudh, true), rng);
+    let mut alice = parties.session(rng);
+    let (mut bob, _) =
+        Session::accept(&mut parties.bob, &send(&mut alice, b"", rng), INFO).unwrap();
+    let opening = send(&mut alice, b"hello", rng);
+    alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+    let sent = [(); 4].map(|()| send(&mut alice, b"hello", rng));
+    for message in [&sent[1], &sent[3], &sent[0], &opening] {
+        for at in 0..message.len() {
+            refuses(&mut bob, &flipped(message, at));
+            refuses(&mut bob, &message[..at]);
+        }
+        assert_eq!(
+            refuses(&mut bob, &[message, &[0][..]].concat()),
+            Error::Decryption
+        );
+        assert_eq!(refuses(&mut alice, message), Error::Decryption, "reflected");
+        assert_eq!(
+            refuses(&mut established(rng).1, message),
+            Error::Decryption,
+            "another session"
+        );
+        assert_eq!(bob.decrypt(message).unwrap(), b"hello");
+        assert_eq!(refuses(&mut bob, message), Error::Decryption, "replayed");
+    }
+}
+
+#[test]
+fn messages_of_several_turns_open_once_in_any_order() {
+    let rng = &mut Rng::with_seed(4);
+    for _ in 0..20 {
+        let (mut alice, mut bob) = established(rng);
+        let mut late = Vec::new();
+        for turn in 0..5 {
+            let mut sent: Vec<_> = (0..4)
+                .map(|n| ([turn, n], send(&mut alice, &[turn, n], rng)))
+                .collect();
+            let (text, message) = sent.remove(rng.usize(..4));
+            assert_eq!(bob.decrypt(&message).unwrap(), text);
+            alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+            late.extend(sent);
+        }
+        rng.shuffle(&mut late);
+        for (text, message) in &late {
+            assert_eq!(bob.decrypt(message).unwrap(), text);
+            assert_eq!(refuses(&mut bob, message), Error::Decryption);
+        }
+        assert_eq!(bob.skipped_keys(), 0);
+    }
+}
+
+#[test]
+fn a_stolen_state_opens_nothing_read_before_and_nothing_after_a_round_trip() {
+    let rng = &mut Rng::with_seed(5);
+    let (mut alice, mut bob) = established(rng);
+    let [lost, read] = [(); 2].map(|()| send(&mut alice, b"past", rng));
+    bob.decrypt(&read).unwrap();
+    assert_eq!(
+        Session::restore(&bob.save())
+            .unwrap()
+            .decrypt(&lost)
+            .unwrap(),
+        b"past"
+    );
+    bob.forget_skipped_keys();
+
+    let mut thief = Session::restore(&bob.save()).unwrap();
+    assert_eq!(
+        [&lost, &read].map(|message| refuses(&mut thief, message)),
+        [Error::Decryption; 2]
+    );
+    assert_eq!(
+        thief.decrypt(&send(&mut alice, b"now", rng)).unwrap(),
+        b"now"
+    );
+    alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+    let healed = send(&mut alice, b"future", rng);
+    assert_eq!(refuses(&mut thief, &healed), Error::Decryption);
+    assert_eq!(bob.decrypt(&healed).unwrap(), b"future");
+}
+
+#[test]
+fn debug_output_is_the_same_whatever_the_secrets() {
+    use mudh::hazmat::{KemKeyPair, KeyPair};
+    let rng = &mut Rng::with_seed(6);
+    let parties = Parties::new((Protocol::PqMudh, true), rng);
+    let (key, alice) = (parties.handshake(rng).0, parties.alice.public_key());
+    let bob = parties.bundle.identity();
+    assert_eq!(format!("{key:?}"), "SharedKey(<redacted>)");
+    assert_eq!(
+        format!("{:?}", parties.alice),
+        format!("Identity(KeyPair(<redacted>, {alice:?}))")
+    );
+    assert_eq!(
+        format!("{:?}", parties.bob),
+        format!("Responder {{ identity: {bob:?}, protocol: PqMudh, one_time_prekeys: 1, .. }}"),
+    );
+    let session = parties.session(rng);
+    assert_eq!(
+        format!("{session:?}"),
+        format!("Session {{ peer: {bob:?}, skipped_keys: 0, .. }}")
+    );
+    let pair = KemKeyPair::from_seed(&[1; 64]);
+    assert_eq!(format!("{pair:?}"), "KemKeyPair(<redacted>)");
+    assert!(format!("{:?}", pair.decapsulate(&[0; 1568])).contains("secret: <redacted>"));
+    assert!(format!("{:?}", KeyPair::from_secret(&[1; 32])).starts_with("KeyPair(<redacted>, "));
+}
