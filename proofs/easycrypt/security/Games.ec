@@ -5,14 +5,7 @@
      Adv_prf(D)  = `| Pr[Prf(PrfReal, D).main() @ &m : res]   - Pr[Prf(PrfIdeal, D).main() @ &m : res] |
      Adv_gexp(A) = `| Pr[Gexp(GexpReal, A).main() @ &m : res] - Pr[Gexp(GexpIdeal, A).main() @ &m : res] |
 
-   Security.ec states the bound, with the reduction B of FExpReduction.ec:
-
-     lemma fexp_bound (A <: GexpAdversary {-Count, -PrfReal, -PrfIdeal, -Log, -GexpReal, -GexpIdeal, -Cache})
-                      q tau &m :
-       1 <= q => 0 <= tau =>
-       (forall (O <: GexpOracle {-A}), islossless O.query => islossless A(O).distinguish) =>
-       hoare [Gexp(GexpIdeal, A).main : true ==> within q tau Log.queries] =>
-       Adv_gexp(A) <= Adv_prf(B(A)) + ((2 * q - 1) * tau)%r / 2%r ^ 256. *)
+   Security.ec states the bound between them. *)
 
 require import AllCore List FMap Distr DList.
 from Jasmin require import JWord.
