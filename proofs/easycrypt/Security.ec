@@ -8,9 +8,11 @@
    No theorem assumes that ButterKnife is a PRF: each bound holds the advantage of an explicit reduction against it.
    The theorems about Jasmin code use Theorems.ec, and so the two assumptions of AesTies.ec. *)
 
-require import AllCore List.
+require import AllCore List Distr.
 from Jasmin require import JWord JMemory.
 require import Games FExpReduction FExpJasmin FExpAttacks.
+require import ChainGames PrngGames.
+require ChainProof PrngProof.
 require Aesni Vaes FExpAnyPrf FExpBound.
 
 (* ---- FExp: Adv_gexp(A) <= Adv_prf(B(A)) + (2q - 1) tau / 2^256 ---- *)
@@ -81,6 +83,37 @@ lemma vaes_fexp_secure
 proof.
 by move=> hq ht /(in_memory_stops A); rewrite (vaes_is_real A); apply (FExpBound.bound (InMemory(A))).
 qed.
+
+(* ---- The chain (security/ChainGames.ec): n message keys and the chain key after them, within n Adv_prf ---- *)
+
+lemma chain_prg (A <: ChainAdversary {-Count, -PrfReal, -PrfIdeal}) &m : 0 < chain_length =>
+    `|Pr[ChainGame(A).real() @ &m : res] - Pr[ChainGame(A).ideal() @ &m : res]|
+  = chain_length%r *
+    `|Pr[Prf(PrfReal, ChainReduction(A)).main() @ &m : res] - Pr[Prf(PrfIdeal, ChainReduction(A)).main() @ &m : res]|.
+proof. exact (ChainProof.chain_exact A &m). qed.
+
+lemma chain_reduction_queries (A <: ChainAdversary {-Count}) (F <: PrfWorld {-Count}) :
+  hoare [Prf(F, ChainReduction(A)).main : true ==> Count.queries = 1].
+proof. exact (ChainProof.chain_queries A F). qed.
+
+(* ---- The paper's PRF-PRNG (security/PrngGames.ec): rounds (Adv_dual + Adv_gexp), each for one query ---- *)
+
+lemma prf_prng (A <: PrngAdversary {-Prng, -Around, -Log, -GexpReal, -GexpIdeal}) &m :
+  0 < rounds => 0 <= output_bytes => is_lossless secret_input =>
+     `|Pr[Prng(A).main(false) @ &m : res] - Pr[Prng(A).main(true) @ &m : res]|
+  <= rounds%r *
+     (  `|Pr[Dual(DualReduction(A)).main(false) @ &m : res] - Pr[Dual(DualReduction(A)).main(true) @ &m : res]|
+      + `|Pr[Gexp(GexpReal, PrngReduction(A)).main() @ &m : res] - Pr[Gexp(GexpIdeal, PrngReduction(A)).main() @ &m : res]|).
+proof. exact (PrngProof.prng_bound A &m). qed.
+
+lemma prf_prng_reduction_queries (A <: PrngAdversary {-Log}) (O <: GexpWorld {-Log}) :
+  hoare [Gexp(O, PrngReduction(A)).main : true ==> Log.queries = [] \/ exists g, Log.queries = [(g, 16 + output_bytes)]].
+proof. exact (PrngProof.prng_queries A O). qed.
+
+(* Adv_dual is needed: an attack on FExp under a known, uniform key is as good an attack on the healing. *)
+lemma prf_prng_needs_dual (D <: KnownKeyAdversary {-Prng, -Known}) world &m : rounds = 1 =>
+  Pr[Prng(AfterCompromise(D)).main(world) @ &m : res] = Pr[Dual(OnKnownKey(D)).main(world) @ &m : res].
+proof. exact (PrngProof.healing_is_dual D world &m). qed.
 
 (* ---- Adaptive adversaries that meet the premises ---- *)
 

@@ -5,13 +5,13 @@
 
 require import AllCore List FMap Distr DList StdBigop.
 from Jasmin require import JWord.
-require import SpecBlock SpecButterKnife SpecFExp SpecChain SpecMessaging Games Hybrids ChainGames.
+require import SpecBlock SpecButterKnife SpecFExp SpecChain SpecMessaging Games RandomBytes Hybrids ChainGames.
 
 lemma uniform_kept : dmap (dbytes 128) kept = dbytes 16 `*` dbytes 80.
 proof.
 rewrite -uniform_split // (uniform_bytes_cat 32 96) // dmap_comp /=.
 have := dprod_marginalR (dbytes 32) (dbytes 96) (fun y => split_state y 80).
-rewrite uniform_bytes_ll dscalar1 => <-.
+rewrite dbytes_ll dscalar1 => <-.
 apply eq_dmap_in => -[s r] h; have [size_s size_r] := uniform_pair_sizes 32 96 s r _ _ h => //.
 rewrite /(\o) /kept /=; congr; rewrite -{2}(mkseq_nth W8.zero r) size_r.
 by apply eq_in_mkseq => i hi /=; rewrite nth_cat /#.
@@ -66,7 +66,7 @@ local lemma at_real i &m : i < chain_length =>
 proof.
 move=> lt_j; byequiv (: ={glob A, j} /\ j{1} < chain_length ==> _) => //; proc; inline *; swap {1} 2 3.
 wp; call (: true); auto; call (: true); auto => /> &2 lt id keys _ key _.
-by rewrite (range_ltn j{2}) //= !block_at_fit.
+by rewrite (range_ltn j{2}) //= !block_at_fit32.
 qed.
 
 local lemma at_ideal i &m : 0 <= i =>

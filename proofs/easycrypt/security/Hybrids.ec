@@ -3,7 +3,7 @@
 require import AllCore List Distr DList StdBigop.
 require TotalProb.
 from Jasmin require import JWord.
-require import SpecBlock SpecFExp SpecMessaging Games.
+require import SpecBlock SpecFExp SpecMessaging Games RandomBytes.
 import Bigreal.BRA.
 
 clone TotalProb.TotalRange as Step with type input <- unit proof *.
@@ -16,9 +16,6 @@ proof.
 move=> gt0_n step; rewrite telescoping_sum 1:/# sumrB mulr_sumr.
 by apply eq_big_int => j /step /= <-; field; smt().
 qed.
-
-lemma uniform_bytes_ll n : is_lossless (dbytes n).
-proof. exact/dlist_ll/W8.dword_ll. qed.
 
 lemma uniform_bytes_cat a b : 0 <= a => 0 <= b =>
   dbytes (a + b) = dmap (dbytes a `*` dbytes b) (fun (p : _ * _) => p.`1 ++ p.`2).
@@ -42,8 +39,5 @@ apply eq_dmap_in => -[s r] h; have [size_s size_r] := uniform_pair_sizes 16 n s 
 by rewrite /(\o) /= split_state_cat /#.
 qed.
 
-lemma block_at_fit g offset : 0 <= offset <= 16 => block_at (fit32 g) offset = block_at g offset.
-proof. by move=> h; apply eq_in_mkseq => i hi /=; rewrite nth_mkseq /#. qed.
-
 lemma fexp_of_fit key g n : fexp key (fit32 g) n = fexp key g n.
-proof. by rewrite /fexp /fexp_seed /fexp_step /first_call !block_at_fit. qed.
+proof. by rewrite /fexp /fexp_seed /fexp_step /first_call !block_at_fit32. qed.

@@ -6,10 +6,10 @@
 
 require import AllCore List Distr DList StdOrder.
 from Jasmin require import JWord.
-require import SpecBlock SpecFExp SpecMessaging Games Hybrids PrngGames.
+require import SpecBlock SpecFExp SpecMessaging Games RandomBytes Hybrids PrngGames.
 
 lemma random_update_ll : is_lossless random_update.
-proof. by apply dprod_ll; rewrite !uniform_bytes_ll. qed.
+proof. by apply dprod_ll; rewrite !dbytes_ll. qed.
 
 lemma known_update state g : real_update state (Some g) = dunit (prf_prng_update state g output_bytes).
 proof. by rewrite /real_update /= dmap_dunit. qed.
@@ -17,7 +17,7 @@ proof. by rewrite /real_update /= dmap_dunit. qed.
 lemma redrawn_update : dlet random_update (fun (y : Update) => dmap (dbytes 16) (fun s => (s, y.`2))) = random_update.
 proof.
 rewrite /random_update {1}dprod_dlet dlet_dlet /= -(dmap_id (_ `*` _)) dmap_dprodE_swap /=.
-rewrite -(dlet_cst (dbytes 16) (dlet (dbytes output_bytes) _)) 1:uniform_bytes_ll.
+rewrite -(dlet_cst (dbytes 16) (dlet (dbytes output_bytes) _)) 1:dbytes_ll.
 by apply eq_dlet => // s /=; rewrite dlet_dlet; apply eq_dlet => // r /=; rewrite dlet_unit.
 qed.
 
@@ -85,7 +85,7 @@ proc*; inline Steps.start_redrawn; case (j{2} = 0).
 + inline Prng(A).start Prng(A).play; rcondf {1} 8; first by auto.
   rcondf {2} 9; first by auto.
   rcondt {2} 9; first by auto.
-  by swap {1} 3 4; rnd; wp; rnd {2}; auto => />; rewrite uniform_bytes_ll.
+  by swap {1} 3 4; rnd; wp; rnd {2}; auto => />; rewrite dbytes_ll.
 transitivity {1} { Steps.start_one_more(n - 1); }
   (={glob A, n} /\ ideal{1} /\ 0 < n{1} ==> ={glob A, Prng.state, Prng.output, Prng.safe})
   (={glob A} /\ n{1} = j{2} /\ 0 < j{2} ==> ={glob A, Prng.state, Prng.output, Prng.safe}) => //; first smt().
@@ -133,8 +133,8 @@ rcondt {2} 1; first by auto => /#.
 rcondf {1} 2; first by auto => /#.
 rcondf {2} 2; first by auto => /#.
 swap {2} 1 3; seq 4 3 : (={glob A, Prng.output, Prng.safe, Around.j, Around.input} /\ Prng.safe{1}).
-+ by wp; call (: true); auto => />; smt(uniform_bytes_ll).
-by if {1}; auto => />; rewrite uniform_bytes_ll.
++ by wp; call (: true); auto => />; smt(dbytes_ll).
+by if {1}; auto => />; rewrite dbytes_ll.
 qed.
 
 local lemma real_round i &m : i < rounds =>
@@ -204,7 +204,7 @@ transitivity {2} { Steps.before_redrawn(j0);
   (={glob A, j0} ==> ={glob A, Prng.safe, Around.j, y})
   (={glob A, j0} /\ 0 <= j0{2} /\ secret{2} /\ !known{2} ==> ={glob A, Prng.safe, Around.j, y}) => //; first smt().
 + inline Steps.before_redrawn; seq 1 2 : (={glob A, glob Prng, Around.j, Around.input}); first by call same_before; auto.
-  if {2}; last by rcondf {1} 2; auto => />; smt(uniform_bytes_ll).
+  if {2}; last by rcondf {1} 2; auto => />; smt(dbytes_ll).
   rcondt {1} 2; first by auto.
   inline *; rnd {2}; auto => /> &2; case: (Around.input{2}) => //= g _ k _.
   by rewrite known_update fexp_of_fit; smt(dunit_ll supp_dunit).
