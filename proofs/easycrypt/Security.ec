@@ -8,12 +8,12 @@
    No theorem assumes that ButterKnife is a PRF: each bound holds the advantage of an explicit reduction against it.
    The theorems about Jasmin code use Theorems.ec, and so the two assumptions of AesTies.ec. *)
 
-require import AllCore List Distr.
+require import AllCore List Distr SDist Binomial.
 from Jasmin require import JWord JMemory.
 require import Games FExpReduction FExpJasmin FExpAttacks.
+require import SpecDExt Samples X3dh Ccs CcsBound CcsJasmin.
 require import ChainGames PrngGames.
-require ChainProof PrngProof.
-require Aesni Vaes FExpAnyPrf FExpBound.
+require Aesni Vaes FExpAnyPrf FExpBound DExtBound DExtKeys DExtCounterexample ChainProof PrngProof.
 
 (* ---- FExp: Adv_gexp(A) <= Adv_prf(B(A)) + (2q - 1) tau / 2^256 ---- *)
 
@@ -143,3 +143,87 @@ lemma fexp_paper_bound_needs_exact_q &m :
   0%r < 1%r / 2%r ^ 256 - 1%r / 2%r ^ 1024
      <= Pr[Prf(PrfIdeal, B(Probe)).main() @ &m : res] - Pr[Gexp(GexpIdeal, Probe).main() @ &m : res].
 proof. by split; [exact probe_spends | exact (probe_advantage &m)]. qed.
+
+(* ---- DExt (security/Samples.ec defines the terms) ---- *)
+
+(* ds are the distributions of v independent samples, and `bin v c` is the binomial coefficient. *)
+lemma dext_bound ds w c kept eps :
+  0 < c < size ds => all (near_uniform w eps) ds =>
+  uniq kept => all (fun p => 0 <= p < dext_blocks (size ds) c * w) kept =>
+  sdist (dmap (djoin ds) (fun samples => dext samples w c kept)) (dmap (dbits (size kept)) Some)
+    <= 1%r / 2%r * (bin (size ds) c)%r * (2%r * eps) ^ c.
+proof. exact (DExtBound.generic_bound ds w c kept eps). qed.
+
+lemma dext3_bound ds eps : size ds = 3 => all (good_sample 64 eps) ds =>
+  sdist (dmap (djoin ds) (fun d => dext3 (nth [] d 0) (nth [] d 1) (nth [] d 2))) (dbytes 16) <= 6%r * eps ^ 2.
+proof. exact (DExtKeys.three_bound ds eps). qed.
+
+lemma dext4_bound ds eps : size ds = 4 => all (good_sample 43 eps) ds =>
+  sdist (dmap (djoin ds) (fun d => dext4 (nth [] d 0) (nth [] d 1) (nth [] d 2) (nth [] d 3))) (dbytes 16)
+    <= 12%r * eps ^ 2.
+proof. exact (DExtKeys.four_bound ds eps). qed.
+
+(* The paper's Theorem 5.1 has (b/2) (2 eps)^c, which these samples exceed. *)
+lemma dext_paper_bound_false :
+  let eps = 1%r / 4%r in
+  near_uniform 2 eps skewed /\
+  (dext_blocks 3 2)%r / 2%r * (2%r * eps) ^ 2 = 8%r / 32%r /\
+  9%r / 32%r <= sdist (dmap (djoin [skewed; skewed; skewed]) (fun samples => dext samples 2 2 [0; 1; 2; 3]))
+                      (dmap (dbits 4) Some).
+proof. exact DExtCounterexample.counterexample. qed.
+
+(* ---- Skye on one X3DH handshake (security/X3dh.ec and security/Ccs.ec) ----
+
+   Adv_ccs <= 2 (v Adv_ddh + DExt's distance + the chance of a refusal + Adv_prf + (2q - 1) tau / 2^256).
+   `p_max dsample` is the chance of the likeliest public key. A stays within q and tau whatever function it faces. *)
+
+lemma skye_ccs3
+    (A <: CcsAdversary {-Challenger, -Skye, -Count, -PrfReal, -PrfIdeal, -Log, -GexpReal, -GexpIdeal, -Cache})
+    eps q tau &m :
+  both_sides_agree => good_sample 64 eps dsample => 1 <= q => 0 <= tau =>
+  (forall (O <: CcsOracles {-A}), islossless O.query => islossless O.challenge => islossless A(O).guess) =>
+  (forall (K <: Kdf {-A, -Challenger}), hoare [Ccs(K, A).play : true ==> within q tau Challenger.log]) =>
+  `|2%r * Pr[Ccs(Skye, A).main(3) @ &m : res] - 1%r|
+  <= 2%r * (3%r * `|Pr[Ddh(ToDdh3(A)).main(true) @ &m : res] - Pr[Ddh(ToDdh3(A)).main(false) @ &m : res]|
+     + 6%r * eps ^ 2 + 6%r * p_max dsample
+     + `|Pr[Prf(PrfReal, B(ToGexp(A))).main() @ &m : res] - Pr[Prf(PrfIdeal, B(ToGexp(A))).main() @ &m : res]|
+     + ((2 * q - 1) * tau)%r / 2%r ^ 256).
+proof. exact (three_samples A eps q tau &m). qed.
+
+lemma skye_ccs4
+    (A <: CcsAdversary {-Challenger, -Skye, -Count, -PrfReal, -PrfIdeal, -Log, -GexpReal, -GexpIdeal, -Cache})
+    eps q tau &m :
+  both_sides_agree => good_sample 43 eps dsample => 1 <= q => 0 <= tau =>
+  (forall (O <: CcsOracles {-A}), islossless O.query => islossless O.challenge => islossless A(O).guess) =>
+  (forall (K <: Kdf {-A, -Challenger}), hoare [Ccs(K, A).play : true ==> within q tau Challenger.log]) =>
+  `|2%r * Pr[Ccs(Skye, A).main(4) @ &m : res] - 1%r|
+  <= 2%r * (4%r * `|Pr[Ddh(ToDdh4(A)).main(true) @ &m : res] - Pr[Ddh(ToDdh4(A)).main(false) @ &m : res]|
+     + 12%r * eps ^ 2 + 10%r * p_max dsample
+     + `|Pr[Prf(PrfReal, B(ToGexp(A))).main() @ &m : res] - Pr[Prf(PrfIdeal, B(ToGexp(A))).main() @ &m : res]|
+     + ((2 * q - 1) * tau)%r / 2%r ^ 256).
+proof. exact (four_samples A eps q tau &m). qed.
+
+(* The reduction to ButterKnife makes at most q + tau queries. Those to DDH have no oracle. *)
+lemma skye_reduction_queries
+    (A <: CcsAdversary {-Challenger, -Skye, -Count, -PrfReal, -PrfIdeal, -Log, -GexpReal, -GexpIdeal, -Cache})
+    (F <: PrfWorld {-A, -Challenger, -Count, -Log, -Cache}) q tau :
+  (forall (K <: Kdf {-A, -Challenger}), hoare [Ccs(K, A).play : true ==> within q tau Challenger.log]) =>
+  hoare [Prf(F, B(ToGexp(A))).main : true ==> Count.queries <= q + tau].
+proof. exact (prf_queries A F q tau). qed.
+
+(* With skye_dext and skye_fexp in the specification's place (security/CcsJasmin.ec), A wins just as often. *)
+lemma aesni_skye_ccs (A <: CcsAdversary {-Glob, -Extracted, -Skye, -Challenger}) v &m :
+  Pr[Ccs(SkyeCode(Aesni.M), A).main(v) @ &m : res] = Pr[Ccs(Skye, A).main(v) @ &m : res].
+proof. exact (aesni_game A v &m). qed.
+
+lemma vaes_skye_ccs (A <: CcsAdversary {-Glob, -Extracted, -Skye, -Challenger}) v &m :
+  Pr[Ccs(SkyeCode(Vaes.M), A).main(v) @ &m : res] = Pr[Ccs(Skye, A).main(v) @ &m : res].
+proof. exact (vaes_game A v &m). qed.
+
+(* Some function and some adversary meet the premises, and that adversary beats a function that always refuses. *)
+lemma skye_premises_met v &m :
+  Toy.both_sides_agree /\ (forall w, exists eps, good_sample w eps dsample) /\
+  (forall (O <: CcsOracles), islossless O.query => islossless O.challenge => islossless Curious(O).guess) /\
+  (forall (K <: Kdf {-Challenger}), hoare [Ccs(K, Curious).play : true ==> within 2 1 Challenger.log]) /\
+  Pr[Ccs(Refuser, Curious).main(v) @ &m : res] = 1%r.
+proof. exact (premises_met v &m). qed.
