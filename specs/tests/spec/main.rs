@@ -2,6 +2,7 @@
 
 mod dext;
 mod fexp;
+mod findings;
 mod kdf;
 mod leaked_keys;
 mod lean;
