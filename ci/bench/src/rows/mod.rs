@@ -3,6 +3,7 @@
 //! A protocol has one name for its module here, its module in the worker, and the cargo feature that
 //! brings its peers. Its module here gives `rows` and `tables`, and stands in `PROTOCOLS`.
 
+pub mod kemtls;
 pub mod skye;
 
 use crate::measure::Lab;
@@ -14,6 +15,7 @@ type Protocol = (fn() -> Vec<Row>, fn() -> Vec<Table>);
 #[rustfmt::skip]
 const PROTOCOLS: &[Protocol] = &[
     (skye::rows, skye::tables),
+    (kemtls::rows, kemtls::tables),
 ];
 
 pub const KIB: usize = 1 << 10;

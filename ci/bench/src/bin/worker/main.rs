@@ -7,6 +7,8 @@
 // What one protocol leaves unused, another uses.
 #![allow(dead_code)]
 
+#[cfg(feature = "kemtls")]
+mod kemtls;
 #[cfg(feature = "skye")]
 mod skye;
 
@@ -106,6 +108,9 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Answer> {
     match protocol {
         #[cfg(feature = "skye")]
         "skye" => skye::answer(run),
+
+        #[cfg(feature = "kemtls")]
+        "kemtls" => kemtls::answer(run),
 
         _ => bail!("no protocol {protocol:?} for {:?}", run.workload),
     }

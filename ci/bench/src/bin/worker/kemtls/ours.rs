@@ -1,0 +1,57 @@
+//! KEMTLS-PDK through the public API, with the operating system's randomness.
+
+use super::{Side, handshake};
+use anyhow::{Context, Result, bail};
+use getrandom::SysRng;
+use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};
+use skye_specs::kemtls::messages::{parse_client_hello, parse_server_hello};
+use skye_specs::kemtls::record::{HANDSHAKE, take_record};
+
+impl Side for Connection {
+    fn take_outgoing(&mut self, wire: &mut Vec<u8>) {
+        wire.extend_from_slice(self.outgoing());
+        self.consume_outgoing(self.outgoing().len());
+    }
+
+    fn receive(&mut self, wire: &[u8], data: &mut Vec<u8>) -> Result<()> {
+        Ok(Connection::receive(self, wire, data)?)
+    }
+
+    fn send(&mut self, data: &[u8]) -> Result<()> {
+        Ok(self.send_early(data)?)
+    }
+
+    fn is_handshaking(&self) -> bool {
+        Connection::is_handshaking(self)
+    }
+}
+
+pub fn connector(kem: Kem, mutual: bool) -> Result<impl Fn() -> Result<[Connection; 2]>> {
+    let key = PrivateKey::generate(kem, &mut SysRng)?;
+    let mut client = ClientConfig::new(key.public_key().clone());
+    let mut server = ServerConfig::new(key);
+    if mutual {
+        let identity = PrivateKey::generate(kem, &mut SysRng)?;
+        let known = identity.public_key().clone();
+        client = client.with_identity(identity);
+        server = server.with_required_client_key(move |key| *key == known);
+    }
+    Ok(move || {
+        let client = Connection::client(&client, &mut SysRng)?;
+        Ok([client, Connection::server(&server, &mut SysRng)?])
+    })
+}
+
+/// The bytes of `pk_e`, `ct_S` and `ct_e` in a real handshake, as the specification parses it.
+pub fn kem_bytes(mut sides: [Connection; 2]) -> Result<usize> {
+    let mut first_records = Vec::new();
+    handshake(&mut sides, &mut Vec::new(), |flight| {
+        first_records.extend(take_record(HANDSHAKE, flight).map(|(fragment, _)| fragment));
+    })?;
+    let [ch, sh] = &first_records[..] else {
+        bail!("two flights should start with a hello");
+    };
+    let hello = parse_client_hello(ch).context("a bad CH")?;
+    let (_, ct_e) = parse_server_hello(&hello, sh).context("a bad SH")?;
+    Ok(hello.pk_e.len() + hello.ct_s.len() + ct_e.len())
+}

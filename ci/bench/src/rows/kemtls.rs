@@ -1,0 +1,94 @@
+//! KEMTLS-PDK's handshake, against TLS 1.3's.
+
+use super::{BEST, Row, Table};
+use crate::measure::Lab;
+use crate::report::duration;
+use crate::worker::Case;
+use anyhow::{Context, Result};
+
+/// The worker's names, and the table's.
+const HANDSHAKES: [(&str, &str); 5] = [
+    ("ml-kem-512", "KEMTLS-PDK, ML-KEM-512"),
+    ("ml-kem-768", "KEMTLS-PDK, ML-KEM-768"),
+    ("ml-kem-1024", "KEMTLS-PDK, ML-KEM-1024"),
+    ("rustls", "rustls"),
+    ("rustls-pinned", "rustls, pinned certificates"),
+];
+
+/// A case's `count` is the number of parties that are authenticated.
+const SERVER_ONLY: usize = 1;
+const MUTUAL: usize = 2;
+
+fn handshake(implementation: &str, mode: usize) -> Case {
+    Case::new("kemtls", "handshake", implementation).count(mode)
+}
+
+/// We count in the default build, and a peer in its fastest.
+fn builds(implementation: &str, mode: usize) -> Vec<Case> {
+    let case = handshake(implementation, mode);
+    if implementation.starts_with("rustls") {
+        case.on(BEST)
+    } else {
+        vec![case]
+    }
+}
+
+#[rustfmt::skip]
+pub fn rows() -> Vec<Row> {
+    let row = |name, floor, about, mode, peer| {
+        Row { name, about, floor, ours: handshake("ml-kem-768", mode), peers: builds(peer, mode) }
+    };
+    let record = |implementation| Case::new("kemtls", "record", implementation).bytes(1 << 14);
+    vec![
+        row("kemtls-vs-rustls", Some(2.0), "Both sides of a handshake, against TLS 1.3's",
+            SERVER_ONLY, "rustls"),
+        row("kemtls-vs-pinned-rustls", None, "The same, if rustls checks no certificate chain",
+            SERVER_ONLY, "rustls-pinned"),
+        row("kemtls-mutual-vs-rustls", None, "With client authentication",
+            MUTUAL, "rustls"),
+        row("kemtls-mutual-vs-pinned-rustls", None, "The same, if rustls checks no certificate chain",
+            MUTUAL, "rustls-pinned"),
+        Row { name: "kemtls-records-vs-rustls", floor: None,
+            about: "Sending and receiving 16 KiB under AES-128-GCM",
+            ours: record("ml-kem-768"), peers: record("rustls").on(BEST) },
+    ]
+}
+
+pub fn tables() -> Vec<Table> {
+    let both_modes = |(name, _)| [builds(name, SERVER_ONLY), builds(name, MUTUAL)].concat();
+    vec![Table {
+        name: "kemtls-handshakes",
+        timed: HANDSHAKES.into_iter().flat_map(both_modes).collect(),
+        asked: vec![handshake("ml-kem-768", SERVER_ONLY)],
+        write: handshakes,
+    }]
+}
+
+fn handshakes(lab: &mut Lab) -> Result<String> {
+    let mut table = String::from(
+        "| Handshake | Authenticates | CPU time | Bytes | Of them KEM objects in the hellos \
+         | Round trips until the server can send | until the client can | until both are done |\n\
+         |---|---|--:|--:|--:|--:|--:|--:|\n",
+    );
+    for (mode, mode_name) in [(SERVER_ONLY, "the server"), (MUTUAL, "both")] {
+        for (implementation, name) in HANDSHAKES {
+            let cases = builds(implementation, mode);
+            let (_, time) = lab.timings.fastest(&cases).context("no time")?;
+            let time = duration(time.fast);
+            let mut number =
+                |workload| lab.number(&Case::new("kemtls", workload, implementation).count(mode));
+            let objects = if implementation.starts_with("rustls") {
+                String::new()
+            } else {
+                number("kem-bytes")?.to_string()
+            };
+            let bytes = number("bytes")?;
+            table += &format!("| {name} | {mode_name} | {time} | {bytes} | {objects} |");
+            for flights in ["until-server-sends", "until-client-sends", "flights"] {
+                table += &format!(" {} |", number(flights)? as f64 / 2.0);
+            }
+            table += "\n";
+        }
+    }
+    Ok(table)
+}
