@@ -83,3 +83,12 @@ fn a_computational_proof_needs_its_bound_and_no_unchecked_step() {
         project.run("prove").fails_with(reason);
     }
 }
+
+#[test]
+fn a_computational_control_must_not_be_proved() {
+    let project = Fixture::with_claims(&attack("cryptoverif", "control", ""));
+    project.write("m.cv", "RESULT time_1 = t\nRESULT Could not prove a.\n0\n");
+    project.run("pin").exits(0).reports(&["proved"]);
+    project.edit("m.cv", "Could not prove", "Proved");
+    project.run("pin").fails_with("wrong verdict");
+}

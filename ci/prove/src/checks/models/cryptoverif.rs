@@ -40,7 +40,7 @@ impl Prover for CryptoVerif {
     }
 
     /// One line lists all queries that are not proved. The lines that define the running times in
-    /// a bound go with the answer before them.
+    /// a bound go with the answer before them, if there is one.
     fn answers(output: &str) -> Vec<Answer> {
         let mut answers = Vec::<Answer>::new();
         for line in output.lines().filter_map(|l| l.strip_prefix("RESULT ")) {
@@ -48,10 +48,10 @@ impl Prover for CryptoVerif {
                 Some(Verdict::Holds)
             } else if line.starts_with("Could not prove ") {
                 Some(Verdict::Rejected)
-            } else if line.starts_with("time")
-                && let Some(answer) = answers.last_mut()
-            {
-                answer.remarks.push(line.into());
+            } else if line.starts_with("time") {
+                if let Some(answer) = answers.last_mut() {
+                    answer.remarks.push(line.into());
+                }
                 continue;
             } else {
                 None
