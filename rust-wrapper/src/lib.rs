@@ -3,7 +3,7 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-#[cfg(any(feature = "kemtls", feature = "mudh"))]
+#[cfg(any(feature = "hypersc", feature = "kemtls", feature = "mudh"))]
 extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
@@ -15,6 +15,8 @@ mod error;
 mod fexp;
 mod general_kdf;
 pub mod hazmat;
+#[cfg(feature = "hypersc")]
+pub mod hypersc;
 #[cfg(feature = "kemtls")]
 pub mod kemtls;
 mod low;

@@ -43,7 +43,7 @@ impl Key {
     }
 }
 
-/// The one place where the crate branches on a value computed from secrets.
+/// The one place where Skye branches on a value computed from secrets.
 ///
 /// The table is opaque to the compiler, so the branches stay in this function and its result does
 /// not derive from `status`. That lets the secret-taint test excuse this function and no other.

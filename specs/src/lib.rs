@@ -20,6 +20,7 @@ pub mod chain;
 pub mod curve25519;
 pub mod dext;
 pub mod fexp;
+pub mod hypersc;
 pub mod kdf;
 pub mod kemtls;
 pub mod messaging;

@@ -109,7 +109,6 @@ impl Lab {
     }
 
     /// The answer to a workload that stands for a number and not for a time.
-    #[allow(dead_code)]
     pub fn number(&mut self, case: &Case) -> Result<u64> {
         let number = self.worker(case)?.sample(case, 0, 1)?;
         Ok(number.with_context(|| format!("{case:?} is unavailable"))? as u64)

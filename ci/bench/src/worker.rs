@@ -67,7 +67,6 @@ impl Case {
         Self { bytes, ..self }
     }
 
-    #[allow(dead_code)]
     pub fn count(self, count: usize) -> Self {
         Self { count, ..self }
     }

@@ -22,6 +22,12 @@ pub fn aes256_gcm_seal(key: [u8; 32], nonce: [u8; 12], aad: &[u8], msg: &[u8]) -
     sealed.expect("a message within GCM's limit")
 }
 
+/// The inverse of [`aes256_gcm_seal`].
+pub fn aes256_gcm_open(key: [u8; 32], nonce: [u8; 12], aad: &[u8], msg: &[u8]) -> Option<Vec<u8>> {
+    let opened = Aes256Gcm::new(&key.into()).decrypt(&nonce.into(), Payload { msg, aad });
+    opened.ok()
+}
+
 /// ChaCha20-Poly1305 (RFC 8439).
 pub fn chacha20_poly1305_seal(key: [u8; 32], nonce: [u8; 12], aad: &[u8], msg: &[u8]) -> Vec<u8> {
     let sealed = ChaCha20Poly1305::new(&key.into()).encrypt(&nonce.into(), Payload { msg, aad });

@@ -5,6 +5,7 @@ mod curve25519;
 mod hash;
 mod key_derivation;
 mod ml_kem;
+pub mod nist_p256;
 
 pub use aead::*;
 pub use curve25519::*;

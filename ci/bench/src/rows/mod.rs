@@ -3,6 +3,7 @@
 //! A protocol has one name for its module here, its module in the worker, and the cargo feature that
 //! brings its peers. Its module here gives `rows` and `tables`, and stands in `PROTOCOLS`.
 
+mod hypersc;
 pub mod kemtls;
 pub mod skye;
 
@@ -16,6 +17,7 @@ type Protocol = (fn() -> Vec<Row>, fn() -> Vec<Table>);
 const PROTOCOLS: &[Protocol] = &[
     (skye::rows, skye::tables),
     (kemtls::rows, kemtls::tables),
+    (hypersc::rows, hypersc::tables),
 ];
 
 pub const KIB: usize = 1 << 10;

@@ -1,5 +1,7 @@
 //! The operations, in one module for each protocol.
 
+#[cfg(feature = "hypersc")]
+mod hypersc;
 #[cfg(feature = "messaging")]
 mod messaging;
 mod skye;
@@ -11,6 +13,8 @@ const PROTOCOLS: &[&[Operation]] = &[
     skye::OPERATIONS,
     #[cfg(feature = "messaging")]
     messaging::OPERATIONS,
+    #[cfg(feature = "hypersc")]
+    hypersc::OPERATIONS,
 ];
 
 /// The output, or why the request is malformed or refused.

@@ -1,5 +1,7 @@
 //! The oracle as a program. A protocol adds a module, which calls `check_vectors` at least.
 
+#[cfg(feature = "hypersc")]
+mod hypersc;
 #[cfg(feature = "messaging")]
 mod messaging;
 

@@ -7,6 +7,8 @@
 // What one protocol leaves unused, another uses.
 #![allow(dead_code)]
 
+#[cfg(feature = "hypersc")]
+mod hypersc;
 #[cfg(feature = "kemtls")]
 mod kemtls;
 #[cfg(feature = "skye")]
@@ -106,6 +108,8 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Answer> {
         buffer: &mut memory[start..start + len],
     };
     match protocol {
+        #[cfg(feature = "hypersc")]
+        "hypersc" => hypersc::answer(run),
         #[cfg(feature = "skye")]
         "skye" => skye::answer(run),
 

@@ -1,0 +1,156 @@
+//! Keys in DER: SPKI (RFC 5480), PKCS#8 (RFC 5958) and SEC1 (RFC 5915).
+
+use super::scheme::scrubbed;
+use super::{KeyError, PublicKey, SecretKey};
+use alloc::vec::Vec;
+use p256::NistP256;
+use p256::elliptic_curve::ALGORITHM_OID;
+use p256::pkcs8::der::{AnyRef, Decode, Reader, SliceReader, Tag, Tagged};
+use p256::pkcs8::{
+    AlgorithmIdentifierRef, AssociatedOid, EncodePrivateKey, EncodePublicKey, ObjectIdentifier,
+    PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
+};
+use sec1::EcPrivateKey;
+use zeroize::Zeroizing;
+
+const ENCODES: &str = "a valid key has an encoding";
+
+enum Form {
+    Spki,
+    Pkcs8,
+    Sec1,
+}
+
+fn decode<'a, T: Decode<'a>>(der: &'a [u8]) -> Result<T, KeyError> {
+    T::from_der(der).map_err(|_| KeyError::Der)
+}
+
+/// Tells the forms apart by their outermost fields, and names what is often mistaken for them.
+fn form(der: &[u8]) -> Result<Form, KeyError> {
+    use Tag::{BitString, Integer, OctetString, Sequence};
+    let fields: Vec<AnyRef> = decode(der)?;
+    let tags: Vec<_> = fields.iter().map(Tagged::tag).collect();
+    let is_sequence = |field: &AnyRef| decode::<Vec<AnyRef>>(field.value()).is_ok();
+    match tags[..] {
+        [Sequence, BitString] => Ok(Form::Spki),
+        [Integer, Sequence, OctetString, ..] => Ok(Form::Pkcs8),
+        [Integer, OctetString, _, ..] if is_sequence(&fields[2]) => Err(KeyError::UnnamedCurve),
+        [Integer, OctetString, ..] => Ok(Form::Sec1),
+        [Integer, Integer, ..] => Err(KeyError::WrongAlgorithm),
+        [Sequence, OctetString] => Err(KeyError::Encrypted),
+        [Sequence, Sequence, BitString] => Err(KeyError::Certificate),
+        _ => Err(KeyError::Der),
+    }
+}
+
+fn check_curve(curve: Option<ObjectIdentifier>) -> Result<(), KeyError> {
+    match curve {
+        Some(curve) if curve == NistP256::OID => Ok(()),
+        Some(_) => Err(KeyError::WrongCurve),
+        None => Err(KeyError::UnnamedCurve),
+    }
+}
+
+fn check_algorithm(algorithm: AlgorithmIdentifierRef) -> Result<(), KeyError> {
+    if algorithm.oid != ALGORITHM_OID {
+        return Err(KeyError::WrongAlgorithm);
+    }
+    check_curve(algorithm.parameters_oid().ok())
+}
+
+/// `openssl ecparam -genkey` writes the curve's name before the key.
+fn skip_curve_name(der: &[u8]) -> Result<&[u8], KeyError> {
+    let mut reader = SliceReader::new(der).map_err(|_| KeyError::Der)?;
+    let Ok(curve) = reader.decode() else {
+        return Ok(der);
+    };
+    check_curve(Some(curve))?;
+    reader
+        .read_slice(reader.remaining_len())
+        .map_err(|_| KeyError::Der)
+}
+
+impl PublicKey {
+    /// Reads SPKI, with a compressed or an uncompressed point.
+    ///
+    /// # Errors
+    ///
+    /// The [`KeyError`] that names the cause.
+    pub fn from_der(der: &[u8]) -> Result<Self, KeyError> {
+        let Form::Spki = form(skip_curve_name(der)?)? else {
+            return Err(KeyError::ExpectedPublicKey);
+        };
+        let info: SubjectPublicKeyInfoRef = decode(der)?;
+        check_algorithm(info.algorithm)?;
+        Self::from_bytes(info.subject_public_key.as_bytes().ok_or(KeyError::Der)?)
+    }
+
+    /// SPKI with an uncompressed point, as `openssl pkey -pubout -outform DER` writes it.
+    pub fn to_spki_der(&self) -> Vec<u8> {
+        let key = p256::PublicKey::from_affine(self.point).expect(ENCODES);
+        key.to_public_key_der().expect(ENCODES).into_vec()
+    }
+}
+
+impl SecretKey {
+    /// Reads unencrypted PKCS#8 or SEC1. A public key stored with it must be its own.
+    ///
+    /// # Errors
+    ///
+    /// The [`KeyError`] that names the cause.
+    pub fn from_der(der: &[u8]) -> Result<Self, KeyError> {
+        let der = skip_curve_name(der)?;
+        match form(der)? {
+            Form::Spki => Err(KeyError::ExpectedSecretKey),
+            Form::Sec1 => Self::from_sec1(der, None),
+            Form::Pkcs8 => {
+                let info: PrivateKeyInfoRef = decode(der)?;
+                check_algorithm(info.algorithm)?;
+                let key = Self::from_sec1(info.private_key.as_bytes(), Some(NistP256::OID))?;
+                key.matching(info.public_key.map(|bits| bits.raw_bytes()))
+            }
+        }
+    }
+
+    fn from_sec1(der: &[u8], outer_curve: Option<ObjectIdentifier>) -> Result<Self, KeyError> {
+        let sec1: EcPrivateKey = decode(der)?;
+        let curve = sec1
+            .parameters
+            .and_then(|parameters| parameters.named_curve());
+        check_curve(curve.or(outer_curve))?;
+        let key = scrubbed(|| {
+            // Old versions of OpenSSL drop leading zeros.
+            let zeros = 32_usize.checked_sub(sec1.private_key.len());
+            let mut x = [0; 32];
+            x[zeros.ok_or(KeyError::OutOfRange)?..].copy_from_slice(sec1.private_key);
+            Self::from_bytes(&x)
+        })?;
+        key.matching(sec1.public_key)
+    }
+
+    fn matching(self, stored: Option<&[u8]>) -> Result<Self, KeyError> {
+        match stored.map(PublicKey::from_bytes).transpose()? {
+            Some(stored) if stored != *self.public_key() => Err(KeyError::Mismatch),
+            _ => Ok(self),
+        }
+    }
+
+    /// Unencrypted PKCS#8, as `openssl pkcs8 -topk8 -nocrypt -outform DER` writes it.
+    pub fn to_pkcs8_der(&self) -> Zeroizing<Vec<u8>> {
+        scrubbed(|| {
+            self.for_encoding()
+                .to_pkcs8_der()
+                .expect(ENCODES)
+                .to_bytes()
+        })
+    }
+
+    /// SEC1, as `openssl ec -outform DER` writes it.
+    pub fn to_sec1_der(&self) -> Zeroizing<Vec<u8>> {
+        scrubbed(|| self.for_encoding().to_sec1_der().expect(ENCODES))
+    }
+
+    fn for_encoding(&self) -> p256::SecretKey {
+        p256::SecretKey::from_bytes(self.as_bytes().into()).expect(ENCODES)
+    }
+}

@@ -1,0 +1,156 @@
+//! Keys, and their raw forms. `der` and `pem` add the stored forms.
+
+use super::scheme::{Compressed, compress, declassify_verdict, scrubbed};
+use super::{Error, KeyError};
+use crate::secret::Secret;
+use alloc::boxed::Box;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use p256::elliptic_curve::ff::FromUniformBytes;
+use p256::elliptic_curve::ops::Reduce;
+use p256::elliptic_curve::{Field, Group, PrimeField};
+use p256::{AffinePoint, FieldBytes, ProjectivePoint, Scalar};
+use rand_core::TryCryptoRng;
+
+/// A point of P-256 other than infinity.
+#[derive(Clone, Copy)]
+pub struct PublicKey {
+    pub(super) point: AffinePoint,
+    compressed: Compressed,
+}
+
+impl PublicKey {
+    fn new(point: AffinePoint) -> Self {
+        let compressed = compress(&point);
+        Self { point, compressed }
+    }
+
+    /// Reads a SEC1 point, compressed or uncompressed.
+    ///
+    /// # Errors
+    ///
+    /// [`KeyError::PointEncoding`], [`KeyError::NotOnCurve`] or [`KeyError::Infinity`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, KeyError> {
+        match (bytes.first(), bytes.len()) {
+            (Some(2 | 3), 33) | (Some(4), 65) => p256::PublicKey::from_sec1_bytes(bytes)
+                .map(|key| Self::new(*key.as_affine()))
+                .map_err(|_| KeyError::NotOnCurve),
+            (Some(0), 1) => Err(KeyError::Infinity),
+            _ => Err(KeyError::PointEncoding),
+        }
+    }
+
+    /// The compressed SEC1 point.
+    pub const fn as_bytes(&self) -> &[u8; 33] {
+        &self.compressed
+    }
+}
+
+impl PartialEq for PublicKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.compressed == other.compressed
+    }
+}
+
+impl Eq for PublicKey {}
+
+impl Hash for PublicKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.compressed.hash(state);
+    }
+}
+
+impl fmt::Debug for PublicKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("PublicKey(")?;
+        self.compressed
+            .iter()
+            .try_for_each(|byte| write!(f, "{byte:02x}"))?;
+        f.write_str(")")
+    }
+}
+
+/// A private key, with its public key. One key may both seal and open, but should serve no other
+/// scheme.
+///
+/// It is wiped on drop, and `Debug` does not show it.
+#[derive(Debug)]
+pub struct SecretKey {
+    /// On the heap, so that moving the key leaves no copy.
+    x: Box<Secret<32>>,
+    public: PublicKey,
+}
+
+impl SecretKey {
+    /// A new key, from 64 bytes of `rng`. [`from_bytes`](Self::from_bytes) takes your own.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Randomness`].
+    pub fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
+        scrubbed(|| {
+            let mut wide = [0; 64];
+            rng.try_fill_bytes(&mut wide)
+                .map_err(|_| Error::Randomness)?;
+            let x = Scalar::from_uniform_bytes(&wide).to_bytes();
+            Self::from_bytes(&x.into()).map_err(|_| Error::Randomness)
+        })
+    }
+
+    /// Copies a big-endian integer. The original is yours to wipe.
+    ///
+    /// # Errors
+    ///
+    /// [`KeyError::OutOfRange`].
+    pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, KeyError> {
+        scrubbed(|| {
+            let x = Scalar::from_repr((*bytes).into()).unwrap_or(Scalar::ZERO);
+            if declassify_verdict(x.is_zero()) {
+                return Err(KeyError::OutOfRange);
+            }
+            Ok(Self {
+                x: Box::new(Secret(*bytes)),
+                public: PublicKey::new(ProjectivePoint::mul_by_generator(&x).to_affine()),
+            })
+        })
+    }
+
+    /// The secret, as a big-endian integer.
+    pub fn as_bytes(&self) -> &[u8; 32] {
+        &self.x.0
+    }
+
+    /// The public key.
+    pub const fn public_key(&self) -> &PublicKey {
+        &self.public
+    }
+
+    pub(super) fn scalar(&self) -> Scalar {
+        Scalar::reduce(&FieldBytes::from(self.x.0))
+    }
+}
+
+impl Clone for SecretKey {
+    fn clone(&self) -> Self {
+        scrubbed(|| Self {
+            x: self.x.clone(),
+            public: self.public,
+        })
+    }
+}
+
+impl zeroize::ZeroizeOnDrop for SecretKey {}
+
+/// The other party: a public key, and the identity that you know it by.
+#[derive(Clone, Copy, Debug)]
+pub struct Peer<'a> {
+    pub(super) key: &'a PublicKey,
+    pub(super) id: &'a [u8],
+}
+
+impl<'a> Peer<'a> {
+    /// The identity is any string, even an empty one, that both sides spell alike. It is not sent.
+    pub const fn new(key: &'a PublicKey, id: &'a [u8]) -> Self {
+        Self { key, id }
+    }
+}

@@ -1,0 +1,51 @@
+//! HyperSC: signcryption on P-256, for one receiver or many.
+//!
+//! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
+//! repair of a published scheme, and has had no outside audit. `docs/hypersc.md` has the formats and
+//! says what is proved.
+//!
+//! ```
+//! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};
+//!
+//! let rng = &mut getrandom::SysRng;
+//! let (alice, bob) = (SecretKey::generate(rng)?, SecretKey::generate(rng)?);
+//!
+//! let to = Peer::new(bob.public_key(), b"bob");
+//! let sealed = Sender::new(&alice, b"alice").seal(to, b"hello", rng)?;
+//!
+//! let from = Peer::new(alice.public_key(), b"alice");
+//! assert_eq!(Receiver::new(&bob, b"bob").open(from, &sealed)?, b"hello");
+//! # Ok::<(), skye_crypto::hypersc::Error>(())
+//! ```
+//!
+//! # What it does not give
+//!
+//! - **Forward secrecy.** The sender's key opens all that it has sealed, as a receiver's opens all
+//!   that was sealed to it, unless the context key stays secret.
+//! - **Secrecy after a shared point leaks.** One message's Diffie-Hellman point opens that sender's
+//!   other messages to that receiver, again unless the context key stays secret.
+//! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
+//!   list, in the associated data.
+
+mod der;
+mod error;
+mod keys;
+mod pem;
+mod receiver;
+mod scheme;
+mod sender;
+
+pub use error::{Error, KeyError};
+pub use keys::{Peer, PublicKey, SecretKey};
+pub use receiver::Receiver;
+pub use sender::Sender;
+
+/// The bytes that precede the ciphertext in a message to one receiver.
+pub const HEADER_LEN: usize = 64;
+/// The bytes of each receiver's block in a message to many.
+pub const BLOCK_LEN: usize = 96;
+/// The bytes that precede the ciphertext in the body of a message to many.
+pub const COMMITMENT_LEN: usize = 32;
+
+/// What one of many receivers needs beside the body.
+pub type Block = [u8; BLOCK_LEN];

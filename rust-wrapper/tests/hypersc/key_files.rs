@@ -1,0 +1,162 @@
+//! Keys as OpenSSL writes them (`fixtures/make-keys.sh`), and as people pass them on.
+
+use crate::{Party, fixture};
+use skye_crypto::hypersc::KeyError::{self, *};
+use skye_crypto::hypersc::{PublicKey, SecretKey};
+
+fn secret(path: &str) -> Result<[u8; 32], KeyError> {
+    let key = match path.ends_with(".pem") {
+        true => SecretKey::from_pem(fixture(path)),
+        false => SecretKey::from_der(&fixture(path)),
+    };
+    key.map(|key| *key.as_bytes())
+}
+
+fn public(path: &str) -> Result<PublicKey, KeyError> {
+    match path.ends_with(".pem") {
+        true => PublicKey::from_pem(fixture(path)),
+        false => PublicKey::from_der(&fixture(path)),
+    }
+}
+
+fn text(path: &str) -> String {
+    String::from_utf8(fixture(path)).unwrap()
+}
+
+#[test]
+fn every_form_gives_the_key_that_openssl_prints() {
+    let printed = text("keys/secret-sec1-text.pem").replace([' ', ':', '\n'], "");
+    let alice = Party::named("alice").key;
+    assert!(printed.contains(&format!("{}pub04", hex::encode(alice.as_bytes()))));
+
+    let directory = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/hypersc/fixtures/keys");
+    let mut forms = 0;
+    for file in std::fs::read_dir(directory).unwrap() {
+        let path = format!("keys/{}", file.unwrap().file_name().display());
+        if path.starts_with("keys/secret") {
+            assert_eq!(secret(&path).as_ref(), Ok(alice.as_bytes()), "{path}");
+            assert!(matches!(public(&path), Err(ExpectedPublicKey)), "{path}");
+            forms += 1;
+        } else if path.starts_with("keys/public") {
+            assert_eq!(public(&path).as_ref(), Ok(alice.public_key()), "{path}");
+            assert_eq!(secret(&path), Err(ExpectedSecretKey), "{path}");
+            forms += 1;
+        }
+    }
+    assert_eq!(forms, 15);
+}
+
+#[test]
+fn we_write_what_openssl_writes() {
+    let key = Party::named("alice").key;
+    assert_eq!(*key.to_pkcs8_pem(), text("keys/alice.pem"));
+    assert_eq!(*key.to_pkcs8_der(), fixture("keys/secret-pkcs8.der"));
+    assert_eq!(*key.to_sec1_pem(), text("keys/secret-sec1.pem"));
+    assert_eq!(*key.to_sec1_der(), fixture("keys/secret-sec1.der"));
+    assert_eq!(key.public_key().to_spki_pem(), text("keys/public.pem"));
+    assert_eq!(key.public_key().to_spki_der(), fixture("keys/public.der"));
+}
+
+#[test]
+fn the_layout_of_pem_makes_no_difference() {
+    let key = Party::named("alice").key;
+    let both = text("keys/alice.pem") + &text("keys/public.pem");
+    let spaced =
+        ["\r\n", "\r", " \t\n", "\n\n", "\n    ", " ", ""].map(|end| both.replace('\n', end));
+    let around = [
+        &b"\xef\xbb\xbf"[..],
+        b"Cl\xe9 d'Alice\n",
+        b"-----\n",
+        b"\0\x1a",
+    ];
+    let surrounded = around.map(|text| [text, both.as_bytes(), text].concat());
+    for file in spaced.map(String::into_bytes).into_iter().chain(surrounded) {
+        assert_eq!(
+            SecretKey::from_pem(&file).unwrap().as_bytes(),
+            key.as_bytes()
+        );
+        assert_eq!(PublicKey::from_pem(&file).as_ref(), Ok(key.public_key()));
+    }
+}
+
+#[test]
+fn another_kind_of_file_gets_its_cause() {
+    for (name, cause) in [
+        ("certificate.pem", Certificate),
+        ("certificate.der", Certificate),
+        ("encrypted-pkcs8.pem", Encrypted),
+        ("encrypted-sec1.pem", Encrypted),
+        ("explicit-pkcs8.pem", UnnamedCurve),
+        ("explicit-sec1.pem", UnnamedCurve),
+        ("secp256k1-sec1.pem", WrongCurve),
+        ("p384-pkcs8.pem", WrongCurve),
+        ("ed25519-pkcs8.pem", WrongAlgorithm),
+        ("rsa-pkcs1.pem", WrongAlgorithm),
+    ] {
+        assert_eq!(secret(&format!("refused/{name}")), Err(cause), "{name}");
+    }
+    for (name, cause) in [
+        ("certificate.pem", Certificate),
+        ("explicit-public.pem", UnnamedCurve),
+        ("hybrid-public.pem", PointEncoding),
+        ("secp256k1-public.pem", WrongCurve),
+        ("ed25519-public.pem", WrongAlgorithm),
+    ] {
+        assert_eq!(public(&format!("refused/{name}")), Err(cause), "{name}");
+    }
+}
+
+#[test]
+fn damaged_pem_gets_its_cause() {
+    let good = text("keys/alice.pem");
+    for (file, cause) in [
+        (String::new(), NoPemKey),
+        (good.replace("PRIVATE", "OPENSSH PRIVATE"), NoPemKey),
+        (good.chars().flat_map(|c| [c, '\0']).collect(), NoPemKey),
+        (good[..100].into(), Pem),
+        (good.replace("END PRIVATE", "END PUBLIC"), Pem),
+        (good.replace("\nMIG", "\nM*G"), Pem),
+        (good.replace("\nMIG", "\nAAAAMIG"), Der),
+        (good.clone() + &text("keys/bob.pem"), SeveralKeys),
+    ] {
+        assert_eq!(SecretKey::from_pem(&file).unwrap_err(), cause, "{file}");
+    }
+}
+
+#[test]
+fn damaged_der_never_gives_another_key() {
+    let key = Party::named("alice").key;
+    for der in [key.to_pkcs8_der(), key.to_sec1_der()] {
+        for i in 0..der.len() {
+            assert!(SecretKey::from_der(&der[..i]).is_err());
+            let mut changed = der.to_vec();
+            changed[i] ^= 1;
+            if let Ok(read) = SecretKey::from_der(&changed) {
+                assert_eq!(read.as_bytes(), key.as_bytes());
+            }
+        }
+        assert_eq!(
+            SecretKey::from_der(&[&der[..], &[0]].concat()).unwrap_err(),
+            Der
+        );
+    }
+    let mut der = key.to_sec1_der();
+    der[20] ^= 1;
+    assert_eq!(SecretKey::from_der(&der).unwrap_err(), Mismatch);
+}
+
+#[test]
+fn a_scalar_may_lack_leading_zeros_but_not_its_curve() {
+    let read = |der| {
+        SecretKey::from_der(&hex::decode(der).unwrap()).map(|key| hex::encode(key.as_bytes()))
+    };
+    assert_eq!(
+        read("3012020101040107a00a06082a8648ce3d030107"),
+        Ok(format!("{:064}", 7))
+    );
+    assert_eq!(
+        read("3012020101040100a00a06082a8648ce3d030107"),
+        Err(OutOfRange)
+    );
+    assert_eq!(read("3006020101040107"), Err(UnnamedCurve));
+}

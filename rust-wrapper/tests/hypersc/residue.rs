@@ -1,0 +1,136 @@
+//! What a call leaves in registers and on the dead stack must not depend on its secrets, except
+//! through what it publishes. The method is that of `tests/api/residue`.
+
+#[path = "../api/residue/observer.rs"]
+mod observer;
+
+use crate::{Script, array, steady_backend};
+use fastrand::Rng;
+use observer::Record;
+use skye_crypto::hypersc::{BLOCK_LEN, Block, Peer, Receiver, SecretKey, Sender};
+use skye_specs::primitives::nist_p256::{P, reduce};
+use std::hint::black_box;
+
+/// Everything that a call reads or writes, on the heap. The party writes to itself.
+struct State {
+    key: SecretKey,
+    seed: [u8; 32],
+    k_ctx: [u8; 32],
+    header: [u8; 64],
+    sealed: [u8; 300],
+    blocks: [Block; 1],
+    commitment: [u8; 32],
+    body: [u8; 300],
+}
+
+impl State {
+    fn new(rng: &mut Rng) -> Self {
+        let mut state = Self {
+            key: SecretKey::from_bytes(&array(rng)).unwrap(),
+            seed: array(rng),
+            k_ctx: array(rng),
+            header: [0; 64],
+            sealed: array(rng),
+            blocks: [[0; BLOCK_LEN]],
+            commitment: [0; 32],
+            body: array(rng),
+        };
+        state.seal();
+        state.seal_multi();
+        state
+    }
+
+    fn seal(&mut self) {
+        let sender = Sender::new(&self.key, b"").with_context_key(&self.k_ctx);
+        let to = Peer::new(self.key.public_key(), b"");
+        self.header = sender
+            .seal_in_place(to, &mut self.sealed, &mut Script(&self.seed))
+            .unwrap();
+    }
+
+    fn seal_multi(&mut self) {
+        let sender = Sender::new(&self.key, b"").with_context_key(&self.k_ctx);
+        let (to, rng) = (
+            [Peer::new(self.key.public_key(), b"")],
+            &mut Script(&self.seed),
+        );
+        self.commitment = sender
+            .seal_multi_in_place(&to, &mut self.blocks, &mut self.body, rng)
+            .unwrap();
+    }
+
+    fn open(&mut self) -> bool {
+        let receiver = Receiver::new(&self.key, b"").with_context_key(&self.k_ctx);
+        let from = Peer::new(self.key.public_key(), b"");
+        receiver
+            .open_in_place(from, &self.header, &mut self.sealed)
+            .is_ok()
+    }
+
+    fn open_multi(&mut self) -> bool {
+        let receiver = Receiver::new(&self.key, b"").with_context_key(&self.k_ctx);
+        let from = Peer::new(self.key.public_key(), b"");
+        receiver
+            .open_multi_in_place(from, &self.blocks[0], &self.commitment, &mut self.body)
+            .is_ok()
+    }
+}
+
+type Call = fn(&mut State);
+
+/// How many bytes of the dead stack and the registers differ between two runs, other than pieces of
+/// the header and the commitment.
+fn residue(call: Call) -> usize {
+    extern "sysv64" fn enter(call: &Call, state: &mut State) {
+        call(state);
+    }
+    let _steady = steady_backend();
+    let rng = &mut Rng::with_seed(1);
+    let (mut state, mut record) = (Box::new(State::new(rng)), Record::new());
+    let (mut runs, mut public) = (Vec::new(), Vec::new());
+    for _ in 0..black_box(3) {
+        *state = State::new(rng);
+        let arguments = [&raw const call as usize, &raw mut *state as usize, 0, 0, 0];
+        // SAFETY: these are the arguments that `enter` takes.
+        unsafe { record.observe(enter as _, arguments) }.unwrap();
+        let scratch = record.scratch.map(u64::to_le_bytes);
+        runs.push([&record.stack[..], &record.vectors, scratch.as_flattened()].concat());
+        public = [&state.header[..], &state.commitment].concat();
+    }
+    let mut differs: Vec<_> = runs[1].iter().zip(&runs[2]).map(|(a, b)| a != b).collect();
+    for (at, window) in runs[2].windows(8).enumerate() {
+        if window != [0; 8] && public.windows(8).any(|piece| piece == window) {
+            differs[at..at + 8].fill(false);
+        }
+    }
+    differs.into_iter().filter(|&differs| differs).count()
+}
+
+#[test]
+#[cfg_attr(
+    debug_assertions,
+    ignore = "unoptimised code copies secrets freely: use --release"
+)]
+fn no_call_leaves_a_secret() {
+    let calls: [(&str, Call); 6] = [
+        ("seal", State::seal),
+        ("seal_multi", State::seal_multi),
+        ("open", |state| assert!(state.open())),
+        ("open_multi", |state| assert!(state.open_multi())),
+        ("failed open", |state| {
+            state.header[40] ^= 1;
+            assert!(!state.open());
+        }),
+        ("failed open_multi", |state| {
+            state.commitment[0] ^= 1;
+            assert!(!state.open_multi());
+        }),
+    ];
+    let found = calls.map(|(name, call)| (name, residue(call)));
+    assert_eq!(found, calls.map(|(name, _)| (name, 0)));
+}
+
+#[test]
+fn the_scan_finds_what_the_curve_leaves_unaided() {
+    assert!(residue(|state| _ = black_box(P * reduce(state.key.as_bytes()))) > 1000);
+}
