@@ -1,7 +1,7 @@
 (* The algebra of MuDH and HyperSC, in any commutative group whose base point has prime order.
 
-   The definitions are in protocols/, and are written by hand after the specifications. `multiple G k`
-   is k times the base point. *)
+   The definitions are in protocols/, and are written by hand after the specifications, without byte
+   encodings, length checks or MuDH's refusals. `multiple G k` is k times the base point. *)
 
 require import AllCore Groups MuDh HyperSc.
 

@@ -11,7 +11,7 @@
 require import AllCore List Distr SDist Binomial.
 from Jasmin require import JWord JMemory.
 require import Games FExpReduction FExpJasmin FExpAttacks.
-require import SpecDExt Samples X3dh Ccs CcsBound CcsJasmin.
+require import SpecDExt Samples X3dh Ccs CcsBound CcsJasmin ToySource.
 require import ChainGames PrngGames.
 require Aesni Vaes FExpAnyPrf FExpBound DExtBound DExtKeys DExtCounterexample ChainProof PrngProof.
 
@@ -110,7 +110,7 @@ lemma prf_prng_reduction_queries (A <: PrngAdversary {-Log}) (O <: GexpWorld {-L
   hoare [Gexp(O, PrngReduction(A)).main : true ==> Log.queries = [] \/ exists g, Log.queries = [(g, 16 + output_bytes)]].
 proof. exact (PrngProof.prng_queries A O). qed.
 
-(* Adv_dual is needed: an attack on FExp under a known, uniform key is as good an attack on the healing. *)
+(* A partial converse: an attack on FExp under a known, uniform key is as good an attack on one round's healing. *)
 lemma prf_prng_needs_dual (D <: KnownKeyAdversary {-Prng, -Known}) world &m : rounds = 1 =>
   Pr[Prng(AfterCompromise(D)).main(world) @ &m : res] = Pr[Dual(OnKnownKey(D)).main(world) @ &m : res].
 proof. exact (PrngProof.healing_is_dual D world &m). qed.
@@ -222,7 +222,7 @@ proof. exact (vaes_game A v &m). qed.
 
 (* Some function and some adversary meet the premises, and that adversary beats a function that always refuses. *)
 lemma skye_premises_met v &m :
-  Toy.both_sides_agree /\ (forall w, exists eps, good_sample w eps dsample) /\
+  Toy.both_sides_agree /\ good_sample 64 0%r Toy.dsample /\ good_sample 43 0%r Toy.dsample /\
   (forall (O <: CcsOracles), islossless O.query => islossless O.challenge => islossless Curious(O).guess) /\
   (forall (K <: Kdf {-Challenger}), hoare [Ccs(K, Curious).play : true ==> within 2 1 Challenger.log]) /\
   Pr[Ccs(Refuser, Curious).main(v) @ &m : res] = 1%r.

@@ -4,7 +4,7 @@
 require import AllCore List Distr DBool DList SDist.
 from Jasmin require import JWord.
 require import SpecPrelude SpecDExt SpecFExp Games RandomBytes FExpReduction.
-require import Samples X3dh Ccs CcsDdh CcsGexp SkyeRefusals.
+require import Samples X3dh Ccs CcsDdh CcsGexp SkyeRefusals ToySource.
 require FExpBound.
 
 section.
@@ -90,16 +90,6 @@ end section.
 
 (* ---- The premises can be met, and the game can be won ---- *)
 
-(* Whatever the function, some eps fits. That a small one fits X25519 is the hypothesis. *)
-lemma some_eps w : exists eps, good_sample w eps dsample.
-proof. by exists (sdist (dmap dsample (sample_bits w)) (dbits w)); split; [exact/dmap_ll/dsecret_ll | done]. qed.
-
-(* A function, of no use against DDH, on which both sides agree. *)
-clone X3dh as Toy with op x25519 <- fun (k u : W256.t) => k * u.
-
-lemma toy_agrees : Toy.both_sides_agree.
-proof. by move=> a b; rewrite /Toy.public /=; ring. qed.
-
 (* An adversary that asks for 224 bytes, takes the first 32 as its challenge's context, and bets on a refusal. *)
 module Curious (O : CcsOracles) = {
   proc guess(publics : Point list) = {
@@ -143,13 +133,13 @@ by islossless; smt(dsecret_ll dbytes_ll).
 qed.
 
 lemma premises_met v &m :
-  Toy.both_sides_agree /\ (forall w, exists eps, good_sample w eps dsample) /\
+  Toy.both_sides_agree /\ good_sample 64 0%r Toy.dsample /\ good_sample 43 0%r Toy.dsample /\
   (forall (O <: CcsOracles), islossless O.query => islossless O.challenge => islossless Curious(O).guess) /\
   (forall (K <: Kdf {-Challenger}), hoare [Ccs(K, Curious).play : true ==> within 2 1 Challenger.log]) /\
   Pr[Ccs(Refuser, Curious).main(v) @ &m : res] = 1%r.
 proof.
 split; 1: exact toy_agrees.
-split; 1: exact some_eps.
+do 2! (split; 1: exact toy_sample).
 split; 1: exact curious_stops.
 by split; [exact curious_within | exact (curious_wins v &m)].
 qed.
