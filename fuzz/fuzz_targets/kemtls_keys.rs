@@ -3,7 +3,7 @@
 
 #![no_main]
 
-mod kemtls;
+mod edit;
 
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, PublicKey};
 use skye_specs::primitives::sha256;
@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let [choice, edits @ ..] = input {
         let honest = &STORED[usize::from(*choice) % STORED.len()];
         let mut body = honest[..honest.len() - 8].to_vec();
-        kemtls::edit(&mut body, edits);
+        edit::edit(&mut body, edits);
         load(&[&body, &sha256(&body)[..8]].concat());
     }
 });

@@ -97,7 +97,9 @@ impl Worker {
         let directory = target.join("bench").join(build.name());
         let mut features = Vec::from_iter(protocols.iter().copied());
         // AWS-LC is assembly with its own dispatch, which no flag of rustc changes.
-        if build == Build::Default && protocols.contains("skye") {
+        if build == Build::Default
+            && (protocols.contains("skye") || protocols.contains("messaging"))
+        {
             features.push("aws-lc");
         }
         eprintln!("building the worker: {}", build.name());

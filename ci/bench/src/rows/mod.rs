@@ -5,6 +5,7 @@
 
 mod hypersc;
 pub mod kemtls;
+mod messaging;
 pub mod skye;
 
 use crate::measure::Lab;
@@ -18,6 +19,7 @@ const PROTOCOLS: &[Protocol] = &[
     (skye::rows, skye::tables),
     (kemtls::rows, kemtls::tables),
     (hypersc::rows, hypersc::tables),
+    (messaging::rows, messaging::tables),
 ];
 
 pub const KIB: usize = 1 << 10;

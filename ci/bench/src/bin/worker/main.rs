@@ -11,6 +11,8 @@
 mod hypersc;
 #[cfg(feature = "kemtls")]
 mod kemtls;
+#[cfg(feature = "messaging")]
+mod messaging;
 #[cfg(feature = "skye")]
 mod skye;
 
@@ -110,6 +112,8 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Answer> {
     match protocol {
         #[cfg(feature = "hypersc")]
         "hypersc" => hypersc::answer(run),
+        #[cfg(feature = "messaging")]
+        "messaging" => messaging::answer(run),
         #[cfg(feature = "skye")]
         "skye" => skye::answer(run),
 

@@ -1,0 +1,47 @@
+//! MuDH and sessions.
+
+use super::{BEST, Row, Table};
+use crate::worker::{Build, Case};
+
+fn case(workload: &'static str, implementation: &str) -> Case {
+    Case::new("messaging", workload, implementation)
+}
+
+#[rustfmt::skip]
+pub fn rows() -> Vec<Row> {
+    let handshake = |name, floor, about, role, peer, builds| Row {
+        name, about, floor, ours: case(role, "mudh"), peers: case(role, peer).on(builds),
+    };
+    // `turn` is the number of messages in a turn, or 0 for sending alone.
+    let session = |name, floor, about, turn, peer| {
+        let workload = if turn == 0 { "send" } else { "two-way" };
+        let case = |implementation| case(workload, implementation).bytes(16).count(turn);
+        Row { name, about, floor, ours: case("skye"), peers: case(peer).on(BEST) }
+    };
+    vec![
+        handshake("mudh-initiator-vs-x3dh", Some(2.0), "MuDH's initiator, against X3DH on `x25519-dalek`",
+            "initiator", "x25519-dalek", BEST),
+        handshake("mudh-responder-vs-x3dh", Some(3.0), "The responder, against the same",
+            "responder", "x25519-dalek", BEST),
+        handshake("mudh-initiator-vs-aws-lc", None, "The initiator, against X3DH on AWS-LC's X25519",
+            "initiator", "aws-lc", &[Build::Default]),
+        handshake("mudh-responder-vs-aws-lc", None, "The responder, against the same",
+            "responder", "aws-lc", &[Build::Default]),
+        session("session-send-vs-hkdf", Some(2.5), "Sending 16 bytes, against our session with Signal's chain",
+            0, "signal-chain"),
+        session("session-two-way-1-vs-hkdf", None, "A turn each way, sent and received, of 1 message",
+            1, "signal-chain"),
+        session("session-two-way-10-vs-hkdf", None, "The same, of 10 messages", 10, "signal-chain"),
+        session("session-two-way-100-vs-hkdf", None, "The same, of 100 messages", 100, "signal-chain"),
+        session("session-send-vs-vodozemac", None, "Sending 16 bytes, against vodozemac's Olm",
+            0, "vodozemac"),
+        session("session-two-way-1-vs-vodozemac", None, "A turn each way of 1 message, against Olm",
+            1, "vodozemac"),
+        session("session-two-way-10-vs-vodozemac", None, "The same, of 10 messages", 10, "vodozemac"),
+        session("session-two-way-100-vs-vodozemac", None, "The same, of 100 messages", 100, "vodozemac"),
+    ]
+}
+
+pub fn tables() -> Vec<Table> {
+    Vec::new()
+}
