@@ -2,6 +2,7 @@
 
 use super::Error;
 use super::format::{Fields, Kind, SecretWriter};
+use super::lift::lift;
 use super::wipe::{CURVE, with_seed};
 use crate::low::scrubbed_to;
 use crate::secret::Secret;
@@ -28,16 +29,7 @@ impl PublicKey {
     ///
     /// [`Error::NonCanonicalKey`], [`Error::TwistKey`] or [`Error::SmallOrderKey`].
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, Error> {
-        let mut prime = [0xff; 32];
-        (prime[0], prime[31]) = (0xed, 0x7f);
-        if bytes.iter().rev().ge(prime.iter().rev()) {
-            return Err(Error::NonCanonicalKey);
-        }
-        let point = MontgomeryPoint(*bytes).to_edwards(0);
-        let point = point.ok_or(Error::TwistKey)?;
-        if point.is_small_order() {
-            return Err(Error::SmallOrderKey);
-        }
+        let point = lift(bytes)?;
         Ok(Self {
             bytes: *bytes,
             point,

@@ -42,6 +42,7 @@ pub(crate) mod format;
 mod initiator;
 mod kem;
 mod keys;
+mod lift;
 mod prekey;
 mod responder;
 pub(crate) mod wipe;
