@@ -3,9 +3,11 @@
 
 #![no_main]
 
+mod edit;
 mod kemtls;
 
-use kemtls::{Parties, edit};
+use edit::edit;
+use kemtls::Parties;
 use skye_specs::kemtls::handshake::EARLY_SUITE;
 use skye_specs::kemtls::record::{HANDSHAKE, protect, record, take_record, unprotect};
 

@@ -3,9 +3,11 @@
 
 #![no_main]
 
+mod edit;
 mod kemtls;
 
-use kemtls::{Parties, edit};
+use edit::edit;
+use kemtls::Parties;
 use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, protect};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
