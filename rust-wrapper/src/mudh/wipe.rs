@@ -21,7 +21,7 @@ pub(crate) const SYMMETRIC: usize = 8 * KIB;
 /// More than any operation on Curve25519 takes.
 pub(crate) const CURVE: usize = 32 * KIB;
 /// More than any operation of ML-KEM-1024 takes.
-pub(crate) const KEM: usize = 128 * KIB;
+pub(crate) const KEM: usize = 96 * KIB;
 
 /// Makes a verdict on secrets public. The secret-taint test excuses the branch in here.
 #[inline(never)]
