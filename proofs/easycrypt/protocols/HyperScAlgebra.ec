@@ -78,6 +78,18 @@ proof. by move=> ok; apply/add_nonzero/mul_scalar. qed.
 lemma spread_nonzero q s t Y K : prime q => nonzero q s => nonzero q K => nonzero q (spread q s t Y K).
 proof. by move=> ok unit_s unit_K; apply/mul_nonzero => //; apply/shift_nonzero. qed.
 
+lemma div_nonzero q r u : prime q => nonzero q r => nonzero q u => nonzero q (div q r u).
+proof.
+move=> ok unit_r unit_u; have restored : mul q (div q r u) u = r by apply/mul_div => /#.
+by have := mul0 q u; have := mul_scalar q r (invm u q) ok; rewrite -/(div q r u) /#.
+qed.
+
+lemma strip_nonzero q s t Y W : prime q => nonzero q s => nonzero q W => nonzero q (strip q s t Y W).
+proof.
+move=> ok unit_s unit_W; have := div_nonzero q W s ok unit_W unit_s; have := mul_scalar q t Y ok.
+by rewrite /strip; move: (mul q t Y) (div q W s) => /#.
+qed.
+
 (* With mul_injective, this gives every bound of 1/(q − 1), and that commitment is one-to-one in s. *)
 lemma spread_injective q s s' t Y K : prime q => nonzero q s => nonzero q s' => nonzero q K =>
   (spread q s t Y K = spread q s' t Y K) = (s = s').
@@ -107,8 +119,7 @@ lemma solve_Z q W s t Y K : prime q => nonzero q W => nonzero q s => nonzero q K
 proof.
 move=> ok unit_W unit_s unit_K; have range := mul_scalar q t Y ok.
 have restored : mul q (div q W s) s = W by apply/mul_div => /#.
-have quotient : nonzero q (div q W s).
-- by have := mul0 q s; have := mul_scalar q W (invm s q) ok; rewrite -/(div q W s) /#.
+have quotient := div_nonzero q W s ok unit_W unit_s.
 rewrite -{1}restored /spread mul_injective //; [smt() | by have /# := shift_nonzero q t Y K ok unit_K |].
 by rewrite /strip /shift addE // /sub; move: range quotient unit_K; move: (mul q t Y) (div q W s) => /#.
 qed.
