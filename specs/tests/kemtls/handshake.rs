@@ -49,8 +49,11 @@ fn a_changed_shortened_or_lengthened_flight_aborts() {
     for mutual in [false, true] {
         for (index, honest) in flights(mutual).iter().enumerate() {
             let aborts = |change: &dyn Fn(&mut Vec<u8>)| {
-                let network =
-                    |i, flight: &mut _| (i == index).then(|| change(flight)).unwrap_or(());
+                let network = |i, flight: &mut _| {
+                    if i == index {
+                        change(flight);
+                    }
+                };
                 run(mutual, network).is_none()
             };
             assert!(!aborts(&|_| ()) && aborts(&|flight| flight.push(0)));
