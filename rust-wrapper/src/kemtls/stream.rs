@@ -41,7 +41,8 @@ const CHUNK: usize = 2 * MAX_CONTENT;
 /// let mut text = String::new();
 /// Stream::new(connection, TcpStream::connect(address)?).read_to_string(&mut text)?;
 /// assert_eq!(text, "hello");
-/// # server.join().unwrap()
+/// # server.join().unwrap()?;
+/// # Ok::<(), io::Error>(())
 /// ```
 pub struct Stream<T> {
     connection: Connection,

@@ -186,6 +186,26 @@ fn many_requests_for_a_key_update_get_one_before_the_next_data() {
 }
 
 #[test]
+#[ignore = "slow: the unit tests reach the limit by setting the record number"]
+fn a_key_is_updated_in_its_last_record_after_really_sending_so_many() {
+    let setup = Setup::anonymous();
+    let (mut client, mut server) = setup.connected();
+    let mut received = 0;
+    for count in 1..1 << 24 {
+        client.send(b"x").unwrap();
+        if count % 4096 == 4095 {
+            received += carry(&mut client, &mut server).unwrap().len();
+        }
+    }
+    assert_eq!(received, (1 << 24) - 1);
+    client.send(b"y").unwrap();
+    let mut sealer = Sealer(setup.script().sealer(CATS).0, (1 << 24) - 1);
+    let expected = [sealer.update(false), sealer.record(APPLICATION_DATA, b"y")];
+    assert_eq!(split_records(client.outgoing()), expected);
+    assert_eq!(carry(&mut client, &mut server).unwrap(), b"y");
+}
+
+#[test]
 fn a_closed_side_still_receives_and_bytes_after_a_close_are_ignored() {
     let (mut client, mut server) = Setup::anonymous().connected();
     client.close().unwrap();
