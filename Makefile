@@ -27,18 +27,21 @@ pin: ## Check the claims and record their statements, after adding or changing o
 generate: ## Rewrite the generated files (ONLY=pattern)
 	@$(DRIVER) generate $(FLAGS)
 
-mutants: ## Plant faults in a scratch copy; each must fail its claim (ONLY=pattern)
+mutants: ## Plant faults in a scratch copy; each must be caught (ONLY=pattern)
 	@$(DRIVER) mutants $(FLAGS)
 
-bench: ## Time the crate beside its peers, and write target/bench.tsv
+bench: ## Time the crate beside its peers, and write target/bench.tsv (ONLY=pattern)
 	cargo run --release --package skye-bench
 
 oracle: ## Build the oracle, a program that answers queries with the crate
 	cargo build --release --package skye-oracle
 
-lint: ## Run rustfmt, clippy, shellcheck, actionlint and cargo-deny
+lint: ## Run rustfmt, clippy, rustdoc, shellcheck, actionlint and cargo-deny
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
+	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps --package skye-crypto --features full
 	shellcheck .ci/run ci/*.sh ci/prove/tests/fixtures/bin/*
 	actionlint .github/workflows/*.yml
 	cargo deny --locked check bans licenses sources

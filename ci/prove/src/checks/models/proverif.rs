@@ -14,11 +14,11 @@ pub struct ProVerif;
 impl Prover for ProVerif {
     const TOOL: &'static str = "proverif";
 
-    /// An axiom is taken on trust, and a restriction drops traces.
+    /// An axiom is taken on trust, a restriction drops traces, and the settings weaken the attacker.
     const LANGUAGE: Language = Language {
         comment: ("(*", "*)"),
         inert: r#""[^"\n]*""#,
-        refused: r"\b(?:axiom|restriction)\b|\bset\s+attacker\b",
+        refused: r"\b(?:axiom|restriction)\b|\bset\s+(?:attacker|ignoreTypes)\b",
     };
 
     fn command(runner: &Runner, _: &str) -> Result<Command> {
