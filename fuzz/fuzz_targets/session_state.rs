@@ -11,8 +11,10 @@ use skye_crypto::mudh::{Bundle, Identity, Responder};
 use skye_crypto::session::Session;
 use std::sync::LazyLock;
 
+type Encodings = Vec<Vec<u8>>;
+
 /// States from each stage of a conversation, and its messages.
-static HONEST: LazyLock<(Vec<Vec<u8>>, Vec<Vec<u8>>)> = LazyLock::new(|| {
+static HONEST: LazyLock<(Encodings, Encodings)> = LazyLock::new(|| {
     let (mut states, mut messages) = (Vec::new(), Vec::new());
     for mut parties in [1, 3].map(Parties::new) {
         parties.bob.rotate_from_seed(&[6; 32]);
