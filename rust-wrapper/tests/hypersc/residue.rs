@@ -21,6 +21,8 @@ struct State {
     blocks: [Block; 1],
     commitment: [u8; 32],
     body: [u8; 300],
+    /// In place of an assertion, since a panic cannot unwind through the observer.
+    surprised: bool,
 }
 
 impl State {
@@ -34,6 +36,7 @@ impl State {
             blocks: [[0; BLOCK_LEN]],
             commitment: [0; 32],
             body: array(rng),
+            surprised: false,
         };
         state.seal();
         state.seal_multi();
@@ -93,6 +96,7 @@ fn residue(call: Call) -> usize {
         let arguments = [&raw const call as usize, &raw mut *state as usize, 0, 0, 0];
         // SAFETY: these are the arguments that `enter` takes.
         unsafe { record.observe(enter as _, arguments) }.unwrap();
+        assert!(!state.surprised);
         let scratch = record.scratch.map(u64::to_le_bytes);
         runs.push([&record.stack[..], &record.vectors, scratch.as_flattened()].concat());
         public = [&state.header[..], &state.commitment].concat();
@@ -115,15 +119,15 @@ fn no_call_leaves_a_secret() {
     let calls: [(&str, Call); 6] = [
         ("seal", State::seal),
         ("seal_multi", State::seal_multi),
-        ("open", |state| assert!(state.open())),
-        ("open_multi", |state| assert!(state.open_multi())),
+        ("open", |state| state.surprised = !state.open()),
+        ("open_multi", |state| state.surprised = !state.open_multi()),
         ("failed open", |state| {
             state.header[40] ^= 1;
-            assert!(!state.open());
+            state.surprised = state.open();
         }),
         ("failed open_multi", |state| {
             state.commitment[0] ^= 1;
-            assert!(!state.open_multi());
+            state.surprised = state.open_multi();
         }),
     ];
     let found = calls.map(|(name, call)| (name, residue(call)));
