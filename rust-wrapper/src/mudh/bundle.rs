@@ -12,6 +12,8 @@ pub(super) const KEM_PREKEY_LABEL: &str = "skye-crypto pqpk v1";
 
 /// A responder's public keys. Every bundle has valid keys and signatures: there is no other way to
 /// make one than [`from_bytes`](Self::from_bytes) or [`Responder::bundle`](super::Responder::bundle).
+///
+/// It carries no date, so an old one stays valid for initiators.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Bundle {
     pub(super) identity: PublicKey,

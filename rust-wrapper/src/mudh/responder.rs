@@ -122,7 +122,9 @@ impl Responder {
 
     /// The key that the sender of `first` has. Only success uses up the one-time prekey.
     ///
-    /// A first message without a one-time prekey is accepted, with the same key, each time it comes.
+    /// **A first message without a one-time prekey is accepted, with the same key, each time it
+    /// comes**, and whoever relays a bundle can leave that prekey out. Mix in fresh randomness before
+    /// you encrypt under the key, as sessions do, or a replay makes you use a key and nonce twice.
     ///
     /// # Errors
     ///

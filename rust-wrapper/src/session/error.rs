@@ -16,6 +16,9 @@ pub enum Error {
     /// The message carries no handshake, so it cannot start a session.
     NoHandshake,
     /// The message claims that more than [`MAX_GAP`](super::MAX_GAP) before it are missing.
+    ///
+    /// The claim is not authenticated: a forgery, or a repeat from an earlier turn, can make it. Do
+    /// not give a session up for this error alone.
     GapTooLarge,
     /// The peer's ratchet key has small order.
     SmallOrderKey,

@@ -33,7 +33,7 @@
 //!
 //! | After | Store durably | Before | Or else, after a crash |
 //! |---|---|---|---|
-//! | [`Session::encrypt`] | The session | The message leaves | **A key and nonce are used twice**, which exposes both texts |
+//! | [`Session::encrypt`] | The session | The message leaves | **A key and nonce are used twice**, which exposes both texts and allows forgery |
 //! | [`Session::decrypt`] | The session, with the text | Acting on the text | The message opens again |
 //! | [`Session::accept`] | The responder, the session and the text, at once | Acting on the text | The one-time prekey works again |
 //!

@@ -46,6 +46,26 @@ fn workload() {
         .unwrap(),
     );
 
+    // The confirmation tag, right and wrong. Secret prekeys would taint their public keys, which are
+    // looked up, so `info` taints the tag instead.
+    let (info, reusable) = (secret::<8>(17), responder.bundle());
+    let (_, first) = mudh::initiate_from_seed(
+        &bob,
+        &reusable,
+        Protocol::PqMudh,
+        &publish(&info),
+        &[18; 32],
+    )
+    .unwrap();
+    black_box(responder.respond(&first, &info).unwrap());
+    responder.respond(&first, &secret::<8>(19)).unwrap_err();
+
+    // Stored secrets.
+    black_box(Identity::restore(&alice.save()).unwrap());
+    let mut stored = Responder::from_seed(&bob, Protocol::Mudh, &[20; 32]);
+    stored.add_one_time_prekey_from_seed(&secret(21));
+    black_box(Responder::restore(&stored.save()).unwrap());
+
     // The ratchet keys taint every root, chain and message key after them.
     let mut alice =
         Session::initiate_from_seed(&bob, &bundle, Protocol::PqMudh, INFO, &[12; 32]).unwrap();
@@ -65,7 +85,7 @@ fn workload() {
                 publish(&secret::<100>(n))
             );
         }
-        black_box(alice.save());
+        alice = Session::restore(&alice.save()).unwrap();
         (alice, bob) = (bob, alice);
     }
 }
@@ -101,6 +121,7 @@ fn only_the_listed_verdicts_are_branched_on() {
         "declassify_verdict",
         "declassify_public_key",
         "Message::open",
+        "Responder::respond",
     ] {
         assert!(
             log.contains(place),

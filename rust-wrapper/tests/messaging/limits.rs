@@ -69,6 +69,20 @@ fn a_refused_gap_is_crossed_once_a_message_inside_it_arrives() {
     assert_eq!(alice.decrypt(&beyond).unwrap(), b"beyond");
 }
 
+/// So `GapTooLarge` is no reason to give a session up.
+#[test]
+fn a_mere_repeat_from_a_long_turn_is_taken_for_a_gap() {
+    let rng = &mut Rng::with_seed(8);
+    let (mut alice, mut bob) = established(rng);
+    lose(&mut bob, MAX_GAP, rng);
+    let message = send(&mut bob, b"", rng);
+    alice.decrypt(&message).unwrap();
+    bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
+    alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+    assert_eq!(refuses(&mut alice, &message), Error::GapTooLarge);
+    assert_eq!(alice.decrypt(&send(&mut bob, b"on", rng)).unwrap(), b"on");
+}
+
 /// If a chain were stepped that far, this test would not end.
 #[test]
 fn a_huge_gap_is_refused_at_once_and_a_forged_one_takes_no_memory() {

@@ -11,7 +11,7 @@ use crate::agreement::specified_handshake;
 use crate::{INFO, allocator, array, stretch};
 use fastrand::Rng;
 use observer::Record;
-use skye_crypto::mudh::{Bundle, Identity, Protocol, Responder};
+use skye_crypto::mudh::{Bundle, FirstMessage, Identity, Protocol, Responder, initiate_from_seed};
 use skye_crypto::session::Session;
 use skye_specs::curve25519::{public_key, scalar};
 use skye_specs::primitives::x25519;
@@ -28,6 +28,7 @@ struct World {
     identity: Option<Identity>,
     responder: Option<Responder>,
     bundle: Option<Bundle>,
+    first: Option<FirstMessage>,
     sessions: [Option<Session>; 2],
     sent: Vec<Vec<u8>>,
 }
@@ -118,6 +119,15 @@ const STEPS: &[(&str, usize, Step)] = &[
     ("saved responder", 16, |w| {
         w.responder = Responder::restore(&w.responder.take().unwrap().save()).ok()
     }),
+    ("initiate, without a session", 16, |w| {
+        let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
+        let (_, first) = initiate_from_seed(identity, bundle, PQ, INFO, &w.seeds[4]).unwrap();
+        w.first = Some(first);
+    }),
+    ("respond, without a session", 16, |w| {
+        let mut copy = Responder::restore(&w.responder.as_ref().unwrap().save()).unwrap();
+        copy.respond(w.first.as_ref().unwrap(), INFO).unwrap();
+    }),
     ("initiate", 16, |w| {
         let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
         w.sessions[0] = Session::initiate_from_seed(identity, bundle, PQ, INFO, &w.seeds[4]).ok();
@@ -141,6 +151,19 @@ const STEPS: &[(&str, usize, Step)] = &[
     }),
     ("reply", 2, |w| w.send(1, 16)),
     ("receive a turn", 2, |w| assert!(w.receive(0, 4))),
+    ("forget skipped keys", 2, |w| {
+        let session = w.sessions[1].as_mut().unwrap();
+        assert_eq!(session.skipped_keys(), 1);
+        session.forget_skipped_keys();
+    }),
+    // The same seed again, so that the new secrets are among those searched for.
+    ("rotate", 12, |w| {
+        w.responder.as_mut().unwrap().rotate_from_seed(&w.seeds[3])
+    }),
+    ("remove a prekey", 2, |w| {
+        let old = w.bundle.as_ref().unwrap().signed_prekey();
+        assert!(w.responder.as_mut().unwrap().remove_prekey(old));
+    }),
     ("drop", 4, |w| {
         (w.identity, w.responder, w.sessions) = (None, None, [None, None])
     }),

@@ -2,7 +2,7 @@
 
 use crate::{INFO, MODES, Parties, established, flipped, refuses, send};
 use fastrand::Rng;
-use skye_crypto::mudh::{self, Protocol};
+use skye_crypto::mudh::{self, Protocol, Responder};
 use skye_crypto::session::{Error, Session, SessionId};
 
 #[test]
@@ -140,6 +140,37 @@ fn a_stolen_state_opens_nothing_read_before_and_nothing_after_a_round_trip() {
     let healed = send(&mut alice, b"future", rng);
     assert_eq!(refuses(&mut thief, &healed), Error::Decryption);
     assert_eq!(bob.decrypt(&healed).unwrap(), b"future");
+}
+
+#[test]
+fn a_stolen_responder_opens_a_first_turn_until_one_of_its_prekeys_is_gone() {
+    let rng = &mut Rng::with_seed(7);
+    for mode @ (_, one_time) in MODES {
+        let mut parties = Parties::new(mode, rng);
+        let message = send(&mut parties.session(rng), b"past", rng);
+        Session::accept(&mut parties.bob, &message, INFO).unwrap();
+        let stolen = |bob: &Responder| {
+            let mut copy = Responder::restore(&bob.save()).unwrap();
+            Session::accept(&mut copy, &message, INFO).is_ok()
+        };
+        parties.bob.rotate_from_seed(&[1; 32]);
+        assert_eq!(stolen(&parties.bob), !one_time);
+        assert!(parties.bob.remove_prekey(parties.bundle.signed_prekey()));
+        assert!(!stolen(&parties.bob));
+    }
+}
+
+#[test]
+fn a_thief_reads_the_peers_turn_until_the_peer_hears_a_new_one() {
+    let rng = &mut Rng::with_seed(8);
+    let (mut alice, mut bob) = established(rng);
+    let mut thief = Session::restore(&alice.save()).unwrap();
+    let new_turn = send(&mut alice, b"", rng);
+    assert_eq!(thief.decrypt(&send(&mut bob, b"x", rng)).unwrap(), b"x");
+    bob.decrypt(&new_turn).unwrap();
+    let healed = send(&mut bob, b"y", rng);
+    assert_eq!(refuses(&mut thief, &healed), Error::Decryption);
+    assert_eq!(alice.decrypt(&healed).unwrap(), b"y");
 }
 
 #[test]

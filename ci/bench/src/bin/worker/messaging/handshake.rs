@@ -1,5 +1,8 @@
 //! One side of a handshake with a one-time prekey: from its own key pairs and the bytes of the peer's
 //! public keys to the shared key. Neither side generates keys or checks signatures on the clock.
+//!
+//! Generating a key costs MuDH more than X3DH, by the square root and the inversion that fix its sign.
+//! An initiator pays that once a handshake, and these rows leave it out.
 
 use super::INFO;
 use crate::Run;
