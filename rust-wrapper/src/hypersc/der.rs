@@ -93,7 +93,8 @@ impl PublicKey {
 }
 
 impl SecretKey {
-    /// Reads unencrypted PKCS#8 or SEC1. A public key stored with it must be its own.
+    /// Reads unencrypted PKCS#8 or SEC1. A public key stored with it must be its own. `der` is yours
+    /// to wipe.
     ///
     /// # Errors
     ///

@@ -22,8 +22,9 @@
 //!
 //! - **Forward secrecy.** The sender's key opens all that it has sealed, as a receiver's opens all
 //!   that was sealed to it, unless the context key stays secret.
-//! - **Secrecy after a shared point leaks.** One message's Diffie-Hellman point opens that sender's
-//!   other messages to that receiver, again unless the context key stays secret.
+//! - **Secrecy after a shared point leaks.** One message's Diffie-Hellman point opens all
+//!   messages between those two keys, in both directions, again unless the context key stays secret.
+//! - **Deniability.** A receiver cannot forge a message, so it can show others who sent one.
 //! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
 //!   list, in the associated data.
 

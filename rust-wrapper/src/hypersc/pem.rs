@@ -102,13 +102,13 @@ impl PublicKey {
 
 impl SecretKey {
     /// Reads the one `PRIVATE KEY` or `EC PRIVATE KEY` block in `text`. Other blocks, the text around
-    /// them, line endings and indentation make no difference.
+    /// them, line endings and indentation make no difference. `text` is yours to wipe.
     ///
     /// ```
     /// # use skye_crypto::hypersc::SecretKey;
     /// let key = SecretKey::generate(&mut getrandom::SysRng)?;
-    /// let file = format!("Alice's key\n{}", *key.to_pkcs8_pem()).replace('\n', "\r\n");
-    /// assert_eq!(SecretKey::from_pem(file)?.public_key(), key.public_key());
+    /// let file = key.to_pkcs8_pem(); // Wiped on drop.
+    /// assert_eq!(SecretKey::from_pem(&file)?.public_key(), key.public_key());
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///

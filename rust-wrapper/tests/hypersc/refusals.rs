@@ -176,6 +176,20 @@ fn a_new_body_from_a_fellow_receiver() {
     );
 }
 
+/// `H(chosen)` is the digest of a block for the forged body, so only the mode tells the two apart.
+#[test]
+fn a_chosen_message_as_a_block() {
+    let [alice, bob, _] = parties();
+    let (k_m, sender) = ([1; 32], alice.sender());
+    let chosen = [&[6][..], &k_m, &sha256(b"forged")].concat();
+    assert_eq!(sha256(&chosen), repaired::block_digest(&k_m, b"forged"));
+    let mut block = sender.seal_with_seed(bob.peer(), &chosen, &SEED).unwrap();
+    block.truncate(BLOCK_LEN);
+    (0..32).for_each(|i| block[64 + i] ^= chosen[i] ^ k_m[i]);
+    let body = repaired::body(&k_m, b"forged");
+    refuse_multi(bob.receiver(), alice.peer(), &block, &body);
+}
+
 /// The sender gives Bob another key, and signs what the body decrypts to under it.
 #[test]
 fn a_second_reading_of_one_body() {

@@ -1,6 +1,6 @@
 //! HyperSC as published. **It can be forged**: see `specs/tests/hypersc/attacks.rs`.
 //!
-//! These details are our reading, and no attack depends on them: points are compressed, AES has a
+//! These details are our own choices, and no attack depends on them: points are compressed, AES has a
 //! 256-bit key and a 96-bit IV, and the tag is read as a big-endian integer.
 
 use super::{Own, Peer, public};

@@ -152,6 +152,26 @@ mod message_as_key_block {
             None
         );
     }
+
+    /// The block's digest stops the forgery above. But an outsider who chooses the plaintext can make
+    /// `H(m)` that digest, and then only the mode is in the way: the control seals under the other one.
+    #[test]
+    fn fails_on_repaired_with_a_chosen_plaintext() {
+        let [(alice, a), (bob, b)] = ["alice", "bob"].map(party);
+        let chosen = [&[6][..], &KNOWN, &sha256(FORGED)].concat();
+        let forge_from = |seen: Vec<u8>| {
+            let masked = (0..32).map(|i| seen[64 + i] ^ chosen[i] ^ KNOWN[i]);
+            let block = [seen[..64].to_vec(), masked.collect()].concat();
+            let body = repaired::body(&KNOWN, FORGED);
+            repaired::open_multi(&bob, &a, b"secret", b"", &block, &body)
+        };
+        let seen = repaired::seal(&alice, &b, b"secret", b"", SEED, &chosen);
+        assert_eq!(forge_from(seen.unwrap()), None);
+
+        let ctx = repaired::context(MANY, &a, &b, b"secret", b"");
+        let control = repaired::wrap(alice.x, b.y, SEED, ctx, sha256(&chosen), &chosen);
+        assert_eq!(forge_from(control.unwrap()).unwrap(), FORGED);
+    }
 }
 
 /// 5. A message from `alice` to `bob` also opens as one from `al` to `icebob`, under the same keys.

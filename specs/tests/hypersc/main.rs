@@ -1,7 +1,8 @@
-//! HyperSC's two specifications: honest runs, known answers, and the attacks.
+//! HyperSC's two specifications: honest runs, known answers, the attacks, and what remains.
 
 mod attacks;
 mod gcm;
+mod limits;
 mod vectors;
 
 use skye_specs::hypersc::published::{self, Coins};

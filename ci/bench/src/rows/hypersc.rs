@@ -1,4 +1,5 @@
-//! Signcryption. The sizes and the numbers of receivers are those of the published scheme's tables.
+//! Signcryption. The lengths from 10 KiB to 50 MiB and the numbers of receivers follow the results in the
+//! repository of the published scheme's author.
 
 use super::{BEST, KIB, MIB, Row, Table};
 use crate::measure::Lab;
