@@ -20,6 +20,9 @@ const CHUNK: usize = 2 * MAX_CONTENT;
 /// The protocol's errors hold an [`Error`], which [`io::Error::downcast`] gives back. An error of the
 /// transport's, such as a time-out, loses nothing, and the call can be repeated.
 ///
+/// A write can succeed while its bytes still wait: only a flush or a close says that the transport
+/// has taken them. A read tries to send them before it waits for the peer.
+///
 /// ```
 /// use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig, Stream};
 /// use std::io::{self, Read, Write};
@@ -124,7 +127,7 @@ impl<T: Read + Write> Stream<T> {
     /// On a server, queues all of `data` to go with the first flight, without waiting for the client's
     /// Finished. [`Connection::send_early`] says who may be reading. On a client it waits as usual.
     ///
-    /// The data leaves with the next flush, read or write.
+    /// The data leaves with the next flush or write, or before a read waits.
     pub fn write_early(&mut self, data: &[u8]) -> io::Result<()> {
         while self.connection.check_sending() == Err(Error::HandshakeIncomplete) {
             self.exchange()?;
@@ -190,6 +193,9 @@ impl<T: Read + Write> Read for Stream<T> {
         self.handshake()?;
         while self.data.is_empty() && !self.connection.is_closed_by_peer() && !out.is_empty() {
             self.connection.status()?;
+            // The peer may be waiting for these bytes. It may also be unable to take them until
+            // this side reads, so an error belongs to the next write or flush.
+            let _ = self.flush_outgoing();
             self.read_transport()?;
         }
         let count = (&self.data[self.delivered..]).read(out)?;

@@ -87,13 +87,14 @@ fn an_outdated_key_is_reported_through_the_stream() {
 }
 
 /// Reads from a tape, and holds what is written until a flush. With a generator, it moves few bytes
-/// at a time and often fails.
+/// at a time and often fails. While it is stalled, every write times out.
 #[derive(Default)]
 struct Unreliable {
     input: VecDeque<u8>,
     held: Vec<u8>,
     output: Vec<u8>,
     rng: Option<Rng>,
+    stalled: bool,
 }
 
 impl Unreliable {
@@ -116,6 +117,9 @@ impl Read for Unreliable {
 
 impl Write for Unreliable {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.stalled {
+            return Err(ErrorKind::TimedOut.into());
+        }
         let count = self.allowance(bytes.len())?;
         self.held.write(&bytes[..count])
     }
@@ -169,6 +173,50 @@ fn no_byte_is_lost_or_doubled_by_short_and_failed_calls() {
         assert_eq!(feed(&mut peer, &stream.get_mut().output).unwrap(), text);
         assert!(peer.is_closed_by_peer());
     }
+}
+
+/// A client whose handshake is complete, and for which the transport holds the server's "answer".
+fn client_before_an_answer(setup: &Setup) -> Stream<Unreliable> {
+    let transport = Unreliable {
+        input: setup.script().flights[1].clone().into(),
+        ..Unreliable::default()
+    };
+    let (mut stream, mut server) = (Stream::new(setup.client(), transport), setup.connected().1);
+    stream.handshake().unwrap();
+    server.send(b"answer").unwrap();
+    server.close().unwrap();
+    stream.get_mut().input.extend(server.outgoing());
+    stream
+}
+
+/// Otherwise each side would wait for the other.
+#[test]
+fn a_read_sends_what_was_written_before_it_waits() {
+    let setup = Setup::anonymous();
+    type Ask = fn(&mut Stream<Unreliable>) -> io::Result<()>;
+    let ways: [Ask; _] = [
+        |stream| stream.write_early(b"question"),
+        |stream| stream.write_all(b"question"),
+    ];
+    for (ask, stalled) in ways.into_iter().flat_map(|w| [(w, true), (w, false)]) {
+        let mut stream = client_before_an_answer(&setup);
+        stream.get_mut().stalled = stalled;
+        ask(&mut stream).unwrap();
+        stream.get_mut().stalled = false;
+        assert_eq!(io::read_to_string(&mut stream).unwrap(), "answer");
+        let heard = feed(&mut setup.server(), &stream.get_ref().output);
+        assert_eq!(heard.unwrap(), b"question");
+    }
+}
+
+/// The peer may be unable to read until this side has.
+#[test]
+fn a_stalled_write_does_not_stop_a_read_and_is_reported_by_a_flush() {
+    let mut stream = client_before_an_answer(&Setup::anonymous());
+    stream.get_mut().stalled = true;
+    stream.write_all(b"question").unwrap();
+    assert_eq!(io::read_to_string(&mut stream).unwrap(), "answer");
+    assert_eq!(stream.flush().unwrap_err().kind(), ErrorKind::TimedOut);
 }
 
 #[test]
