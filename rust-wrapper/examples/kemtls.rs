@@ -10,6 +10,8 @@ use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::time::Duration;
 
+const MAX_REQUEST: usize = 1024;
+
 /// Without a time-out, a silent peer would hold a thread for ever.
 fn open(connection: Connection, socket: TcpStream) -> io::Result<Stream<TcpStream>> {
     socket.set_read_timeout(Some(Duration::from_secs(60)))?;
@@ -30,7 +32,11 @@ fn serve(listener: &TcpListener, config: &ServerConfig) -> io::Result<()> {
         println!("server: the client holds {key:?}");
     }
 
-    let request = io::read_to_string((&mut stream).take(1024))?;
+    // Reaching the limit looks like an end, but only the client's close says that a request is whole.
+    let request = io::read_to_string((&mut stream).take(MAX_REQUEST as u64 + 1))?;
+    if request.len() > MAX_REQUEST {
+        return Err(io::Error::other("the request is too long"));
+    }
     stream.write_all(request.to_uppercase().as_bytes())?;
     stream.close()
 }
@@ -44,7 +50,7 @@ fn ask(address: SocketAddr, config: &ClientConfig, request: &str) -> io::Result<
     io::read_to_string(stream)
 }
 
-fn talk() -> io::Result<String> {
+fn talk(request: &str) -> io::Result<String> {
     // Each side makes its key once, and hands the public half to the other by a trusted route.
     let server_key = PrivateKey::generate(Kem::default(), &mut SysRng)?;
     let client_key = PrivateKey::generate(Kem::default(), &mut SysRng)?;
@@ -58,17 +64,24 @@ fn talk() -> io::Result<String> {
     let listener = TcpListener::bind("127.0.0.1:0")?;
     let address = listener.local_addr()?;
     let serving = std::thread::spawn(move || serve(&listener, &server));
-    let reply = ask(address, &client, "no signatures were used.")?;
+    let reply = ask(address, &client, request)?;
     serving.join().expect("the server does not panic")?;
     Ok(reply)
 }
 
 fn main() -> io::Result<()> {
-    println!("client: the server says {:?}", talk()?);
+    let reply = talk("no signatures were used.")?;
+    println!("client: the server says {reply:?}");
     Ok(())
 }
 
 #[test]
 fn the_client_gets_its_reply() {
-    assert_eq!(talk().unwrap(), "Welcome. NO SIGNATURES WERE USED.");
+    assert_eq!(talk("hello").unwrap(), "Welcome. HELLO");
+}
+
+#[test]
+fn a_long_request_is_refused_and_not_cut_short() {
+    assert!(talk(&"x".repeat(MAX_REQUEST)).is_ok());
+    assert!(talk(&"x".repeat(MAX_REQUEST + 1)).is_err());
 }
