@@ -97,6 +97,7 @@ impl Connection {
     ///
     /// The client is then not authenticated, and its flight may be a replay. If it claimed a key, only
     /// that key's holder can read the data, but so can an active attacker who steals the key later.
+    /// An attacker can also make the data go under any of the server's suites.
     pub fn send_early(&mut self, data: &[u8]) -> Result<(), Error> {
         self.check_sending()?;
         wipe::after_symmetric(|| self.channel.outgoing.push_data(data));
@@ -105,7 +106,8 @@ impl Connection {
 
     /// Replaces this side's key now, and asks the peer to replace its own before it next sends.
     ///
-    /// Earlier data then stays secret even if the new keys leak.
+    /// What this side has sent then stays secret even if the new keys leak. What the peer has sent
+    /// is safe only once its own update has arrived.
     pub fn update_keys(&mut self) -> Result<(), Error> {
         self.check_sending()?;
         wipe::after_symmetric(|| self.channel.outgoing.push_key_update(true));

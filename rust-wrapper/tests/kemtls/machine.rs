@@ -103,6 +103,16 @@ fn older_cpus_give_the_published_vectors() {
     }
 }
 
+/// The portable code of libcrux and of `aes-gcm` takes other amounts of stack.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn no_secret_is_left_on_a_cpu_without_avx2_and_aes() {
+    let test = "machine::no_call_leaves_a_secret_on_the_stack_or_in_a_register";
+    let cpu = "SandyBridge,-aes,-pclmulqdq";
+    let (output, log) = rerun(&["qemu-x86_64", "-cpu", cpu], test);
+    assert!(output.status.success(), "{log}");
+}
+
 /// Each secret in turn is marked, and followed until a record has to be opened under it: from there
 /// on all plaintext would count as secret. The half of a key's seed from which ML-KEM derives its
 /// public matrix is not marked.
