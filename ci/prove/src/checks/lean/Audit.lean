@@ -6,11 +6,16 @@ The driver puts the claims' imports before this text and a call of `write` after
 namespace SkyeAudit
 open Lean Meta
 
-/-- Lean's own library is fixed by its version, and generated modules by their sources. -/
+/-- Lean's and hax's libraries are fixed by their versions, and generated modules by their sources. -/
 def handWritten (env : Environment) (name : Name) : Bool :=
   (env.getModuleIdxFor? name).any fun index =>
     let module := env.header.modules[index.toNat]!.module
-    ![`Init, `Std, `Lean, `Spec].contains module.getRoot && !module.components.contains `Generated
+    ![`Init, `Std, `Lean, `Hax, `Spec, `skye_specs].contains module.getRoot
+      && !module.components.contains `Generated
+
+/-- hax's output is generated, but calls hand-written models. -/
+def followed (env : Environment) (name : Name) : Bool :=
+  handWritten env name || name.getRoot == `skye_specs
 
 /-- A definition's body as it was written, before recursion was compiled away. -/
 def body (env : Environment) (info : ConstantInfo) : Option Expr :=
@@ -26,12 +31,12 @@ def mentions (env : Environment) (info : ConstantInfo) : Array Name :=
     | .inductInfo type => type.ctors.toArray
     | _ => #[]
   let inBody := ((body env info).map (·.getUsedConstants)).getD #[]
-  (info.type.getUsedConstants ++ inBody ++ constructors).filter (handWritten env)
+  (info.type.getUsedConstants ++ inBody ++ constructors).filter (followed env)
 
 /-- Proofs do not matter, and what Lean derives from a type or a `match` shows in them. -/
 def worthShowing (env : Environment) (info : ConstantInfo) : Bool :=
-  !(info matches .thmInfo _ | .recInfo _) && !isMatcherCore env info.name
-    && !isAuxRecursor env info.name && !env.isProjectionFn info.name
+  handWritten env info.name && !(info matches .thmInfo _ | .recInfo _)
+    && !isMatcherCore env info.name && !isAuxRecursor env info.name && !env.isProjectionFn info.name
 
 /-- The hash covers what printing hides, such as implicit arguments and instances. -/
 def text (env : Environment) (info : ConstantInfo) : MetaM String := do

@@ -1,5 +1,5 @@
-//! Lean. One `lake build` makes the modules of all chosen claims, and one Lean process prints the
-//! statements and axioms of those that built.
+//! Lean. One `lake build` makes the modules of all chosen claims. Then Lean prints the statements
+//! and axioms of those that built.
 
 pub mod install;
 
@@ -20,7 +20,7 @@ pub const TOOL: &str = "lean";
 const PACKAGE: &str = "proofs/lean";
 const SOURCES: [&str; 2] = [
     "proofs/lean/**/*.{lean,toml}",
-    "extraction/lean/**/*.{lean,toml}",
+    "extraction/{lean,hax}/**/*.{lean,toml}",
 ];
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
 const AUDIT: &str = include_str!("Audit.lean");
@@ -48,11 +48,12 @@ pub struct State(Once<Batch>);
 struct Batch {
     /// Why a module is not built.
     broken: BTreeMap<String, String>,
-    audit: Audit,
+    /// By the step that the modules come after.
+    audits: BTreeMap<Option<String>, Audit>,
 }
 
 /// What `Audit.lean` writes.
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Audit {
     theorems: BTreeMap<String, Theorem>,
     /// The text of each theorem and definition.
@@ -67,10 +68,11 @@ struct Theorem {
 
 impl Check for Theorems {
     fn run(&self, job: &Job) -> Result<Statements> {
-        let Batch { broken, audit } = job.once(&job.session.lean.0, Batch::run)?;
+        let Batch { broken, audits } = job.once(&job.session.lean.0, Batch::run)?;
         if let Some(why) = broken.get(&self.module) {
             bail!("{why}");
         }
+        let audit = &audits[&self.after];
         let mut statements = Statements::new();
         for name in &self.theorems {
             let theorem = audit.theorems.get(name);
@@ -130,8 +132,13 @@ impl Batch {
         queries.retain(|query| !broken.contains_key(&query.module));
         broken.extend(build(job, &modules(&queries))?);
         queries.retain(|query| !broken.contains_key(&query.module));
-        let audit = audit(job, &queries)?;
-        Ok(Self { broken, audit })
+        // What one step brings in must not change how the statements of another are printed.
+        queries.sort_by_key(|query| &query.after);
+        let mut audits = BTreeMap::new();
+        for group in queries.chunk_by(|a, b| a.after == b.after) {
+            audits.insert(group[0].after.clone(), audit(job, group)?);
+        }
+        Ok(Self { broken, audits })
     }
 }
 
@@ -194,9 +201,6 @@ fn errors(build: &Finished, status: &Finished) -> String {
 }
 
 fn audit(job: &Job, queries: &[&Theorems]) -> Result<Audit> {
-    if queries.is_empty() {
-        return Ok(Audit::default());
-    }
     let project = job.session.project();
     let (source, answer) = (project.work("Audit.lean"), project.work("audit.json"));
     let theorems = BTreeSet::from_iter(queries.iter().flat_map(|query| &query.theorems));
