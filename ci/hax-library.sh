@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Copies hax's Lean library out of the hax-lib crate, for the proof in proofs/lean/HaxAgrees.
-# The edits drop lemmas and unused modules, and mend tactics. They change no model of Rust.
+# The edits drop what we do not use and mend proofs. No function that remains changes its value.
 set -euo pipefail
 
 crate=$(cargo metadata --quiet --locked --format-version 1 --manifest-path ci/hax-library/Cargo.toml |
@@ -18,10 +18,10 @@ edit() {
   mv edited "$file"
 }
 
-# hax's output imports this module and no other of ours.
+# hax's output imports only this root, so our own models come in through it.
 echo 'import HaxAgrees.Core' > Hax.lean
 
-# Lemmas and modules that the proof does not use take most of the library's time to build.
+# Lemmas, shifts and modules that the proof does not use take most of the library's time to build.
 edit MissingLean -n -e '/Int\.Basic$/p'
 edit rust_primitives -e '/BVDecide$/d'
 edit rust_primitives/hax -e '/\.(int|while_loop)$/d'
