@@ -27,7 +27,7 @@ edit rust_primitives -e '/BVDecide$/d'
 edit rust_primitives/hax -e '/\.(int|while_loop)$/d'
 edit rust_primitives/ops -e '/^declare_(comparison_specs|.*_spec)( |$)/d' \
   -e '/^    \("(U?Int(16|64)|UInt32|Int8|Int128|ISize)",/d'
-edit rust_primitives/GetElemResult -e '/^@\[spec\]$/,$d'
+edit rust_primitives/GetElemResult -e '/^@\[spec\]$/,$ d'
 edit core_models/epilogue/folds -e '/Specification of .* \(for bv_decide\)/,/^  \)$/{/^  \)$/!d;}' \
   -e '/^declare_fold_specs unsigned UInt/d'
 
