@@ -5,7 +5,8 @@
 //! Dufka, Andreeva, Roy and Preneel, *Skye: An Expanding PRF based Fast KDF and its Applications*
 //! (ASIA CCS 2024). `‖` joins strings, `⊕` is XOR, and `⟨i⟩` is `i` as 16 big-endian bytes.
 //!
-//! For messaging, go on to [`curve25519`], [`mudh`] and [`session`]. [`kemtls`] stands on its own.
+//! For messaging, go on to [`curve25519`], [`mudh`] and [`session`]. [`hypersc`] and [`kemtls`]
+//! stand on their own.
 //!
 //! This code is written to be read. It is slow, it indexes tables by secrets and it wipes nothing:
 //! never give it a real key.
