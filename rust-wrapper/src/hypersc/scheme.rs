@@ -18,12 +18,8 @@ pub(super) type Compressed = [u8; 33];
 /// The format's version is here and nowhere else.
 const LABEL: &[u8] = b"skye-crypto hypersc v1";
 
-/// More stack than the curve's arithmetic takes. Unoptimised code has far larger frames.
-const STACK: usize = if cfg!(debug_assertions) {
-    64 << 10
-} else {
-    16 << 10
-};
+/// More stack than the curve's arithmetic takes.
+const STACK: usize = 16 * low::KIB;
 
 /// Runs `work`, whose result must hold no secret, then wipes its stack and the registers.
 pub(super) fn scrubbed<T>(work: impl FnOnce() -> T) -> T {

@@ -2,17 +2,17 @@
 //!
 //! The tests check that the depths are enough for an optimised build.
 
-use crate::low::scrubbed_to;
+use crate::low::{KIB, scrubbed_to};
 use alloc::vec::Vec;
 
 /// Runs hashing and record protection, and wipes the stack that they used.
 pub(super) fn after_symmetric<T>(work: impl FnOnce() -> T) -> T {
-    scrubbed_to::<{ 12 << 10 }, T>(work)
+    scrubbed_to::<{ 12 * KIB }, T>(work)
 }
 
 /// Runs work that includes ML-KEM, and wipes the stack that it used.
 pub(super) fn after_kem<T>(work: impl FnOnce() -> T) -> T {
-    scrubbed_to::<{ 96 << 10 }, T>(work)
+    scrubbed_to::<{ 96 * KIB }, T>(work)
 }
 
 /// Wipes and empties a buffer, with wide stores.

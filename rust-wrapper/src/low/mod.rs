@@ -37,12 +37,17 @@ const SAMPLE_COUNT: u64 = 1;
 pub(crate) const ZERO_SAMPLE: u64 = 2;
 pub(crate) const REPEATED_SAMPLE: u64 = 3;
 
-/// More stack than anything under [`scrubbed`] takes. Unoptimised code has far larger frames.
-const SCRUBBED_STACK: usize = if cfg!(debug_assertions) {
-    32 << 10
+/// The unit of every depth to wipe: the stack that stands for 1 KiB of optimised code's.
+///
+/// Unoptimised code has far larger frames. ML-KEM-1024 on AVX2 then takes over 600 KiB.
+pub(crate) const KIB: usize = if cfg!(debug_assertions) {
+    8 << 10
 } else {
-    4 << 10
+    1 << 10
 };
+
+/// More stack than anything under [`scrubbed`] takes.
+const SCRUBBED_STACK: usize = 4 * KIB;
 
 /// Runs `work`, then wipes the stack that it used and the scratch registers.
 ///

@@ -4,16 +4,10 @@
 //! computes with them runs under [`scrubbed_to`](crate::low::scrubbed_to).
 
 use super::Error;
+use crate::low::KIB;
 use crate::secret::Secret;
 use core::hint::black_box;
 use rand_core::TryCryptoRng;
-
-/// Unoptimised code has far larger frames.
-const KIB: usize = if cfg!(debug_assertions) {
-    4 << 10
-} else {
-    1 << 10
-};
 
 /// More stack than a chain step and AES-GCM take.
 #[cfg(feature = "session")]
