@@ -1,8 +1,7 @@
 //! The crate gives the specification's bytes. The oracle's tests run the vectors.
 
-use crate::{Party, Script, array, bytes, steady_backend};
+use crate::{Party, Tape, array, bytes, on_every_backend};
 use fastrand::Rng;
-use skye_crypto::Backend;
 use skye_crypto::hypersc::{BLOCK_LEN, SecretKey};
 use skye_specs::hypersc::repaired;
 
@@ -42,11 +41,11 @@ fn check(rng: &mut Rng, len: usize) {
 
     let sealed = repaired::seal(&a, &spec_to[0], &k_ctx, &ad, seed, &m).unwrap();
     assert_eq!(sender.seal_with_seed(to[0], &m, &seed).unwrap(), sealed);
-    assert_eq!(sender.seal(to[0], &m, &mut Script(&seed)).unwrap(), sealed);
+    assert_eq!(sender.seal(to[0], &m, &mut Tape(&seed)).unwrap(), sealed);
     assert_eq!(receiver(0).open(from, &sealed).unwrap(), m);
     let mut buffer = m.clone();
     let header = sender
-        .seal_in_place(to[0], &mut buffer, &mut Script(&seed))
+        .seal_in_place(to[0], &mut buffer, &mut Tape(&seed))
         .unwrap();
     assert_eq!([&header[..], &buffer].concat(), sealed);
     receiver(0)
@@ -58,11 +57,11 @@ fn check(rng: &mut Rng, len: usize) {
         repaired::seal_multi(&a, &spec_to, &k_ctx, &ad, seed, &m).unwrap();
     let (blocks, body) = sender.seal_multi_with_seed(&to, &m, &seed).unwrap();
     assert_eq!((blocks.concat(), &body), (spec_blocks.concat(), &spec_body));
-    let drawn = sender.seal_multi(&to, &m, &mut Script(&seed)).unwrap();
+    let drawn = sender.seal_multi(&to, &m, &mut Tape(&seed)).unwrap();
     assert_eq!((&drawn.0, &drawn.1), (&blocks, &body));
     let mut filled = vec![[0xff; BLOCK_LEN]; to.len()];
     let commitment = sender
-        .seal_multi_in_place(&to, &mut filled, &mut buffer, &mut Script(&seed))
+        .seal_multi_in_place(&to, &mut filled, &mut buffer, &mut Tape(&seed))
         .unwrap();
     assert_eq!(filled, blocks);
     assert_eq!([&commitment[..], &buffer].concat(), body);
@@ -78,15 +77,5 @@ fn check(rng: &mut Rng, len: usize) {
 
 #[test]
 fn every_call_agrees_on_every_back_end() {
-    let _turn = steady_backend();
-    let rng = &mut Rng::with_seed(0x5c1e);
-    for backend in Backend::ALL
-        .iter()
-        .rev()
-        .filter(|backend| backend.is_available())
-    {
-        println!("on {backend}");
-        backend.force().unwrap();
-        LENGTHS.into_iter().for_each(|len| check(rng, len));
-    }
+    on_every_backend(|rng| LENGTHS.into_iter().for_each(|len| check(rng, len)));
 }

@@ -1,6 +1,6 @@
 //! Raw keys.
 
-use crate::{Script, array, parties};
+use crate::{Tape, array, parties};
 use fastrand::Rng;
 use skye_crypto::hypersc::{Error, KeyError, PublicKey, SecretKey};
 use skye_specs::primitives::nist_p256::{P, encode_point, encode_scalar, reduce};
@@ -29,7 +29,7 @@ fn a_private_key_lies_between_zero_and_the_order() {
 #[test]
 fn a_key_is_all_64_random_bytes_reduced() {
     for wide in [array(&mut Rng::with_seed(1)), [0xff; 64]] {
-        let key = SecretKey::generate(&mut Script(&wide)).unwrap();
+        let key = SecretKey::generate(&mut Tape(&wide)).unwrap();
         assert_eq!(*key.as_bytes(), encode_scalar(reduce(&wide)));
     }
 }
@@ -38,7 +38,7 @@ fn a_key_is_all_64_random_bytes_reduced() {
 fn a_broken_generator_gives_no_key() {
     for script in [&[1; 63][..], &[0; 64]] {
         assert_eq!(
-            SecretKey::generate(&mut Script(script)).unwrap_err(),
+            SecretKey::generate(&mut Tape(script)).unwrap_err(),
             Error::Randomness
         );
     }

@@ -1,65 +1,16 @@
 //! What the calls allocate, and what they leave in memory that they free.
 
-use crate::{Script, parties};
+use crate::support::allocator::{allocations, frees};
+use crate::{Tape, parties};
 use skye_crypto::hypersc::{BLOCK_LEN, SecretKey};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::hint::black_box;
-
-#[derive(Clone, Copy, Default)]
-struct Watch {
-    secret: [u8; 16],
-    allocations: usize,
-    freed_unwiped: usize,
-}
-
-thread_local!(static WATCH: Cell<Option<Watch>> = const { Cell::new(None) });
-
-struct Watcher;
-
-#[global_allocator]
-static ALLOCATOR: Watcher = Watcher;
-
-// SAFETY: `System` does the work.
-unsafe impl GlobalAlloc for Watcher {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if let Some(mut watch) = WATCH.get() {
-            watch.allocations += 1;
-            WATCH.set(Some(watch));
-        }
-        // SAFETY: the caller's promises are passed on. Zeroing lets `dealloc` read every byte.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        if let Some(mut watch) = WATCH.get() {
-            // SAFETY: the block is still allocated.
-            let block = unsafe { std::slice::from_raw_parts(pointer, layout.size()) };
-            watch.freed_unwiped += usize::from(block.windows(16).any(|w| w == watch.secret));
-            WATCH.set(Some(watch));
-        }
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-fn watch<T>(secret: &[u8], work: impl FnOnce() -> T) -> Watch {
-    let secret = *secret.first_chunk().unwrap();
-    WATCH.set(Some(Watch {
-        secret,
-        ..Watch::default()
-    }));
-    drop(black_box(work()));
-    WATCH.take().unwrap()
-}
 
 #[test]
 fn the_in_place_calls_allocate_nothing() {
     let [alice, bob, _] = parties();
     let (sender, receiver, from) = (alice.sender(), bob.receiver(), alice.peer());
     let (to, mut blocks) = ([bob.peer(); 20], [[0; BLOCK_LEN]; 20]);
-    let (buffer, rng) = (&mut vec![1; 1 << 20], &mut Script(&[7; 64]));
-    let seen = watch(&[0; 16], || {
+    let (buffer, rng) = (&mut vec![1; 1 << 20], &mut Tape(&[7; 64]));
+    let count = allocations(|| {
         let header = sender.seal_in_place(to[0], buffer, rng).unwrap();
         receiver.open_in_place(from, &header, buffer).unwrap();
         let commitment = sender
@@ -69,7 +20,7 @@ fn the_in_place_calls_allocate_nothing() {
             .open_multi_in_place(from, &blocks[19], &commitment, buffer)
             .unwrap();
     });
-    assert_eq!(seen.allocations, 0);
+    assert_eq!(count, 0);
     assert!(buffer.iter().all(|&byte| byte == 1));
 }
 
@@ -83,18 +34,13 @@ fn a_failed_call_frees_no_plaintext() {
     let (blocks, mut body) = sender
         .seal_multi_with_seed(&[bob.peer()], message, &[7; 32])
         .unwrap();
-    let opened = watch(message, || {
-        bob.receiver().open(alice.peer(), &sealed).unwrap()
-    });
-    assert_eq!(
-        (opened.allocations, opened.freed_unwiped),
-        (1, 1),
-        "the control"
-    );
+    let open = || bob.receiver().open(alice.peer(), &sealed).unwrap();
+    assert_eq!(allocations(|| drop(open())), 1, "the control");
+    assert!(frees(message, open), "the control");
 
     *sealed.last_mut().unwrap() ^= 1;
     *body.last_mut().unwrap() ^= 1;
-    let failed = watch(message, || {
+    let leaks = frees(message, || {
         bob.receiver().open(alice.peer(), &sealed).unwrap_err();
         bob.receiver()
             .open_multi(alice.peer(), &blocks[0], &body)
@@ -103,7 +49,7 @@ fn a_failed_call_frees_no_plaintext() {
             .seal_multi_with_seed(&[], message, &[7; 32])
             .unwrap_err();
     });
-    assert_eq!(failed.freed_unwiped, 0);
+    assert!(!leaks);
 }
 
 #[test]
@@ -111,10 +57,10 @@ fn a_private_key_is_wiped_in_every_form() {
     let [alice, ..] = parties();
     let base64 = alice.key.to_pkcs8_pem().lines().nth(1).unwrap().to_owned();
     for secret in [alice.key.as_bytes(), &base64.as_bytes()[48..]] {
-        let seen = watch(secret, || {
+        let leaks = frees(secret, || {
             [alice.key.clone().to_pkcs8_pem(), alice.key.to_sec1_pem()]
                 .map(|pem| SecretKey::from_pem(&*pem).unwrap())
         });
-        assert_eq!(seen.freed_unwiped, 0);
+        assert!(!leaks);
     }
 }

@@ -1,6 +1,6 @@
 //! What must not open or seal.
 
-use crate::{Party, Script, parties};
+use crate::{Party, Tape, parties};
 use skye_crypto::hypersc::{BLOCK_LEN, Error, Peer, Receiver};
 use skye_specs::hypersc::repaired::{self, MANY, ONE};
 use skye_specs::primitives::nist_p256::{encode_scalar, reduce};
@@ -218,7 +218,7 @@ fn a_refused_seal_changes_nothing() {
     let [alice, bob, _] = parties();
     let (sender, to) = (alice.sender(), [bob.peer()]);
     let (mut buffer, mut blocks) = (*MESSAGE, [[1; BLOCK_LEN]; 2]);
-    let broken = &mut Script(&SEED[..31]);
+    let broken = &mut Tape(&SEED[..31]);
     assert_eq!(sender.seal(to[0], MESSAGE, broken), Err(Error::Randomness));
     assert_eq!(
         sender.seal_multi(&to, MESSAGE, broken),
@@ -240,7 +240,7 @@ fn a_refused_seal_changes_nothing() {
     ] {
         let (to, blocks) = (&to[..receivers], &mut blocks[..room]);
         assert_eq!(
-            sender.seal_multi_in_place(to, blocks, &mut buffer, &mut Script(seed)),
+            sender.seal_multi_in_place(to, blocks, &mut buffer, &mut Tape(seed)),
             Err(error)
         );
     }

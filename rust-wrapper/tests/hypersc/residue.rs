@@ -1,12 +1,9 @@
 //! What a call leaves in registers and on the dead stack must not depend on its secrets, except
 //! through what it publishes. The method is that of `tests/api/residue`.
 
-#[path = "../api/residue/observer.rs"]
-mod observer;
-
-use crate::{Script, array, steady_backend};
+use crate::support::observer::Record;
+use crate::{Tape, array, on_every_backend};
 use fastrand::Rng;
-use observer::Record;
 use skye_crypto::hypersc::{BLOCK_LEN, Block, Peer, Receiver, SecretKey, Sender};
 use skye_specs::primitives::nist_p256::{P, reduce};
 use std::hint::black_box;
@@ -47,7 +44,7 @@ impl State {
         let sender = Sender::new(&self.key, b"").with_context_key(&self.k_ctx);
         let to = Peer::new(self.key.public_key(), b"");
         self.header = sender
-            .seal_in_place(to, &mut self.sealed, &mut Script(&self.seed))
+            .seal_in_place(to, &mut self.sealed, &mut Tape(&self.seed))
             .unwrap();
     }
 
@@ -55,7 +52,7 @@ impl State {
         let sender = Sender::new(&self.key, b"").with_context_key(&self.k_ctx);
         let (to, rng) = (
             [Peer::new(self.key.public_key(), b"")],
-            &mut Script(&self.seed),
+            &mut Tape(&self.seed),
         );
         self.commitment = sender
             .seal_multi_in_place(&to, &mut self.blocks, &mut self.body, rng)
@@ -83,22 +80,14 @@ type Call = fn(&mut State);
 
 /// How many bytes of the dead stack and the registers differ between two runs, other than pieces of
 /// the header and the commitment.
-fn residue(call: Call) -> usize {
-    extern "sysv64" fn enter(call: &Call, state: &mut State) {
-        call(state);
-    }
-    let _steady = steady_backend();
-    let rng = &mut Rng::with_seed(1);
+fn residue(rng: &mut Rng, call: Call) -> usize {
     let (mut state, mut record) = (Box::new(State::new(rng)), Record::new());
     let (mut runs, mut public) = (Vec::new(), Vec::new());
     for _ in 0..black_box(3) {
         *state = State::new(rng);
-        let arguments = [&raw const call as usize, &raw mut *state as usize, 0, 0, 0];
-        // SAFETY: these are the arguments that `enter` takes.
-        unsafe { record.observe(enter as _, arguments) }.unwrap();
+        record.call(call, &mut state);
         assert!(!state.surprised);
-        let scratch = record.scratch.map(u64::to_le_bytes);
-        runs.push([&record.stack[..], &record.vectors, scratch.as_flattened()].concat());
+        runs.push([&record.stack[..], &record.registers()].concat());
         public = [&state.header[..], &state.commitment].concat();
     }
     let mut differs: Vec<_> = runs[1].iter().zip(&runs[2]).map(|(a, b)| a != b).collect();
@@ -130,11 +119,14 @@ fn no_call_leaves_a_secret() {
             state.surprised = state.open_multi();
         }),
     ];
-    let found = calls.map(|(name, call)| (name, residue(call)));
-    assert_eq!(found, calls.map(|(name, _)| (name, 0)));
+    on_every_backend(|rng| {
+        let found = calls.map(|(name, call)| (name, residue(rng, call)));
+        assert_eq!(found, calls.map(|(name, _)| (name, 0)));
+    });
 }
 
 #[test]
 fn the_scan_finds_what_the_curve_leaves_unaided() {
-    assert!(residue(|state| _ = black_box(P * reduce(state.key.as_bytes()))) > 1000);
+    let multiply: Call = |state| _ = black_box(P * reduce(state.key.as_bytes()));
+    assert!(residue(&mut Rng::with_seed(1), multiply) > 1000);
 }

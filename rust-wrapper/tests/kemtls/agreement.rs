@@ -1,6 +1,7 @@
 //! Honest runs: the crate sends the specification's bytes, however they are cut up.
 
-use crate::support::*;
+use crate::setup::*;
+use crate::support::random::array;
 use fastrand::Rng;
 use serde_json::Value;
 use skye_crypto::kemtls::*;

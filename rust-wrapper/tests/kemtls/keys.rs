@@ -1,8 +1,8 @@
 //! Stored keys, randomness, and what `Debug` shows.
 
-use crate::support::*;
+use crate::setup::*;
+use crate::support::random::Tape;
 use skye_crypto::kemtls::*;
-use skye_crypto::rand_core::{TryCryptoRng, TryRng};
 use skye_specs::kemtls::handshake::key_pair;
 use skye_specs::primitives::sha256;
 
@@ -85,27 +85,6 @@ fn a_public_key_with_a_coefficient_of_q_or_more_is_refused() {
         }
     }
 }
-
-/// Gives these bytes, and then fails.
-struct Tape<'a>(&'a [u8]);
-
-impl TryRng for Tape<'_> {
-    type Error = std::io::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
-        skye_crypto::rand_core::utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
-        skye_crypto::rand_core::utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
-        std::io::Read::read_exact(&mut self.0, out)
-    }
-}
-
-impl TryCryptoRng for Tape<'_> {}
 
 #[test]
 fn the_generators_bytes_are_the_seed_and_its_failure_is_an_error() {

@@ -1,34 +1,23 @@
 //! The compiled code: what it leaves on the stack, what it branches on, and older CPUs.
 
-#[path = "../api/residue/observer.rs"]
-mod observer;
-#[path = "../system/probe/taint.rs"]
-mod taint;
-
-use crate::support::*;
+use crate::setup::*;
+use crate::support::observer::Record;
+use crate::support::rerun::*;
+use crate::support::taint;
 use skye_crypto::kemtls::*;
 use std::collections::HashSet;
 use std::hint::black_box;
-use std::process::{Command, Output};
 
 /// The words of the dead stack and of the registers that look random after a call.
 ///
 /// Addresses, lengths and tags start with 16 dull bits. A word of a secret hardly ever does.
 fn residue(mut call: impl FnMut()) -> HashSet<u64> {
-    extern "sysv64" fn enter(call: &mut &mut dyn FnMut()) {
-        call();
-    }
-    let (mut record, mut call) = (observer::Record::new(), &mut call as &mut dyn FnMut());
-    // SAFETY: that is the argument that `enter` takes.
-    unsafe { record.observe(enter as _, [&raw mut call as usize, 0, 0, 0, 0]) }.unwrap();
-    // The vector registers start at byte 160 of the XSAVE area.
-    let bytes = [&record.stack, &record.vectors[160..]].concat();
+    let mut record = Record::new();
+    record.call(|call| call(), &mut (&mut call as &mut dyn FnMut()));
+    let bytes = [&record.stack[..], &record.registers()].concat();
     let words = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes);
     let is_dull = |word: &u64| [0, 0x8000, 0xffff, 0x5e17].contains(&(word >> 48));
-    words
-        .chain(record.scratch)
-        .filter(|word| !is_dull(word))
-        .collect()
+    words.filter(|word| !is_dull(word)).collect()
 }
 
 /// What each call that handles secrets leaves.
@@ -75,31 +64,11 @@ fn no_call_leaves_a_secret_on_the_stack_or_in_a_register() {
     assert!(secret_words(control) > 100);
 }
 
-/// Runs one test of this binary under another program.
-fn rerun(wrapper: &[&str], test: &str) -> (Output, String) {
-    let output = Command::new(wrapper[0])
-        .args(&wrapper[1..])
-        .arg(std::env::current_exe().unwrap())
-        .args(["--exact", test, "--include-ignored"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .expect(wrapper[0]);
-    let log = String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).into_owned();
-    assert!(log.contains("1 passed"), "{log}");
-    (output, log)
-}
-
 /// Without AVX2 libcrux runs its portable code, and without AES-NI so does `aes-gcm`.
 #[test]
 fn older_cpus_give_the_published_vectors() {
-    for cpu in ["Haswell", "max,-xsave", "SandyBridge", "Conroe"] {
-        let test = "agreement::the_published_vectors_hold";
-        assert!(
-            rerun(&["qemu-x86_64", "-cpu", cpu], test)
-                .0
-                .status
-                .success()
-        );
+    for cpu in OLDER_CPUS {
+        assert_passes_on(cpu, "agreement::the_published_vectors_hold");
     }
 }
 
@@ -108,9 +77,7 @@ fn older_cpus_give_the_published_vectors() {
 #[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
 fn no_secret_is_left_on_a_cpu_without_avx2_and_aes() {
     let test = "machine::no_call_leaves_a_secret_on_the_stack_or_in_a_register";
-    let cpu = "SandyBridge,-aes,-pclmulqdq";
-    let (output, log) = rerun(&["qemu-x86_64", "-cpu", cpu], test);
-    assert!(output.status.success(), "{log}");
+    assert_passes_on(PLAIN_CPU, test);
 }
 
 /// Each secret in turn is marked, and followed until a record has to be opened under it: from there
@@ -165,17 +132,8 @@ fn with_marked_secrets() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "debug assertions branch on secrets")]
 fn only_the_verdict_on_a_finished_message_depends_on_a_marked_secret() {
-    let valgrind = [
-        "valgrind",
-        "--quiet",
-        "--leak-check=no",
-        "--error-exitcode=99",
-    ];
-    let allowed = ["--suppressions=tests/kemtls/declassified.supp"];
     let test = "machine::with_marked_secrets";
-    let (output, log) = rerun(&[&valgrind[..], &allowed].concat(), test);
-    assert!(output.status.success(), "{log}");
-
-    let (control, log) = rerun(&valgrind, test);
-    assert!(control.status.code() == Some(99) && log.contains("declassify_finished"));
+    assert_constant_time(test, "tests/kemtls/declassified.supp");
+    let log = complaints(test, None).expect("the control");
+    assert!(log.contains("declassify_finished"), "{log}");
 }

@@ -4,7 +4,9 @@ mod agreement;
 mod keys;
 mod policy;
 mod rogue_peer;
+mod setup;
 mod stream;
+#[path = "../support/mod.rs"]
 mod support;
 mod tampering;
 

@@ -1,53 +1,19 @@
 //! The heap: a peer cannot make it grow, and no secret is left in a freed block.
 
+use crate::setup::*;
 use crate::stream::transfer_a_gibibyte;
-use crate::support::*;
+use crate::support::allocator;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::record::{APPLICATION_DATA, HANDSHAKE, next_traffic_secret};
 use skye_specs::kemtls::schedule::{self, expand_label};
 use skye_specs::primitives::ml_kem_encaps;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
-thread_local! {
-    static LIVE: Cell<isize> = const { Cell::new(0) };
-    static PEAK: Cell<isize> = const { Cell::new(0) };
-    /// What to look for in freed blocks, and the index of the last one found.
-    static NEEDLES: Cell<&'static [Vec<u8>]> = const { Cell::new(&[]) };
-    static FOUND: Cell<Option<usize>> = const { Cell::new(None) };
-}
-
-struct Watcher;
-
-#[global_allocator]
-static WATCHER: Watcher = Watcher;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Watcher {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        LIVE.set(LIVE.get() + layout.size() as isize);
-        PEAK.set(PEAK.get().max(LIVE.get()));
-        // SAFETY: the caller's promises are the same. Zeroed, so as not to find an earlier owner's bytes.
-        unsafe { System.alloc_zeroed(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        LIVE.set(LIVE.get() - layout.size() as isize);
-        for (index, needle) in NEEDLES.get().iter().enumerate() {
-            let (start, length) = (needle.as_ptr().cast(), needle.len());
-            // SAFETY: both ranges are live allocations.
-            if !unsafe { libc::memmem(block.cast(), layout.size(), start, length) }.is_null() {
-                FOUND.set(Some(index));
-            }
-        }
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
+use std::collections::HashSet;
 
 #[test]
 fn a_gibibyte_arrives_whole_under_aes_gcm_in_constant_memory() {
-    transfer_a_gibibyte(CipherSuite::Aes128Gcm, || assert!(PEAK.get() < 512 << 10));
+    transfer_a_gibibyte(CipherSuite::Aes128Gcm, || {
+        assert!(allocator::peak_so_far() < 512 << 10)
+    });
 }
 
 #[test]
@@ -65,14 +31,13 @@ fn a_flood_of_records_takes_no_memory() {
         flood.extend(sealer.record(HANDSHAKE, &[0; 1 << 14]));
     }
     let (_, mut server) = setup.connected();
-    let before = LIVE.get();
-    PEAK.set(before);
-    assert_eq!(feed(&mut server, &flood), Err(Error::UnexpectedMessage));
-    assert!(PEAK.get() - before < 64 << 10);
+    let peak =
+        allocator::peak(|| assert_eq!(feed(&mut server, &flood), Err(Error::UnexpectedMessage)));
+    assert!(peak < 64 << 10);
 }
 
 /// The first 12 bytes of every secret of a handshake and of one key update.
-fn secrets(setup: &Setup) -> Vec<Vec<u8>> {
+fn secrets(setup: &Setup) -> HashSet<Vec<u8>> {
     let (server, client) = setup.spec_keys();
     let (c, s) = (&setup.client_seed, &setup.server_seed);
     let ephemeral =
@@ -109,34 +74,38 @@ fn no_freed_block_holds_a_secret() {
     for suite in SUITES {
         let make = move || Setup::new(6, Kem::default(), Some(Kem::default()), suite);
         // On another thread, whose stack the specification may litter.
-        let needles = &*std::thread::spawn(move || secrets(&make()))
-            .join()
-            .unwrap()
-            .leak();
-        NEEDLES.set(needles);
+        let needles = std::thread::spawn(move || secrets(&make())).join().unwrap();
+        let frees_one = |work: &dyn Fn()| {
+            let freed = allocator::freed(work);
+            freed
+                .windows(12)
+                .any(|window| window != [0; 12] && needles.contains(window))
+        };
 
         // The connections are dropped after each number of steps, failed or not.
         for (steps, cut) in (0..=6).flat_map(|steps| [(steps, false), (steps, true)]) {
-            let setup = make();
-            drop(PrivateKey::from_bytes(&setup.server_key.to_bytes()));
-            let mut sides = Box::new([setup.client(), setup.server()]);
-            for step in 0..steps {
-                if step > 2 {
-                    sides[step % 2].send(b"the plaintext").unwrap();
-                    sides[step % 2].update_keys().unwrap();
+            let run = || {
+                let setup = make();
+                drop(PrivateKey::from_bytes(&setup.server_key.to_bytes()));
+                let mut sides = Box::new([setup.client(), setup.server()]);
+                for step in 0..steps {
+                    if step > 2 {
+                        sides[step % 2].send(b"the plaintext").unwrap();
+                        sides[step % 2].update_keys().unwrap();
+                    }
+                    let (bytes, mut data) =
+                        (take(&mut sides[step % 2]), zeroize::Zeroizing::new(vec![]));
+                    sides[1 - step % 2].receive(&bytes, &mut data).unwrap();
                 }
-                let (bytes, mut data) =
-                    (take(&mut sides[step % 2]), zeroize::Zeroizing::new(vec![]));
-                sides[1 - step % 2].receive(&bytes, &mut data).unwrap();
-            }
-            if cut {
-                assert!(sides.iter_mut().all(|side| side.receive_eof().is_err()));
-            }
+                if cut {
+                    assert!(sides.iter_mut().all(|side| side.receive_eof().is_err()));
+                }
+            };
+            assert!(!frees_one(&run), "{steps} steps, cut: {cut}");
         }
-        assert_eq!(FOUND.take(), None);
-
-        drop(std::hint::black_box(needles[3].clone()));
-        assert_eq!(FOUND.take(), Some(3), "the control");
-        NEEDLES.set(&[]);
+        assert!(
+            frees_one(&|| drop(std::hint::black_box(needles.clone()))),
+            "the control"
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Whom a server admits and when, key rotation, and negotiation.
 
-use crate::support::*;
+use crate::setup::*;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::handshake as spec;
 use skye_specs::kemtls::messages::{self, FINISHED, message};

@@ -1,6 +1,6 @@
 //! A peer that has the record keys, and so reaches the code behind the encryption.
 
-use crate::support::*;
+use crate::setup::*;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::messages::{self, ClientHello, message};
 use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, HANDSHAKE, Suite, record};

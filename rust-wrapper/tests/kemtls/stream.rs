@@ -1,6 +1,6 @@
 //! The blocking stream, over loopback TCP and over a transport that misbehaves.
 
-use crate::support::*;
+use crate::setup::*;
 use fastrand::Rng;
 use skye_crypto::kemtls::*;
 use std::collections::VecDeque;

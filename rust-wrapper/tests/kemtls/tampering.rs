@@ -1,6 +1,6 @@
 //! An attacker on the wire, who has no key.
 
-use crate::support::*;
+use crate::setup::*;
 use skye_crypto::kemtls::*;
 
 /// Both directions of a whole conversation: what the server receives, and what the client does.

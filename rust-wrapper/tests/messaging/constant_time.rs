@@ -2,17 +2,14 @@
 //!
 //! ML-KEM's seed is not tainted: its public matrix is derived from it by rejection sampling.
 
-#[path = "../system/probe/taint.rs"]
-mod taint;
-
 use crate::INFO;
+use crate::support::rerun::{assert_constant_time, complaints};
+use crate::support::taint::{publish, secret};
 use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
 use skye_crypto::mudh::{self, Identity, Protocol, Responder};
 use skye_crypto::session::Session;
 use std::collections::BTreeSet;
 use std::hint::black_box;
-use std::process::Command;
-use taint::{publish, secret};
 
 /// Outside valgrind this is a plain conversation.
 #[test]
@@ -90,33 +87,16 @@ fn workload() {
     }
 }
 
-/// The places that valgrind complains of.
-fn complaints(flags: &[&str]) -> String {
-    let output = Command::new("valgrind")
-        .args(["--quiet", "--leak-check=no", "--num-callers=6"])
-        .args(flags)
-        .arg(std::env::current_exe().unwrap())
-        .args(["--exact", "constant_time::workload"])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .expect("valgrind, which ci/test-tools.sh installs");
-    assert!(
-        String::from_utf8_lossy(&output.stdout).contains("ok. 1 passed"),
-        "{output:?}"
-    );
-    String::from_utf8_lossy(&output.stderr).into()
-}
-
 #[test]
 #[cfg_attr(
     debug_assertions,
     ignore = "overflow checks branch on secrets: use --release"
 )]
 fn only_the_listed_verdicts_are_branched_on() {
-    let log = complaints(&["--suppressions=tests/messaging/declassified.supp"]);
-    assert!(log.is_empty(), "{log}");
+    let test = "constant_time::workload";
+    assert_constant_time(test, "tests/messaging/declassified.supp");
 
-    let log = complaints(&[]);
+    let log = complaints(test, None).expect("the control");
     for place in [
         "declassify_verdict",
         "declassify_public_key",

@@ -1,7 +1,6 @@
 //! The `mudh` and `session` modules, through their public API.
 
 mod agreement;
-mod allocator;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod constant_time;
 mod formats;
@@ -13,10 +12,14 @@ mod randomness;
 mod residue;
 mod sessions;
 mod soak;
+#[path = "../support/mod.rs"]
+mod support;
 
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Bundle, FirstMessage, Identity, Protocol, Responder, SharedKey};
 use skye_crypto::session::{Error, Session};
+use support::allocator;
+use support::random::array;
 
 const INFO: &[u8] = b"test v1";
 
@@ -39,10 +42,6 @@ const SAVED_ROOT: usize = 66;
 const SAVED_THEIRS: usize = 98;
 const SAVED_SENDING_INDEX: usize = 203;
 const SAVED_RECEIVING_INDEX: usize = 244;
-
-fn array<const N: usize>(rng: &mut Rng) -> [u8; N] {
-    std::array::from_fn(|_| rng.u8(..))
-}
 
 fn field<const N: usize>(bytes: &[u8], at: usize) -> [u8; N] {
     *bytes[at..].first_chunk().unwrap()

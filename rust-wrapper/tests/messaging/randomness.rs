@@ -1,39 +1,14 @@
 //! Every call that takes a generator uses its bytes, and reports its failure.
 
+use crate::support::random::Tape;
 use crate::{INFO, Parties, established};
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Identity, Protocol, Responder};
-use skye_crypto::rand_core::{TryCryptoRng, TryRng};
 use skye_crypto::session::{self, Session};
-use std::fmt;
-
-/// Writes sevens, and then fails if it is broken.
-struct Sevens {
-    broken: bool,
-}
-
-impl TryRng for Sevens {
-    type Error = fmt::Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, fmt::Error> {
-        Err(fmt::Error)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, fmt::Error> {
-        Err(fmt::Error)
-    }
-
-    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), fmt::Error> {
-        out.fill(7);
-        if self.broken { Err(fmt::Error) } else { Ok(()) }
-    }
-}
-
-impl TryCryptoRng for Sevens {}
 
 #[test]
 fn a_failing_generator_is_an_error_and_changes_nothing() {
-    let (rng, broken) = (&mut Rng::with_seed(1), &mut Sevens { broken: true });
+    let (rng, broken) = (&mut Rng::with_seed(1), &mut Tape(&[7; 31]));
     let Parties {
         protocol,
         alice,
@@ -70,7 +45,7 @@ fn a_failing_generator_is_an_error_and_changes_nothing() {
 
 #[test]
 fn each_call_is_its_seeded_variant_on_the_generators_bytes() {
-    let (rng, seed) = (&mut Sevens { broken: false }, &[7; 32]);
+    let (rng, seed) = (&mut Tape(&[7; 7 * 32]), &[7; 32]);
     let (identity, protocol) = (Identity::generate(rng).unwrap(), Protocol::PqMudh);
     assert!(identity.save() == Identity::from_seed(seed).save());
 

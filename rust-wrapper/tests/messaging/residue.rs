@@ -4,13 +4,10 @@
 //! the specification computes for it. Secrets in other forms, such as field elements, are covered by
 //! checking that no step goes deeper into the stack than it wipes.
 
-#[path = "../api/residue/observer.rs"]
-mod observer;
-
 use crate::agreement::specified_handshake;
+use crate::support::observer::Record;
 use crate::{INFO, allocator, array, stretch};
 use fastrand::Rng;
-use observer::Record;
 use skye_crypto::mudh::{Bundle, FirstMessage, Identity, Protocol, Responder, initiate_from_seed};
 use skye_crypto::session::Session;
 use skye_specs::curve25519::{public_key, scalar};
@@ -177,27 +174,16 @@ fn leftovers(
     kib: usize,
     step: Step,
 ) -> ([usize; 3], usize) {
-    extern "sysv64" fn enter(step: &Step, world: &mut World) {
-        step(world);
-    }
     let mut record = Record::new();
-    let arguments = [&raw const step as usize, &raw mut *world as usize, 0, 0, 0];
-    // SAFETY: these are the arguments that `enter` takes.
-    let freed = allocator::freed(|| unsafe { record.observe(enter as _, arguments) }.unwrap());
-    let registers = [
-        &record.vectors,
-        record.scratch.map(u64::to_le_bytes).as_flattened(),
-    ]
-    .concat();
+    let freed = allocator::freed(|| record.call(step, world));
     let count = |bytes: &[u8]| {
         bytes
             .windows(16)
             .filter(|window| secrets.contains(*window))
             .count()
     };
-    let deep = &record.stack[..record.stack.len() - (kib << 10)];
-    let deep = deep.iter().filter(|&&byte| byte != 0).count();
-    ([&record.stack[..], &registers, &freed].map(count), deep)
+    let places = [&record.stack[..], &record.registers(), &freed];
+    (places.map(count), record.set_below(kib))
 }
 
 #[test]

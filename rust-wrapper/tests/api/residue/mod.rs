@@ -3,11 +3,9 @@
 //! Each call runs twice at the same addresses, with different secrets, and the two records are
 //! compared. That finds every intermediate value, without our having to know it.
 
-mod observer;
-
+use crate::support::observer::Record;
 use crate::{array, on_every_backend};
 use fastrand::Rng;
-use observer::Record;
 use skye_crypto::kdf::Kdf;
 use skye_crypto::*;
 use std::hint::black_box;
@@ -43,28 +41,13 @@ type Call = fn(&mut Secrets);
 
 /// How many bytes of the dead stack, and of the registers, depend on the secrets.
 fn residue(rng: &mut Rng, call: Call) -> (usize, usize) {
-    extern "sysv64" fn enter(call: &Call, secrets: &mut Secrets) {
-        call(secrets);
-    }
     let (mut secrets, mut record) = (Box::new(Secrets::new(rng)), Record::new());
     let mut runs = Vec::new();
     // The first run does what a process does only once, such as asking the CPU for its features.
     for _ in 0..black_box(3) {
         *secrets = Secrets::new(rng);
-        let arguments = [
-            &raw const call as usize,
-            &raw mut *secrets as usize,
-            0,
-            0,
-            0,
-        ];
-        // SAFETY: these are the arguments that `enter` takes.
-        unsafe { record.observe(enter as _, arguments) }.unwrap();
-        let scratch = record.scratch.map(u64::to_le_bytes);
-        runs.push((
-            record.stack.to_vec(),
-            [&record.vectors, scratch.as_flattened()].concat(),
-        ));
+        record.call(call, &mut secrets);
+        runs.push((record.stack.to_vec(), record.registers()));
     }
     let differences = |a: &[u8], b: &[u8]| a.iter().zip(b).filter(|(a, b)| a != b).count();
     (

@@ -3,6 +3,7 @@
 //! It goes through the whole API with every secret marked as undefined for valgrind, and prints a
 //! digest of the output for each back end. With the argument `branch` or `index`, it leaks on purpose.
 
+#[path = "../../support/taint.rs"]
 mod taint;
 
 use skye_crypto::kdf::Kdf;

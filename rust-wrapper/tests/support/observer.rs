@@ -5,8 +5,9 @@ use std::arch::asm;
 const DEAD_STACK: usize = 128 << 10;
 /// XSAVE's components for SSE, AVX and AVX-512. Those that the CPU lacks are passed over.
 const VECTOR_STATE: u32 = 0b1110_0110;
-/// In the XSAVE area: MXCSR, and the header, which tells how the registers got their values.
+/// In the XSAVE area: MXCSR, `xmm0`, and the header, which tells how the registers got their values.
 const MXCSR: usize = 24;
+const FIRST_VECTOR: usize = 160;
 const HEADER: std::ops::Range<usize> = 512..576;
 
 /// What `rbx`, `rbp` and `r13` to `r15` hold at the call. `r12` holds the address of the record.
@@ -14,8 +15,8 @@ const SENTINEL: u64 = 0x5e17_1e15_5e17_1e15;
 
 #[repr(C, align(64))]
 pub struct Record {
-    pub vectors: [u8; 4096],
-    pub scratch: [u64; 9],
+    vectors: [u8; 4096],
+    scratch: [u64; 9],
     saved: [u64; 5],
     pub stack: [u8; DEAD_STACK],
 }
@@ -32,6 +33,28 @@ impl Record {
             saved: [0; _],
             stack: [0; _],
         })
+    }
+
+    /// Records `call(state)`, which cannot unwind.
+    pub fn call<S>(&mut self, call: fn(&mut S), state: &mut S) {
+        extern "sysv64" fn enter<S>(call: &fn(&mut S), state: &mut S) {
+            call(state);
+        }
+        let arguments = [&raw const call as usize, &raw mut *state as usize, 0, 0, 0];
+        // SAFETY: these are the arguments that `enter` takes.
+        unsafe { self.observe(enter::<S> as _, arguments) }.unwrap();
+    }
+
+    /// The vector registers, and then the scratch registers.
+    pub fn registers(&self) -> Vec<u8> {
+        let scratch = self.scratch.map(u64::to_le_bytes);
+        [&self.vectors[FIRST_VECTOR..], scratch.as_flattened()].concat()
+    }
+
+    /// How many bytes are set below the top `kib` KiB of the dead stack.
+    pub fn set_below(&self, kib: usize) -> usize {
+        let deep = &self.stack[..DEAD_STACK - (kib << 10)];
+        deep.iter().filter(|&&byte| byte != 0).count()
     }
 
     /// Records one call, and checks that it keeps the callee-saved registers.

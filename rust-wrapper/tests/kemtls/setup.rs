@@ -1,5 +1,6 @@
 //! Seeded parties, and the same handshake as the specification runs it.
 
+use crate::support::random::array;
 use fastrand::Rng;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::handshake::{self as spec, EARLY_SUITE, Session};
@@ -9,10 +10,6 @@ use skye_specs::primitives::MlKem;
 
 pub const KEMS: [Kem; 3] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024];
 pub const SUITES: [CipherSuite; 2] = [CipherSuite::Aes128Gcm, CipherSuite::ChaCha20Poly1305];
-
-pub fn array<const N: usize>(rng: &mut Rng) -> [u8; N] {
-    std::array::from_fn(|_| rng.u8(..))
-}
 
 pub fn spec_kem(kem: Kem) -> MlKem {
     let index = KEMS.iter().position(|&known| known == kem).unwrap();

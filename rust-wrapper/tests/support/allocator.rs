@@ -1,9 +1,10 @@
-//! The system's allocator, watched: how much a thread holds, and what is in the memory that it frees.
+//! The system's allocator, watched: what a thread allocates, and what is in the memory that it frees.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
+    static COUNT: Cell<usize> = const { Cell::new(0) };
     static HELD: Cell<isize> = const { Cell::new(0) };
     static PEAK: Cell<isize> = const { Cell::new(0) };
     /// The unused part of the log of freed bytes, while there is one.
@@ -18,6 +19,7 @@ static ALLOCATOR: Watched = Watched;
 // SAFETY: every request goes to `System` unchanged.
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        COUNT.set(COUNT.get() + 1);
         HELD.set(HELD.get() + layout.size() as isize);
         PEAK.set(PEAK.get().max(HELD.get()));
         // Zeroed, so that a block is not blamed for what its last owner left in it.
@@ -38,6 +40,13 @@ unsafe impl GlobalAlloc for Watched {
     }
 }
 
+/// How many blocks `work` allocated.
+pub fn allocations(work: impl FnOnce()) -> usize {
+    let before = COUNT.get();
+    work();
+    COUNT.get() - before
+}
+
 /// The most bytes that `work` held at once.
 pub fn peak(work: impl FnOnce()) -> usize {
     let before = HELD.get();
@@ -46,8 +55,12 @@ pub fn peak(work: impl FnOnce()) -> usize {
     (PEAK.get() - before) as usize
 }
 
+/// The most bytes that this thread has held at once, if it has not called [`peak`].
+pub fn peak_so_far() -> usize {
+    PEAK.get() as usize
+}
+
 /// The contents of every block that `work` freed.
-#[allow(dead_code, reason = "its one user does not build on every target")]
 pub fn freed(work: impl FnOnce()) -> Vec<u8> {
     struct Stop;
     impl Drop for Stop {
@@ -64,4 +77,10 @@ pub fn freed(work: impl FnOnce()) -> Vec<u8> {
     assert!(room > 0, "the log is too short");
     log.truncate(log.len() - room);
     log
+}
+
+/// Whether a block that `work` freed, or that its result held, still had the first 16 bytes of `secret`.
+pub fn frees<T>(secret: &[u8], work: impl FnOnce() -> T) -> bool {
+    let log = freed(|| drop(std::hint::black_box(work())));
+    log.windows(16).any(|window| *window == secret[..16])
 }
