@@ -23,6 +23,9 @@ const CHUNK: usize = 2 * MAX_CONTENT;
 /// A write can succeed while its bytes still wait: only a flush or a close says that the transport
 /// has taken them. A read tries to send them before it waits for the peer.
 ///
+/// A read returns only with data, a close or an error, and a peer may send key updates or empty
+/// records without end. To bound the wait, give the transport a deadline for the whole call.
+///
 /// ```
 /// use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig, Stream};
 /// use std::io::{self, Read, Write};

@@ -1,5 +1,6 @@
 //! The crate against the specification, on seeded random inputs.
 
+use crate::support::allocator::allocations;
 use crate::{LONGEST, array, bytes, on_every_backend};
 use skye_crypto::kdf::Kdf;
 use skye_crypto::{Chain, ChainKey, Context, GeneralKdf, Key, MessageKey, Prk, hazmat, skye};
@@ -122,5 +123,22 @@ fn general_kdf_by_every_route() {
             .derive_key(b"secret", b"", &mut out)
             .unwrap();
         assert_eq!(out[..], spec::kdf::derive_key(b"", b"secret", b"", 32));
+    });
+}
+
+#[test]
+fn parts_and_expanding_alone_need_no_allocator() {
+    on_every_backend(|rng| {
+        let (prk, mut outs) = (array(rng), [[0; 2000]; 3]);
+        let count = allocations(|| {
+            let context = Context::new(b"label", &[b"ab", b"c"]);
+            Prk::from_bytes(&prk).expand(&context, &mut outs[0]);
+            Key::from_bytes(&[1; 16]).expand(&context, &mut outs[1]);
+            GeneralKdf::new(b"salt").derive(&prk, &context, &mut outs[2]);
+            std::hint::black_box(&outs);
+        });
+        assert_eq!(count, 0);
+        let control = allocations(|| drop(std::hint::black_box(outs.to_vec())));
+        assert_eq!(control, 1);
     });
 }

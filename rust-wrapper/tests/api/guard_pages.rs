@@ -172,3 +172,20 @@ fn keys_contexts_and_chains_against_the_fence() {
         }
     });
 }
+
+/// The kernel answers with an error where a program would be killed.
+#[test]
+fn the_byte_beyond_each_fence_cannot_be_read() {
+    use std::os::fd::AsRawFd;
+
+    let (_reader, writer) = std::io::pipe().unwrap();
+    // SAFETY: the kernel checks the address, and only reads from it.
+    let readable = |at: *const u8| unsafe { libc::write(writer.as_raw_fd(), at.cast(), 1) } == 1;
+    let mut memory = Fenced::new();
+    for (place, step) in [(Place::Start(0), -1), (Place::End(0), 1)] {
+        memory.lend(place, &[0], |byte| {
+            assert!(readable(byte.as_ptr()));
+            assert!(!readable(byte.as_ptr().wrapping_offset(step)));
+        });
+    }
+}

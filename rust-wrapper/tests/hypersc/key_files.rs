@@ -160,3 +160,26 @@ fn a_scalar_may_lack_leading_zeros_but_not_its_curve() {
     );
     assert_eq!(read("3006020101040107"), Err(UnnamedCurve));
 }
+
+#[test]
+fn a_cut_or_changed_file_never_gives_another_key() {
+    let key = Party::named("alice").key;
+    type Reader = fn(&[u8]) -> Result<PublicKey, KeyError>;
+    let secret_pem: Reader = |file| SecretKey::from_pem(file).map(|key| *key.public_key());
+    let files: [(_, Reader); _] = [
+        ("keys/public.der", PublicKey::from_der),
+        ("keys/public.pem", |file| PublicKey::from_pem(file)),
+        ("keys/alice.pem", secret_pem),
+        ("keys/secret-sec1.pem", secret_pem),
+    ];
+    for (path, read) in files {
+        let good = fixture(path);
+        for i in 0..good.len() {
+            let mut changed = good.clone();
+            changed[i] ^= 1 << (i % 8);
+            for read in [read(&good[..i]), read(&changed)].iter().flatten() {
+                assert_eq!(read, key.public_key(), "{path}, byte {i}");
+            }
+        }
+    }
+}

@@ -6,6 +6,9 @@ mod constant_time;
 mod key_files;
 mod keys;
 mod memory;
+#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+mod older_cpus;
+mod points;
 mod refusals;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod residue;

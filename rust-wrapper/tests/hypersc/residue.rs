@@ -130,3 +130,75 @@ fn the_scan_finds_what_the_curve_leaves_unaided() {
     let multiply: Call = |state| _ = black_box(P * reduce(state.key.as_bytes()));
     assert!(residue(&mut Rng::with_seed(1), multiply) > 1000);
 }
+
+/// A key's public half stays behind in the curve's own form, so this looks for the secret itself, and
+/// checks that no call goes deeper than it wipes.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
+    struct Forms {
+        key: SecretKey,
+        der: [Vec<u8>; 2],
+        pem: [String; 2],
+        wide: [u8; 64],
+    }
+    let wide: [u8; 64] = array(&mut Rng::with_seed(2));
+    let key = SecretKey::generate(&mut Tape(&wide)).unwrap();
+    let der = [key.to_pkcs8_der().to_vec(), key.to_sec1_der().to_vec()];
+    let pem = [
+        key.to_pkcs8_pem().to_string(),
+        key.to_sec1_pem().to_string(),
+    ];
+
+    // The scalar in either order, and the part of each file's base64 that holds it.
+    let reversed: Vec<u8> = key.as_bytes().iter().rev().copied().collect();
+    let base64 = |file: usize| pem[file].lines().nth(1).unwrap().as_bytes();
+    let secrets = [
+        &wide[..],
+        key.as_bytes(),
+        &reversed,
+        &base64(0)[48..],
+        &base64(1)[12..52],
+    ];
+    let pieces: Vec<_> = secrets
+        .iter()
+        .flat_map(|secret| secret.chunks(8))
+        .map(Vec::from)
+        .collect();
+
+    type Call = fn(&mut Forms);
+    let (mut state, mut record) = (
+        Box::new(Forms {
+            key,
+            der,
+            pem,
+            wide,
+        }),
+        Record::new(),
+    );
+    let mut leftovers = |call: Call| {
+        record.call(call, &mut state);
+        let bytes = [&record.stack[..], &record.registers()].concat();
+        let copies = bytes
+            .windows(8)
+            .filter(|window| pieces.iter().any(|piece| piece == window));
+        // Each wipe leaves its own return address below what it wiped.
+        (copies.count(), record.set_below(4) > 48)
+    };
+    let calls: [Call; _] = [
+        |forms| drop(black_box(SecretKey::generate(&mut Tape(&forms.wide)))),
+        |forms| drop(black_box(SecretKey::from_bytes(forms.key.as_bytes()))),
+        |forms| drop(black_box(forms.key.clone())),
+        |forms| drop(black_box(SecretKey::from_der(&forms.der[0]))),
+        |forms| drop(black_box(SecretKey::from_der(&forms.der[1]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pem[0]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pem[1]))),
+        |forms| drop(black_box(forms.key.to_pkcs8_der())),
+        |forms| drop(black_box(forms.key.to_sec1_der())),
+        |forms| drop(black_box(forms.key.to_pkcs8_pem())),
+        |forms| drop(black_box(forms.key.to_sec1_pem())),
+    ];
+    assert_eq!(calls.map(&mut leftovers), [(0, false); _]);
+    let (copies, deep) = leftovers(|forms| _ = black_box([*forms.key.as_bytes(); 256]));
+    assert!(copies > 0 && deep, "the control");
+}

@@ -1,13 +1,14 @@
 //! The heap: a peer cannot make it grow, and no secret is left in a freed block.
 
 use crate::setup::*;
-use crate::stream::transfer_a_gibibyte;
+use crate::stream::{Unreliable, transfer_a_gibibyte};
 use crate::support::allocator;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::record::{APPLICATION_DATA, HANDSHAKE, next_traffic_secret};
 use skye_specs::kemtls::schedule::{self, expand_label};
 use skye_specs::primitives::ml_kem_encaps;
 use std::collections::HashSet;
+use std::io::Read;
 
 #[test]
 fn a_gibibyte_arrives_whole_under_aes_gcm_in_constant_memory() {
@@ -107,5 +108,26 @@ fn no_freed_block_holds_a_secret() {
             frees_one(&|| drop(std::hint::black_box(needles.clone()))),
             "the control"
         );
+    }
+}
+
+#[test]
+fn a_stream_frees_no_plaintext_whether_unread_or_under_a_bad_tag() {
+    const TEXT: &[u8] = b"the meeting is moved to thursday";
+    for (setup, forged) in Setup::both_modes()
+        .iter()
+        .flat_map(|s| [(s, false), (s, true)])
+    {
+        let (_, mut server) = setup.connected();
+        server.send(&TEXT.repeat(4)).unwrap();
+        let mut input = [&setup.script().flights[1], server.outgoing()].concat();
+        *input.last_mut().unwrap() ^= u8::from(forged);
+        let client = || Stream::new(setup.client(), Unreliable::reading(&input));
+        let read_a_byte = || assert_eq!(client().read(&mut [0]).is_err(), forged);
+        assert!(!allocator::frees(TEXT, read_a_byte));
+
+        let mut kept = Vec::with_capacity(1000);
+        let read_all = move || client().read_to_end(&mut kept).unwrap_err();
+        assert_eq!(allocator::frees(TEXT, read_all), !forged, "the control");
     }
 }

@@ -143,6 +143,25 @@ fn each_bad_field_of_a_client_hello_has_its_error() {
 }
 
 #[test]
+fn a_clients_key_is_checked_before_the_callback_sees_it() {
+    let setup = Setup::mutual();
+    let [honest, _] = setup.script().epochs();
+    let (kem, key) = messages::parse_client_certificate(&honest[1].1[0]).unwrap();
+    // The callback admits only the honest key.
+    let with_first = |value: u16| [&value.to_le_bytes(), &key[2..]].concat();
+    for (kem, key, error) in [
+        (kem, with_first(3328), Error::ClientKeyRejected),
+        (kem, with_first(3329), Error::InvalidKey),
+        (kem, key[1..].to_vec(), Error::InvalidKey),
+        (MlKem::MlKem512, key.clone(), Error::InvalidKey),
+    ] {
+        let mut altered = honest.clone();
+        altered[1].1[0] = messages::client_certificate(kem, &key);
+        assert_eq!(handshake_refusal(setup.server(), &seal(&altered)), error);
+    }
+}
+
+#[test]
 fn a_server_hello_must_answer_the_offer() {
     let mut setup = Setup::anonymous();
     let hello = messages::parse_client_hello(&setup.script().flights[0][5..]).unwrap();

@@ -89,7 +89,7 @@ fn an_outdated_key_is_reported_through_the_stream() {
 /// Reads from a tape, and holds what is written until a flush. With a generator, it moves few bytes
 /// at a time and often fails. While it is stalled, every write times out.
 #[derive(Default)]
-struct Unreliable {
+pub struct Unreliable {
     input: VecDeque<u8>,
     held: Vec<u8>,
     output: Vec<u8>,
@@ -98,6 +98,13 @@ struct Unreliable {
 }
 
 impl Unreliable {
+    pub fn reading(input: &[u8]) -> Self {
+        Self {
+            input: input.to_vec().into(),
+            ..Self::default()
+        }
+    }
+
     fn allowance(&mut self, wanted: usize) -> io::Result<usize> {
         match self.rng.as_mut().map(|rng| rng.usize(..600)) {
             Some(..100) => Err(ErrorKind::Interrupted.into()),
@@ -177,10 +184,7 @@ fn no_byte_is_lost_or_doubled_by_short_and_failed_calls() {
 
 /// A client whose handshake is complete, and for which the transport holds the server's "answer".
 fn client_before_an_answer(setup: &Setup) -> Stream<Unreliable> {
-    let transport = Unreliable {
-        input: setup.script().flights[1].clone().into(),
-        ..Unreliable::default()
-    };
+    let transport = Unreliable::reading(&setup.script().flights[1]);
     let (mut stream, mut server) = (Stream::new(setup.client(), transport), setup.connected().1);
     stream.handshake().unwrap();
     server.send(b"answer").unwrap();
@@ -227,10 +231,7 @@ fn data_before_a_bad_record_is_delivered_and_then_the_error() {
     server.send(b"bad").unwrap();
     let mut input = [&setup.script().flights[1], server.outgoing()].concat();
     *input.last_mut().unwrap() ^= 1;
-    let transport = Unreliable {
-        input: input.into(),
-        ..Unreliable::default()
-    };
+    let transport = Unreliable::reading(&input);
     let (mut stream, mut data) = (Stream::new(setup.client(), transport), Vec::new());
     let error = stream.read_to_end(&mut data).unwrap_err();
     assert_eq!(
@@ -240,6 +241,48 @@ fn data_before_a_bad_record_is_delivered_and_then_the_error() {
     assert_eq!(cause(stream.write(b"x").unwrap_err()).1, Error::Decryption);
     let heard = feed(&mut setup.server(), &stream.get_ref().output);
     assert_eq!(heard, Err(Error::PeerAlert(Alert::BAD_RECORD_MAC)));
+}
+
+/// A transport whose reads time out once it has given so many bytes, as if at a deadline.
+struct Deadline(Unreliable, usize);
+
+impl Read for Deadline {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if self.1 == 0 {
+            return Err(ErrorKind::TimedOut.into());
+        }
+        let room = out.len().min(self.1);
+        self.0
+            .read(&mut out[..room])
+            .inspect(|count| self.1 -= count)
+    }
+}
+
+impl Write for Deadline {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// An idle peer may update its keys any number of times, so only the transport can end such a read.
+#[test]
+fn a_deadline_ends_a_read_of_endless_key_updates_and_loses_nothing() {
+    let setup = Setup::anonymous();
+    let (_, mut server) = setup.connected();
+    (0..1000).for_each(|_| server.update_keys().unwrap());
+    server.send(b"at last").unwrap();
+    server.close().unwrap();
+    let input = [&setup.script().flights[1], server.outgoing()].concat();
+    let transport = Deadline(Unreliable::reading(&input), input.len() / 2);
+    let mut stream = Stream::new(setup.client(), transport);
+    let error = stream.read(&mut [0]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::TimedOut);
+    stream.get_mut().1 = usize::MAX;
+    assert_eq!(io::read_to_string(stream).unwrap(), "at last");
 }
 
 /// Sends 1 GiB in which every block differs, and checks it. Each thread ends by calling `finally`.

@@ -1,5 +1,6 @@
 //! The crate gives the specification's bytes on seeded random inputs.
 
+use crate::support::backends::on_every_backend;
 use crate::{INFO, MODES, array, field, stretch};
 use fastrand::Rng;
 use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
@@ -138,7 +139,10 @@ pub fn specified_handshake(
 
 #[test]
 fn a_whole_conversation_is_the_specification_byte_for_byte() {
-    let rng = &mut Rng::with_seed(2);
+    on_every_backend(check_conversations);
+}
+
+fn check_conversations(rng: &mut Rng) {
     for mode @ (protocol, one_time) in MODES.repeat(4) {
         let seeds @ [ik_a, ik_b, opk_b, responder_seed, initiator_seed] =
             [(); 5].map(|()| array(rng));

@@ -6,6 +6,8 @@ mod constant_time;
 mod formats;
 mod handshake;
 mod limits;
+#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+mod older_cpus;
 mod points;
 mod randomness;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]

@@ -5,6 +5,7 @@
 //! checking that no step goes deeper into the stack than it wipes.
 
 use crate::agreement::specified_handshake;
+use crate::support::backends::on_every_backend;
 use crate::support::observer::Record;
 use crate::{INFO, allocator, array, stretch};
 use fastrand::Rng;
@@ -192,7 +193,10 @@ fn leftovers(
     ignore = "unoptimised code copies secrets freely: use --release"
 )]
 fn no_step_of_a_conversation_leaves_a_secret() {
-    let rng = &mut Rng::with_seed(1);
+    on_every_backend(check_conversation);
+}
+
+fn check_conversation(rng: &mut Rng) {
     let seeds = [(); 7].map(|()| array(rng));
     let (secrets, mut world) = (
         secrets(seeds),

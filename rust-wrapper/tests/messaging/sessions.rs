@@ -1,6 +1,6 @@
 //! Loss, reordering, forgery, replay and theft of the state.
 
-use crate::{INFO, MODES, Parties, established, flipped, refuses, send};
+use crate::{INFO, MODES, Parties, allocator, established, flipped, refuses, replaced, send};
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Protocol, Responder};
 use skye_crypto::session::{Error, Session, SessionId};
@@ -198,4 +198,62 @@ fn debug_output_is_the_same_whatever_the_secrets() {
     assert_eq!(format!("{pair:?}"), "KemKeyPair(<redacted>)");
     assert!(format!("{:?}", pair.decapsulate(&[0; 1568])).contains("secret: <redacted>"));
     assert!(format!("{:?}", KeyPair::from_secret(&[1; 32])).starts_with("KeyPair(<redacted>, "));
+}
+
+/// A cipher that decrypted before it checked the tag would leave the text behind.
+#[test]
+fn a_bad_tag_frees_no_plaintext() {
+    type Open<'a> = &'a mut dyn FnMut(&[u8]) -> Result<Vec<u8>, Error>;
+    const TEXT: &[u8] = b"the meeting is moved to thursday";
+    let rng = &mut Rng::with_seed(20);
+    let mut check = |from: &mut Session, open: Open| {
+        let message = send(from, TEXT, rng);
+        let forged = flipped(&message, message.len() - 1);
+        let refuse = || assert_eq!(open(&forged), Err(Error::Decryption));
+        assert!(!allocator::frees(TEXT, refuse));
+        assert!(allocator::frees(TEXT, || open(&message)), "the control");
+    };
+
+    let rng = &mut Rng::with_seed(21);
+    let mut parties = Parties::new((Protocol::Mudh, true), rng);
+    check(&mut parties.session(rng), &mut |message| {
+        Ok(Session::accept(&mut parties.bob, message, INFO)?.1)
+    });
+    // The first message begins a turn, and the second continues it.
+    let (mut alice, mut bob) = established(rng);
+    for _ in 0..2 {
+        check(&mut alice, &mut |message| bob.decrypt(message));
+    }
+}
+
+/// A saved session is not authenticated, so damage can get past `restore`.
+#[test]
+fn a_damaged_state_is_refused_or_gives_no_wrong_text() {
+    let rng = &mut Rng::with_seed(22);
+    let (mut alice, mut bob) = established(rng);
+    let late = send(&mut alice, b"text", rng);
+    bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
+    let same_turn = send(&mut alice, b"text", rng);
+    alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
+    let (new_turn, saved) = (send(&mut alice, b"text", rng), bob.save());
+
+    let mut outcomes = [0; 3];
+    for at in 0..saved.len() {
+        // The second puts each counter at its end.
+        let ones = &[0xff; 8][..8.min(saved.len() - at)];
+        for damaged in [flipped(&saved, at), replaced(&saved, at, ones)] {
+            let Ok(mut bob) = Session::restore(&damaged) else {
+                outcomes[0] += 1;
+                continue;
+            };
+            let sent = bob.encrypt_from_seed(b"", &[1; 32]);
+            assert!(matches!(sent, Ok(_) | Err(Error::ChainExhausted)));
+            for message in [&late, &same_turn, &new_turn] {
+                let text = bob.decrypt(message);
+                outcomes[1 + usize::from(text.is_ok())] += 1;
+                assert!(text.is_err() || text.unwrap() == b"text", "byte {at}");
+            }
+        }
+    }
+    assert!(!outcomes.contains(&0), "{outcomes:?}");
 }

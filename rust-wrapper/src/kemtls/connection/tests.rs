@@ -1,9 +1,14 @@
 //! A key's limit, which these tests reach by setting the record numbers.
 
 use super::*;
-use crate::kemtls::protection::RECORD_LIMIT;
+use crate::kemtls::protection::Protection;
 use crate::kemtls::record::APPLICATION_DATA;
 use crate::kemtls::{Kem, PrivateKey};
+use crate::secret::Secret;
+use skye_specs::kemtls::record::{Suite, protect};
+
+/// As in the manual. It is not the crate's constant, so that a change to that one fails here.
+const RECORD_LIMIT: u64 = 1 << 24;
 
 fn carry(from: &mut Connection, to: &mut Connection) -> Result<Vec<u8>, Error> {
     let mut data = Vec::new();
@@ -53,6 +58,34 @@ fn the_last_record_may_be_a_close() {
     client.close().unwrap();
     carry(&mut client, &mut server).unwrap();
     assert!(server.is_closed_by_peer());
+}
+
+#[test]
+fn the_last_record_may_be_an_update_that_the_caller_asks_for() {
+    let (mut client, mut server) = connected_at(RECORD_LIMIT - 1);
+    client.update_keys().unwrap();
+    client.send(b"data").unwrap();
+    assert_eq!(carry(&mut client, &mut server).unwrap(), b"data");
+}
+
+/// Two sides that both cut the number short would still understand each other.
+#[test]
+fn every_bit_of_the_record_number_reaches_the_nonce() {
+    let suites = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
+    for (suite, specified) in CipherSuite::ALL.into_iter().zip(suites) {
+        for first in (1..24).map(|bit| (1 << bit) - 1).chain([RECORD_LIMIT - 2]) {
+            let mut protection = Protection::new(suite, Secret([5; 32]));
+            protection.sequence = first;
+            let outgoing = &mut Channel::default().outgoing;
+            outgoing.protection = Some(protection);
+            for sequence in [first, first + 1] {
+                outgoing.push(APPLICATION_DATA, b"data");
+                let expected = protect(specified, [5; 32], sequence, APPLICATION_DATA, b"data");
+                assert_eq!(outgoing.waiting(), expected);
+                outgoing.consume(usize::MAX);
+            }
+        }
+    }
 }
 
 #[test]

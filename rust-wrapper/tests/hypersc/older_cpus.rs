@@ -1,0 +1,16 @@
+//! On older CPUs the dependencies choose other code, which takes other amounts of stack.
+
+use crate::support::rerun::{OLDER_CPUS, PLAIN_CPU, assert_passes_on};
+
+#[test]
+fn version_1_opens_on_each() {
+    for cpu in OLDER_CPUS {
+        assert_passes_on(cpu, "stored::version_1_opens");
+    }
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn no_secret_is_left_without_avx2_and_aes() {
+    assert_passes_on(PLAIN_CPU, "residue::no_call_leaves_a_secret");
+}

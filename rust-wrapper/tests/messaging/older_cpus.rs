@@ -1,0 +1,19 @@
+//! On older CPUs the dependencies choose other code, which takes other amounts of stack.
+
+use crate::support::rerun::{OLDER_CPUS, PLAIN_CPU, assert_passes_on};
+
+#[test]
+fn a_conversation_has_the_same_bytes_on_each() {
+    for cpu in OLDER_CPUS {
+        assert_passes_on(cpu, "formats::version_1_is_what_is_written");
+    }
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn no_secret_is_left_without_avx2_and_aes() {
+    assert_passes_on(
+        PLAIN_CPU,
+        "residue::no_step_of_a_conversation_leaves_a_secret",
+    );
+}
