@@ -1,6 +1,6 @@
 //! From checks to statuses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -84,9 +84,11 @@ pub fn run<'a>(project: &'a Project, only: Option<&str>, mode: Mode) -> Result<V
         inputs.insert(claim.id.as_str(), Inputs::of(project, claim)?);
     }
     let cells = involved.iter().map(|claim| (&*claim.id, OnceLock::new()));
+    let mut session = Session::open(project, &involved);
+    session.hurried = hurried(&involved, &inputs, &lock);
     let run = Run {
         outcomes: cells.collect(),
-        session: Session::open(project, &involved),
+        session,
         lock: &lock,
         inputs: &inputs,
         mode,
@@ -134,6 +136,22 @@ pub fn run<'a>(project: &'a Project, only: Option<&str>, mode: Mode) -> Result<V
 /// Whether a machine may lack the means to check this claim and still pass.
 fn is_locked(project: &Project, claim: &Claim) -> bool {
     project.tools[&claim.tool].optional || !claim.query.check().cpu().is_empty()
+}
+
+/// What is to enter the lock must pass in half the time, so that a slower machine can check it too.
+/// A tool's claims share work, so all its locked ones hurry if one must.
+fn hurried<'a>(
+    claims: &[&'a Claim],
+    inputs: &BTreeMap<&str, Inputs>,
+    lock: &Lock,
+) -> BTreeSet<&'a str> {
+    let locked = claims.iter().filter(|c| inputs.contains_key(&*c.id));
+    let changed = locked
+        .clone()
+        .filter(|c| inputs.get(&*c.id) != lock.claim.get(&c.id));
+    let tools: BTreeSet<_> = changed.map(|claim| &claim.tool).collect();
+    let hurried = locked.filter(|claim| tools.contains(&claim.tool));
+    hurried.map(|claim| &*claim.id).collect()
 }
 
 impl<'a> Run<'a> {

@@ -20,6 +20,8 @@ pub struct Session<'a> {
     pub runner: Runner<'a>,
     /// The claims that this run may check.
     pub claims: Vec<&'a Claim>,
+    /// The claims that get half of each time limit.
+    pub hurried: BTreeSet<&'a str>,
     pub(super) easycrypt: easycrypt::State,
     pub(super) lean: lean::State,
     pub(super) models: models::State<'a>,
@@ -42,6 +44,7 @@ impl<'a> Session<'a> {
         let mut session = Self {
             runner: Runner::new(project),
             claims: claims.to_vec(),
+            hurried: BTreeSet::new(),
             easycrypt: easycrypt::State::default(),
             lean: lean::State::default(),
             models: models::State::new(project),
@@ -128,8 +131,18 @@ impl<'a> Job<'a> {
         *locked(&self.time)
     }
 
+    /// This claim's share of a time limit.
+    pub fn allow(&self, time: Duration) -> Duration {
+        if self.session.hurried.contains(&*self.claim.id) {
+            time / 2
+        } else {
+            time
+        }
+    }
+
     pub fn run(&self, label: &str, command: &mut Command, share: Share) -> Result<Finished> {
-        let finished = self.runner().run(label, command, share, self.timeout)?;
+        let timeout = self.allow(self.timeout);
+        let finished = self.runner().run(label, command, share, timeout)?;
         *locked(&self.time) += finished.elapsed;
         Ok(finished)
     }

@@ -3,7 +3,8 @@
 //! `proofs/coverage.toml` points each cell at claims or at tests, and the cell's words come from
 //! those. A function in no row is an error, and so is a pointer to nothing.
 
-mod functions;
+mod api;
+mod macros;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -14,7 +15,6 @@ use serde::Deserialize;
 
 use crate::claims::{self, Claim, Manifest, Verdict};
 use crate::{files, tools};
-use functions::Functions;
 
 const PATH: &str = "proofs/coverage.toml";
 const PAGE: &str = "docs/soundness.md";
@@ -54,33 +54,40 @@ pub fn page(root: &Path) -> Result<String> {
     let tools = files::read_toml(root, tools::PATH)?;
     let manifest = Manifest::parse(&files::read(&root.join(claims::PATH))?, &tools)?;
     let table: Table = files::read_toml(root, PATH)?;
-    let text = table
-        .render(&manifest, Functions::read(root)?)
-        .context(PATH)?;
+    let text = table.render(root, &manifest).context(PATH)?;
     let page = files::read(&root.join(PAGE))?;
     let parts = page.split_once(START).zip(page.split_once(END));
     let ((before, _), (_, after)) = parts.with_context(|| format!("{PAGE} lacks its markers"))?;
     Ok(format!("{before}{START}\n{text}\n{END}{after}"))
 }
 
+fn parse(root: &Path, file: &str) -> Result<syn::File> {
+    syn::parse_file(&files::read(&root.join(file))?).with_context(|| file.to_owned())
+}
+
+fn is_test(item: &syn::Item) -> bool {
+    matches!(item, syn::Item::Fn(item) if item.attrs.iter().any(|a| a.path().is_ident("test")))
+}
+
 impl Table {
-    fn render(&self, manifest: &Manifest, mut functions: Functions) -> Result<String> {
+    fn render(&self, root: &Path, manifest: &Manifest) -> Result<String> {
+        let mut functions = api::functions(root)?;
         let mut text = format!("| Functions | {} |\n", self.properties.join(" | "));
         text += &format!("|---{}|\n", "|---".repeat(self.properties.len()));
         for row in &self.row {
-            text += &format!("| {} |", row.take(&mut functions.public)?);
+            text += &format!("| {} |", row.take(&mut functions)?);
             for property in row.cells.keys() {
                 let known = self.properties.contains(property);
                 ensure!(known, "there is no property `{property}`");
             }
             for property in &self.properties {
                 let cell = row.cells.get(property);
-                let cell = cell.map(|cell| cell.render(manifest, &functions.tested));
+                let cell = cell.map(|cell| cell.render(root, manifest));
                 text += &format!(" {} |", cell.transpose()?.unwrap_or("Neither".into()));
             }
             text += "\n";
         }
-        let left = Vec::from_iter(functions.public).join(", ");
+        let left = Vec::from_iter(functions).join(", ");
         ensure!(left.is_empty(), "no row has {left}");
         Ok(text)
     }
@@ -113,7 +120,7 @@ impl Row {
 }
 
 impl Cell {
-    fn render(&self, manifest: &Manifest, tested: &BTreeSet<String>) -> Result<String> {
+    fn render(&self, root: &Path, manifest: &Manifest) -> Result<String> {
         let mut proofs = Vec::new();
         for pattern in &self.claims {
             let holding = manifest
@@ -135,7 +142,8 @@ impl Cell {
             ));
         }
         if let Some(file) = &self.tests {
-            ensure!(tested.contains(file), "{file} has no test");
+            let tested = parse(root, file)?.items.iter().any(is_test);
+            ensure!(tested, "{file} has no test");
             parts.push(format!("[Tested](../{file})"));
         }
         ensure!(!parts.is_empty(), "a cell has neither claims nor tests");

@@ -43,6 +43,18 @@ fn every_file_is_checked_once_and_without_a_cache() {
 }
 
 #[test]
+fn a_changed_proof_must_pass_at_half_the_solvers_time_out() {
+    let project = project();
+    project.write(HELPER, "op changed = 1.");
+    for limit in ["-timeout 10 ", "-timeout 20 "] {
+        project.remove("calls.txt");
+        project.run("prove").exits(0);
+        let calls = project.read("calls.txt");
+        assert!(calls.lines().all(|call| call.contains(limit)), "{calls}");
+    }
+}
+
+#[test]
 fn a_gap_in_a_file_that_nothing_imports_fails() {
     let project = project();
     for (text, reason) in [

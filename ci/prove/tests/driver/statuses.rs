@@ -188,6 +188,13 @@ fn a_time_out_fails_and_kills_the_process_group() {
 }
 
 #[test]
+fn a_claim_enters_the_lock_only_if_half_its_time_is_enough() {
+    let check = "timeout = 4\ncheck.test = { run = 'sleep 3', inputs = ['ci'] }";
+    let project = Fixture::with_claims(&claim("slow", "stub", check));
+    project.run("prove").fails_with("timed out after");
+}
+
+#[test]
 fn an_interrupt_kills_the_process_group() {
     let project = Fixture::with_claims(&claim("slow", "shell", SPAWNS));
     let mut driver = project.bare("prove").stderr(Stdio::null()).spawn().unwrap();

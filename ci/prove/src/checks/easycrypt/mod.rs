@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -29,7 +30,8 @@ const SOURCES: [&str; 2] = [
 /// This module: a check under other flags or other rules is another check.
 const RULES: &str = "ci/prove/src/checks/easycrypt";
 const LIBRARY_VARIABLE: &str = "JASMIN_ECLIB";
-const PROVER_FLAGS: [&str; 6] = ["-p", "Z3", "-p", "CVC5", "-timeout", "20"];
+const SOLVERS: [&str; 4] = ["-p", "Z3", "-p", "CVC5"];
+const SOLVER_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// `exit` ends a file early, and `fail` lets a command go wrong.
 const LANGUAGE: Language = Language {
@@ -169,7 +171,8 @@ impl Sources {
     fn compile(&self, job: &Job, file: &Path) -> Result<String> {
         let mut command = job.runner().command(TOOL);
         command.args(["compile", "-script", "-no-eco", "-pp-width", "100"]);
-        command.args(PROVER_FLAGS);
+        let seconds = job.allow(SOLVER_TIMEOUT).as_secs().to_string();
+        command.args(SOLVERS).args(["-timeout", &seconds]);
         command.args(&job.session.easycrypt.arguments);
         let directories = self.0.iter().filter_map(|path| Path::new(path).parent());
         for directory in BTreeSet::from_iter(directories) {
