@@ -1,4 +1,39 @@
-#![doc = include_str!("../README.md")]
+//! Fast key derivation, key agreement and signcryption, on x86-64 assembly that is proved equal to a
+//! short specification.
+//!
+//! | You have | Use |
+//! |---|---|
+//! | Three or four X25519 outputs, **all secret and independent** | [`skye()`] |
+//! | One secret of any length, not a password | [`GeneralKdf`] |
+//! | 16 uniformly random bytes | [`Key`], or a [`Reader`] for output in pieces |
+//! | The same, and a key is needed for each message | [`Chain`] |
+//! | A conversation with a peer who may be offline | `session`, or `mudh` for the handshake alone |
+//! | One message, and its receivers' P-256 keys | `hypersc` |
+//! | A byte stream to a server whose key you hold | `kemtls` |
+//!
+//! ```
+//! use skye_crypto::{Context, GeneralKdf};
+//!
+//! let prk = GeneralKdf::new(b"salt").extract(b"stands for a secret that nobody can guess");
+//! let (mut sending, mut receiving) = ([0; 32], [0; 32]);
+//! prk.expand(&Context::new(b"example v1", &[b"alice", b"bob"]), &mut sending);
+//! prk.expand(&Context::new(b"example v1", &[b"bob", b"alice"]), &mut receiving);
+//! assert_ne!(sending, receiving);
+//! ```
+//!
+//! # Features
+//!
+//! The core is `no_std` and needs no allocator. Each protocol is a module behind a feature of the same
+//! name, and needs `alloc`. Feature `std` adds `kemtls::Stream`, and `full` turns everything on.
+//!
+//! # What is guaranteed
+//!
+//! The proofs cover the assembly, which runs on x86-64 Linux with AVX2 and AES-NI; [`Backend`] tells
+//! whether it is in use. The Rust in this crate is tested and not proved, and the protocols' proofs
+//! are about hand-written models. Everything but `mudh` and `kemtls` assumes that ButterKnife, a young
+//! design with 128-bit keys, is a PRF. Nothing here has had an outside audit. The package's
+//! `docs/soundness.md` has the whole list.
+
 #![no_std]
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
@@ -38,3 +73,7 @@ pub use kdf;
 pub use rand_core;
 pub use reader::Reader;
 pub use skye::skye;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
