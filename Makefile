@@ -2,6 +2,8 @@
 
 DRIVER = cargo run --package skye-prove --
 FLAGS = $(if $(ONLY),--only "$$ONLY") $(if $(JOBS),--jobs "$$JOBS")
+# Unexpanded, so that a pattern keeps its dollar signs.
+override ONLY := $(value ONLY)
 export ONLY JOBS
 
 .PHONY: help test prove pin generate mutants bench oracle lint
