@@ -60,7 +60,7 @@ impl Backend {
     /// # Errors
     ///
     /// [`Error::NoProvedBackend`]. The crate then goes on working with the portable back end, so a
-    /// program that must not run unproved code has to stop.
+    /// program that must not use it has to stop. The Rust around a back end is never proved.
     pub fn require_proved() -> Result<(), Error> {
         low::require_proved()
     }

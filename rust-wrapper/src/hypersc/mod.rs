@@ -1,8 +1,8 @@
 //! HyperSC: signcryption on P-256, for one receiver or many.
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
-//! repair of a published scheme, and has had no outside audit. `docs/hypersc.md` has the formats and
-//! says what is proved.
+//! repair of a published scheme, whose unforgeability is shown only in a symbolic model, and has had
+//! no outside audit. `docs/hypersc.md` has the formats and says what is proved.
 //!
 //! ```
 //! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};
