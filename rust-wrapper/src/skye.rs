@@ -13,6 +13,14 @@ use core::hint::black_box;
 /// four. So it does not replace HKDF where a handshake must survive the leak of some of its keys.
 /// There, join the samples and give them to [`GeneralKdf`](crate::GeneralKdf).
 ///
+/// ```
+/// // Stand-ins for three X25519 outputs.
+/// let samples = [[1; 32], [2; 32], [4; 32]];
+/// let mut key = [0; 32];
+/// skye_crypto::skye(&samples, &skye_crypto::Context::new(b"example v1", &[]), &mut key)?;
+/// # Ok::<(), skye_crypto::Error>(())
+/// ```
+///
 /// # Errors
 ///
 /// [`Error::SampleCount`], [`Error::ZeroSample`] or [`Error::RepeatedSample`], the first that applies.

@@ -181,7 +181,7 @@ impl<'a> Scratch<'a> {
 
     fn try_claims(&mut self, mutant: &'a Mutant, claims: &'a str, reason: &Regex) -> Result<Fate> {
         for claims in mutant.regenerate.as_deref().into_iter().chain([claims]) {
-            if let Some(advice) = self.missing_tool(claims)? {
+            if let Some(advice) = self.missing_tool(claims)?.filter(|_| !mutant.lean_only) {
                 return Ok(Fate::Skipped(advice));
             }
         }

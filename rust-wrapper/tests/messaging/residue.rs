@@ -17,10 +17,9 @@ use skye_specs::{chain, mudh, session};
 use std::collections::HashSet;
 use std::hint::black_box;
 
-const PQ: Protocol = Protocol::PqMudh;
-
 #[derive(Default)]
 struct World {
+    has_kem: bool,
     /// IK_A, IK_B, OPK_B, the responder's seed, the initiator's, and two ratchet keys.
     seeds: [[u8; 32]; 7],
     identity: Option<Identity>,
@@ -32,6 +31,10 @@ struct World {
 }
 
 impl World {
+    fn protocol(&self) -> Protocol {
+        [Protocol::Mudh, Protocol::PqMudh][usize::from(self.has_kem)]
+    }
+
     fn send(&mut self, from: usize, len: usize) {
         let session = self.sessions[from].as_mut().unwrap();
         self.sent.push(
@@ -51,7 +54,7 @@ impl World {
 }
 
 /// The first and last 16 bytes of every secret in the conversation.
-fn secrets(seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
+fn secrets(protocol: Protocol, seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
     let [ik_a, ik_b, opk, responder, initiator, ratchet_a, ratchet_b] = seeds;
     let (ek, spk, m) = (
         stretch(&initiator, "ek"),
@@ -63,7 +66,8 @@ fn secrets(seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
     let t = mudh::transcript([ik_a, ik_b, ek, spk].map(public_key), Some(public_key(opk)));
     let pairs = [(ik_a, spk), (ek, ik_b), (ek, spk), (ek, opk)].map(|(a, b)| (a, public_key(b)));
     let z = mudh::weighted_sum(mudh::weights(&t), &pairs).unwrap();
-    let (_, _, mut rk) = specified_handshake((PQ, true), [ik_a, ik_b, opk, responder, initiator]);
+    let (_, _, mut rk) =
+        specified_handshake((protocol, true), [ik_a, ik_b, opk, responder, initiator]);
 
     let mut all = vec![kem_seed.to_vec()];
     all.extend(
@@ -105,7 +109,7 @@ const STEPS: &[(&str, usize, Step)] = &[
     ("responder", 12, |w| {
         w.responder = Some(Responder::from_seed(
             &Identity::from_seed(&w.seeds[1]),
-            PQ,
+            w.protocol(),
             &w.seeds[3],
         ));
     }),
@@ -119,7 +123,8 @@ const STEPS: &[(&str, usize, Step)] = &[
     }),
     ("initiate, without a session", 16, |w| {
         let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
-        let (_, first) = initiate_from_seed(identity, bundle, PQ, INFO, &w.seeds[4]).unwrap();
+        let (_, first) =
+            initiate_from_seed(identity, bundle, w.protocol(), INFO, &w.seeds[4]).unwrap();
         w.first = Some(first);
     }),
     ("respond, without a session", 16, |w| {
@@ -128,7 +133,8 @@ const STEPS: &[(&str, usize, Step)] = &[
     }),
     ("initiate", 16, |w| {
         let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
-        w.sessions[0] = Session::initiate_from_seed(identity, bundle, PQ, INFO, &w.seeds[4]).ok();
+        w.sessions[0] =
+            Session::initiate_from_seed(identity, bundle, w.protocol(), INFO, &w.seeds[4]).ok();
     }),
     ("send, beginning a turn", 2, |w| w.send(0, 16)),
     ("send", 2, |w| w.send(0, 16)),
@@ -193,18 +199,20 @@ fn leftovers(
     ignore = "unoptimised code copies secrets freely: use --release"
 )]
 fn no_step_of_a_conversation_leaves_a_secret() {
-    on_every_backend(check_conversation);
+    on_every_backend(|rng| {
+        check_conversation(rng, false);
+        check_conversation(rng, true);
+    });
 }
 
-fn check_conversation(rng: &mut Rng) {
+fn check_conversation(rng: &mut Rng, has_kem: bool) {
     let seeds = [(); 7].map(|()| array(rng));
-    let (secrets, mut world) = (
-        secrets(seeds),
-        Box::new(World {
-            seeds,
-            ..World::default()
-        }),
-    );
+    let mut world = Box::new(World {
+        has_kem,
+        seeds,
+        ..World::default()
+    });
+    let secrets = secrets(world.protocol(), seeds);
     let mut faults = Vec::new();
     for &(name, kib, step) in STEPS {
         let (found, deep) = leftovers(&mut world, &secrets, kib, step);
@@ -213,7 +221,7 @@ fn check_conversation(rng: &mut Rng) {
             faults.push((name, found, deep));
         }
     }
-    assert_eq!(faults, []);
+    assert_eq!(faults, [], "{:?}", world.protocol());
 
     let careless: Step = |w| drop(black_box(black_box([w.seeds[0]; 256]).to_vec()));
     let ([stack, _, heap], deep) = leftovers(&mut world, &secrets, 2, careless);

@@ -23,6 +23,14 @@ fn a_caught_fault_is_killed_in_a_copy() {
 }
 
 #[test]
+fn a_mutant_that_hides_a_tool_is_not_skipped_for_lack_of_it() {
+    let project = project("true", "false", "changed since its last check");
+    project.edit("ci/mutants.toml", "claim =", "lean_only = true\nclaim =");
+    let run = project.run_bare("mutants");
+    run.exits(0).says("1 killed, 0 survived, 0 skipped");
+}
+
+#[test]
 fn a_fault_that_passes_or_fails_otherwise_survives() {
     let harmless = project("true", "very true", "cannot prove").run("mutants");
     harmless.exits(1).says("0 killed, 1 survived");
