@@ -9,9 +9,9 @@ use crate::secret::Secret;
 use core::hint::black_box;
 use rand_core::TryCryptoRng;
 
-/// More stack than a chain step and AES-GCM take.
+/// More stack than a chain step and AES-GCM take. The most is over 9 KiB, where `aes` uses AVX-512.
 #[cfg(feature = "session")]
-pub(crate) const SYMMETRIC: usize = 8 * KIB;
+pub(crate) const SYMMETRIC: usize = 12 * KIB;
 /// More than any operation on Curve25519 takes.
 pub(crate) const CURVE: usize = 32 * KIB;
 /// More than any operation of ML-KEM-1024 takes.
