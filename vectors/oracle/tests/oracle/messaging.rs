@@ -9,9 +9,9 @@ use skye_specs::primitives::{hkdf_expand, sha256};
 #[test]
 fn every_implementation_gives_the_known_answers() {
     check_vectors(concat!(
-        include_str!("../../../../vectors/mudh.jsonl"),
-        include_str!("../../../../vectors/pqmudh.jsonl"),
-        include_str!("../../../../vectors/session.jsonl"),
+        include_str!("../../../mudh.jsonl"),
+        include_str!("../../../pqmudh.jsonl"),
+        include_str!("../../../session.jsonl"),
     ));
 }
 

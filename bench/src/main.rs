@@ -34,8 +34,7 @@ fn main() -> Result<()> {
         _ => bail!(USAGE),
     };
     let root = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .ancestors()
-        .nth(2)
+        .parent()
         .context("no root")?;
     let target = env::var_os("CARGO_TARGET_DIR").map_or(root.join("target"), PathBuf::from);
     let target = std::path::absolute(target)?;

@@ -4,7 +4,7 @@ use crate::{ask_all, check_vectors};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-const VECTORS: &str = include_str!("../../../../vectors/hypersc.jsonl");
+const VECTORS: &str = include_str!("../../../hypersc.jsonl");
 
 fn lines(requests: &[Value]) -> String {
     requests.iter().map(|line| format!("{line}\n")).collect()
