@@ -1,4 +1,4 @@
-# docs/proving.md describes the targets and their flags.
+# docs/reference/proving.md describes the targets and their flags.
 
 DRIVER = cargo run --package skye-prove --
 FLAGS = $(if $(ONLY),--only "$$ONLY") $(if $(JOBS),--jobs "$$JOBS")

@@ -1,4 +1,4 @@
-//! Times skye-crypto beside its peers, and writes `target/bench.tsv`. `docs/performance.md` has the
+//! Times skye-crypto beside its peers, and writes `target/bench.tsv`. `docs/reference/performance.md` has the
 //! method.
 
 mod measure;
@@ -81,10 +81,10 @@ fn main() -> Result<()> {
     write(target.join("bench.tsv"), &report::tsv(&outcomes))?;
 
     if update_docs {
-        let page = root.join("docs/performance.md");
+        let page = root.join("docs/reference/performance.md");
         let text = fs::read_to_string(&page).context("cannot read the performance page")?;
         write(
-            root.join("docs/performance.svg"),
+            root.join("docs/reference/performance.svg"),
             &plot::svg(&series, &lab.timings)?,
         )?;
         write(page, &report::splice(&text, &figures)?)?;

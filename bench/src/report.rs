@@ -180,7 +180,7 @@ mod tests {
 
     #[test]
     fn only_the_figures_of_the_page_are_replaced() {
-        let page = include_str!("../../docs/performance.md");
+        let page = include_str!("../../docs/reference/performance.md");
         let (first, second) = (
             splice(page, "FIRST").unwrap(),
             splice(page, "SECOND").unwrap(),

@@ -32,7 +32,7 @@
 //! whether it is in use. The Rust in this crate is tested and not proved, and the protocols' proofs
 //! are about hand-written models. Everything but `mudh` and `kemtls` assumes that ButterKnife, a young
 //! design with 128-bit keys, is a PRF. Nothing here has had an outside audit. The package's
-//! `docs/soundness.md` has the whole list.
+//! `docs/assurance/soundness.md` has the whole list.
 
 #![no_std]
 #![deny(unsafe_code)]

@@ -2,7 +2,7 @@
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
 //! repair of a published scheme, whose unforgeability is shown only in a symbolic model, and has had
-//! no outside audit. `docs/hypersc.md` has the formats and says what is proved.
+//! no outside audit. `docs/reference/hypersc.md` has the formats and says what is proved.
 //!
 //! ```
 //! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};

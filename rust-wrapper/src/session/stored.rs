@@ -1,4 +1,4 @@
-//! A session's stored form. `docs/messaging.md` has the layout.
+//! A session's stored form. `docs/reference/messaging.md` has the layout.
 
 use super::ratchet::{Ratchet, Receiving, Sending};
 use super::skipped::Skipped;

@@ -226,7 +226,7 @@ fn a_closed_side_still_receives_and_bytes_after_a_close_are_ignored() {
 
 #[test]
 fn the_sizes_are_those_of_the_manual() {
-    let manual = include_str!("../../../docs/kemtls.md");
+    let manual = include_str!("../../../docs/reference/kemtls.md");
     for (kem, name) in KEMS.into_iter().zip(["512", "768", "1024"]) {
         for (client_kem, mode) in [(None, "server only"), (Some(kem), "mutual")] {
             let script = Setup::new(0, kem, client_kem, SUITES[0]).script();

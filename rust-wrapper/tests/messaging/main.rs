@@ -60,7 +60,7 @@ fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
     replaced(bytes, at, &[bytes[at] ^ (1 << (at % 8))])
 }
 
-/// What a seed stands for, by the rule in docs/messaging.md.
+/// What a seed stands for, by the rule in docs/reference/messaging.md.
 fn stretch<const N: usize>(seed: &[u8; 32], purpose: &str) -> [u8; N] {
     let (prk, mut out) = (hkdf::Hkdf::<sha2::Sha256>::from_prk(seed).unwrap(), [0; N]);
     let info = format!("skye-crypto mudh seed v1 {purpose}");

@@ -17,7 +17,7 @@ use crate::claims::{self, Claim, Manifest, Verdict};
 use crate::{files, tools};
 
 const PATH: &str = "proofs/coverage.toml";
-const PAGE: &str = "docs/soundness.md";
+const PAGE: &str = "docs/assurance/soundness.md";
 const START: &str = "<!-- `make generate` writes from here -->\n";
 const END: &str = "<!-- to here. -->";
 
@@ -144,7 +144,7 @@ impl Cell {
         if let Some(file) = &self.tests {
             let tested = parse(root, file)?.items.iter().any(is_test);
             ensure!(tested, "{file} has no test");
-            parts.push(format!("[Tested](../{file})"));
+            parts.push(format!("[Tested](../../{file})"));
         }
         ensure!(!parts.is_empty(), "a cell has neither claims nor tests");
         Ok(parts.join(". "))

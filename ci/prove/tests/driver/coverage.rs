@@ -9,7 +9,7 @@ const TESTS: &str = "rust-wrapper/tests/keys.rs";
 fn project() -> Fixture {
     let project = Fixture::new();
     let page = "A\n<!-- `make generate` writes from here -->\nold\n<!-- to here. -->\nB\n";
-    project.write("docs/soundness.md", page);
+    project.write("docs/assurance/soundness.md", page);
     project.write(SOURCE, "impl Key { pub fn a() {} pub fn b() {} fn c() {} }");
     project.write(TESTS, "#[test] fn works() {}");
     let table = format!(
@@ -23,7 +23,7 @@ fn project() -> Fixture {
 #[test]
 fn a_cell_names_its_claims_their_tool_and_its_tests() {
     let row = format!(
-        "| `Key::{{a, b}}` | **Proved** of the model: `alpha` (stub). [Tested](../{TESTS}) | Neither |\n\
+        "| `Key::{{a, b}}` | **Proved** of the model: `alpha` (stub). [Tested](../../{TESTS}) | Neither |\n\
         \n<!-- to here. -->\nB\n"
     );
     project().run("coverage").exits(0).says(&row);
