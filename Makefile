@@ -1,10 +1,14 @@
 # docs/reference/proving.md describes the targets and their flags.
 
 DRIVER = cargo run --package skye-prove --
-FLAGS = $(if $(ONLY),--only "$$ONLY") $(if $(JOBS),--jobs "$$JOBS")
-# Unexpanded, so that a pattern keeps its dollar signs.
+FLAGS = --only="$$ONLY" --jobs="$$JOBS" --strict="$$STRICT"
+# Unexpanded, so that a pattern keeps its dollar signs, and the driver sees each value as it was typed.
 override ONLY := $(value ONLY)
-export ONLY JOBS
+override JOBS := $(value JOBS)
+override STRICT := $(value STRICT)
+export ONLY JOBS STRICT
+$(foreach flag,only jobs strict Only Jobs Strict,$(if $(filter command,$(origin $(flag))),\
+    $(error $(flag)= would be ignored: the flags are ONLY, JOBS and STRICT)))
 
 .PHONY: help test prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
@@ -21,7 +25,7 @@ test: ## Run the tests
 	    -- --skip guard_pages
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; JOBS=n)
-	@$(DRIVER) prove $(FLAGS) $(if $(filter-out 0,$(STRICT)),--strict)
+	@$(DRIVER) prove $(FLAGS)
 
 pin: ## Check the claims and record their statements, after adding or changing one (ONLY=pattern)
 	@$(DRIVER) pin $(FLAGS)

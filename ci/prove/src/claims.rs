@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU32;
 
-use anyhow::{Context, ensure};
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::checks::Query;
@@ -132,26 +130,4 @@ impl Claim {
         }
         check.validate(manifest).err().map(|why| why.to_string())
     }
-}
-
-/// The items whose id contains `only`: a regular expression in which `*` stands for any text and
-/// `,` separates alternatives. It is an error if there are none.
-pub fn select<'a, T>(
-    items: impl IntoIterator<Item = &'a T>,
-    id: impl Fn(&T) -> &str,
-    only: Option<&str>,
-) -> anyhow::Result<Vec<&'a T>> {
-    let only = only.unwrap_or_default();
-    let pattern = only.replace(".*", "*").replace('*', ".*").replace(',', "|");
-    let pattern = Regex::new(&pattern).with_context(|| format!("ONLY={only}"))?;
-    let (chosen, others): (Vec<_>, Vec<_>) = items
-        .into_iter()
-        .partition(|item| pattern.is_match(id(item)));
-    let others: Vec<_> = others.into_iter().map(&id).collect();
-    ensure!(
-        !chosen.is_empty(),
-        "ONLY={only} matches none of: {}",
-        others.join(", ")
-    );
-    Ok(chosen)
 }

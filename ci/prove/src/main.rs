@@ -1,6 +1,5 @@
 //! The command line. The Makefile is the interface that users see.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use skye_prove::project::Project;
 use skye_prove::prove::{self, Mode};
-use skye_prove::{checks, coverage, mutants, process, report};
+use skye_prove::{checks, coverage, flags, mutants, process, report};
 
 /// Checks the claims in proofs/claims.toml.
 #[derive(Parser)]
@@ -21,7 +20,10 @@ struct Arguments {
     only: Option<String>,
     /// How many provers run at once [default: the number of cores].
     #[arg(long, global = true)]
-    jobs: Option<NonZeroUsize>,
+    jobs: Option<String>,
+    /// Fail if a claim or a mutant could not be checked on this machine.
+    #[arg(long, global = true, num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    strict: Option<String>,
     #[command(subcommand)]
     action: Action,
 }
@@ -29,11 +31,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Action {
     /// Check the claims.
-    Prove {
-        /// Fail if a claim could not be re-checked.
-        #[arg(long)]
-        strict: bool,
-    },
+    Prove,
     /// Check the claims, and record their statements as the provers now print them.
     Pin,
     /// Rewrite the generated files.
@@ -46,23 +44,28 @@ enum Action {
 
 fn run(arguments: Arguments) -> Result<bool> {
     process::stop_children_on_signal()?;
+    let pin = matches!(arguments.action, Action::Pin);
+    if pin || matches!(arguments.action, Action::Prove) {
+        report::withdraw(&arguments.root)?;
+    }
+    let only = arguments.only.as_deref().filter(|only| !only.is_empty());
+    let strict = flags::strict(&arguments.strict.unwrap_or_default())?;
+    let jobs = flags::jobs(&arguments.jobs.unwrap_or_default())?;
     // Not before it is needed: a claim runs `coverage` while the project is held.
-    let open = || Project::open(&arguments.root, arguments.jobs);
-    let only = arguments.only.as_deref();
-    let mode = match arguments.action {
-        Action::Prove { strict: false } => Mode::Check,
-        Action::Prove { strict: true } => Mode::Strict,
-        Action::Pin => Mode::Pin,
-        Action::Generate => return checks::generated::rewrite(&open()?, only).map(|()| true),
-        Action::Mutants => return mutants::run(&open()?, only),
+    let open = || Project::open(&arguments.root, jobs);
+    match arguments.action {
+        Action::Prove | Action::Pin => {
+            let project = open()?;
+            let outcomes = prove::run(&project, only, Mode { strict, pin })?;
+            report::publish(&project, &outcomes, only, strict)
+        }
+        Action::Generate => checks::generated::rewrite(&open()?, only).map(|()| true),
+        Action::Mutants => mutants::run(&open()?, only, strict),
         Action::Coverage => {
             print!("{}", coverage::page(&arguments.root)?);
-            return Ok(true);
+            Ok(true)
         }
-    };
-    let project = open()?;
-    let outcomes = prove::run(&project, only, mode)?;
-    report::publish(&project, &outcomes, only, mode == Mode::Strict)
+    }
 }
 
 fn main() -> ExitCode {

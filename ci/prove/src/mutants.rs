@@ -13,7 +13,7 @@ use crate::checks::generated;
 use crate::process::{Finished, Runner, Share};
 use crate::project::Project;
 use crate::prove::{self, Status};
-use crate::{claims, files, tools};
+use crate::{files, pattern, tools};
 
 const PATH: &str = "ci/mutants.toml";
 const LAKE: &str = "proofs/lean/.lake";
@@ -61,10 +61,11 @@ struct Scratch<'a> {
     passing: BTreeSet<&'a str>,
 }
 
-/// Returns whether no mutant survived.
-pub fn run(project: &Project, only: Option<&str>) -> Result<bool> {
+/// Returns whether no mutant survived and, if `strict`, none was skipped.
+pub fn run(project: &Project, only: Option<&str>, strict: bool) -> Result<bool> {
     let table: Table = files::read_toml(&project.root, PATH)?;
-    let mutants = claims::select(&table.mutant, |mutant| &mutant.id, only)?;
+    let mutants = pattern::select(&table.mutant, |mutant| &mutant.id, only).context("ONLY")?;
+    ensure!(!mutants.is_empty(), "{PATH} has no mutants");
     let mut scratch = Scratch::new(project)?;
     let (mut killed, mut survived, mut skipped) = (0, 0, 0);
     for mutant in mutants {
@@ -81,7 +82,11 @@ pub fn run(project: &Project, only: Option<&str>) -> Result<bool> {
         println!("Partial run: ONLY={only}.");
     }
     println!("{killed} killed, {survived} survived, {skipped} skipped");
-    Ok(survived == 0)
+    let unchecked = strict && skipped > 0;
+    if unchecked {
+        println!("STRICT=1: a mutant that is skipped fails the run.");
+    }
+    Ok(survived == 0 && !unchecked)
 }
 
 impl<'a> Scratch<'a> {
@@ -114,7 +119,7 @@ impl<'a> Scratch<'a> {
     }
 
     fn open(&self, lean_only: bool) -> Result<Project> {
-        let mut project = Project::open(&self.directory.join("tree"), Some(self.original.jobs))?;
+        let mut project = Project::open(&self.directory.join("tree"), self.original.jobs)?;
         project.progress = false;
         // Cargo goes by file times, and would take a mutant's build for the original's.
         let cargo = self.directory.join("cargo");
@@ -132,7 +137,7 @@ impl<'a> Scratch<'a> {
             eprintln!("checking {claims} without a fault");
             self.restore()?;
             let project = self.open(false)?;
-            let outcomes = prove::run(&project, Some(claims), prove::Mode::Check)?;
+            let outcomes = prove::run(&project, Some(claims), prove::Mode::default())?;
             if let Some(bad) = outcomes.iter().find(|o| !o.status.passes(false)) {
                 bail!("{} fails without a fault: {}", bad.claim.id, bad.reason);
             }
@@ -190,7 +195,7 @@ impl<'a> Scratch<'a> {
         if let Some(generators) = &mutant.regenerate {
             generated::rewrite(&project, Some(generators))?;
         }
-        let mut outcomes = prove::run(&project, Some(claims), prove::Mode::Check)?;
+        let mut outcomes = prove::run(&project, Some(claims), prove::Mode::default())?;
         outcomes.retain(|outcome| matches!(outcome.status, Status::Failed | Status::Stale));
         for outcome in &outcomes {
             if let Some(line) = outcome.reason.lines().find(|line| reason.is_match(line)) {

@@ -30,18 +30,17 @@ pub struct Project {
 
 impl Project {
     /// Reads the claims and tools, then waits until no other run uses this checkout.
-    pub fn open(root: &Path, jobs: Option<NonZeroUsize>) -> Result<Self> {
+    pub fn open(root: &Path, jobs: NonZeroUsize) -> Result<Self> {
         let root = fs::canonicalize(root).with_context(|| root.display().to_string())?;
         let tools = files::read_toml(&root, tools::PATH)?;
         let manifest = Manifest::parse(&files::read(&root.join(claims::PATH))?, &tools)
             .context(claims::PATH)?;
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
         Ok(Self {
             _exclusive: files::lock(&root.join(WORK).join("running"))?,
             root,
             manifest,
             tools,
-            jobs: jobs.unwrap_or(cores),
+            jobs,
             environment: BTreeMap::new(),
             progress: true,
         })

@@ -8,10 +8,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use crate::checks::{Job, Session};
-use crate::claims::{self, Claim};
+use crate::claims::Claim;
 use crate::lock::{Inputs, Lock};
+use crate::pattern;
 use crate::project::Project;
-use crate::report;
 use crate::statements::{self, Statements};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,13 +52,12 @@ pub struct Outcome<'a> {
     printed: Statements,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mode {
-    Check,
+#[derive(Clone, Copy, Default)]
+pub struct Mode {
     /// Nothing may rest on the lock, not even a claim that a chosen one needs.
-    Strict,
+    pub strict: bool,
     /// Records the claims' statements in place of comparing them.
-    Pin,
+    pub pin: bool,
 }
 
 struct Run<'a> {
@@ -71,10 +70,9 @@ struct Run<'a> {
 
 /// Checks the chosen claims and updates the lock.
 pub fn run<'a>(project: &'a Project, only: Option<&str>, mode: Mode) -> Result<Vec<Outcome<'a>>> {
-    report::withdraw(project)?;
-    let pin = mode == Mode::Pin;
+    let pin = mode.pin;
     let manifest = &project.manifest;
-    let chosen = claims::select(&manifest.claims, |claim| &claim.id, only)?;
+    let chosen = pattern::select(&manifest.claims, |claim| &claim.id, only).context("ONLY")?;
     let needs = chosen.iter().flat_map(|claim| manifest.needs(claim));
     let involved: Vec<_> = needs.chain(chosen.iter().copied()).collect();
 
@@ -164,7 +162,7 @@ impl<'a> Run<'a> {
         let job = Job::new(&self.session, claim);
         let lacking = self.session.lacking(claim);
         let mut needs = project.manifest.needs(claim).map(|need| self.outcome(need));
-        let unmet = needs.find(|need| !need.status.passes(self.mode == Mode::Strict));
+        let unmet = needs.find(|need| !need.status.passes(self.mode.strict));
         let mut printed = Statements::new();
 
         let (status, reason) = match (&lacking, unmet) {
@@ -197,7 +195,7 @@ impl<'a> Run<'a> {
     fn check(&self, job: &Job) -> Result<Statements> {
         let check = job.claim.query.check();
         let printed = check.run(job)?;
-        if let Some(path) = statements::path(job.claim).filter(|_| self.mode != Mode::Pin) {
+        if let Some(path) = statements::path(job.claim).filter(|_| !self.mode.pin) {
             let pinned = statements::read(&job.root().join(&path))?;
             statements::compare(&printed, &pinned).context(path)?;
         }

@@ -1,6 +1,7 @@
 //! The final table, `report.json` and `junit.xml`.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use anyhow::Result;
 use quick_xml::Writer;
@@ -34,9 +35,9 @@ impl<'a> Row<'a> {
 }
 
 /// Removes the last run's reports, so that a run that breaks off leaves none.
-pub fn withdraw(project: &Project) -> Result<()> {
-    files::remove(&project.work(JSON))?;
-    files::remove(&project.work(JUNIT))
+pub fn withdraw(root: &Path) -> Result<()> {
+    files::remove(&root.join(WORK).join(JSON))?;
+    files::remove(&root.join(WORK).join(JUNIT))
 }
 
 /// Writes the reports and prints the table. Returns whether the run passes.
@@ -99,7 +100,7 @@ fn print_table(rows: &[Row]) {
     }
 }
 
-fn junit(outcomes: &[Outcome], strict: bool) -> Result<Vec<u8>> {
+fn junit(outcomes: &[Outcome], strict: bool) -> Result<String> {
     let element = |outcome: &Outcome| match outcome.status {
         Status::Proved => None,
         status if status.passes(strict) => Some("skipped"),
@@ -115,12 +116,10 @@ fn junit(outcomes: &[Outcome], strict: bool) -> Result<Vec<u8>> {
         let Some(name) = element(outcome) else {
             return case.write_empty().map(drop);
         };
-        // XML cannot hold most control characters, not even escaped.
-        let reason = (outcome.reason).replace(|c: char| c.is_control() && c != '\n', " ");
         case.write_inner_content(|xml| {
             xml.create_element(name)
                 .with_attribute(("message", row.status))
-                .write_text_content(BytesText::new(&reason))
+                .write_text_content(BytesText::new(&outcome.reason))
                 .map(drop)
         })
         .map(drop)
@@ -134,5 +133,10 @@ fn junit(outcomes: &[Outcome], strict: bool) -> Result<Vec<u8>> {
         .with_attribute(("failures", &*count("failure").to_string()))
         .with_attribute(("skipped", &*count("skipped").to_string()))
         .write_inner_content(|xml| outcomes.iter().try_for_each(|outcome| case(xml, outcome)))?;
-    Ok(xml.into_inner())
+    Ok(String::from_utf8(xml.into_inner())?.replace(|c| !is_xml(c), "\u{fffd}"))
+}
+
+/// XML 1.0 cannot hold the other characters, not even escaped.
+fn is_xml(c: char) -> bool {
+    matches!(c, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..)
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Check, Job, Query, Session};
-use crate::claims::{self, Claim, Manifest};
-use crate::files;
+use crate::claims::{Claim, Manifest};
 use crate::process::{Share, excerpt};
 use crate::project::Project;
 use crate::statements::Statements;
+use crate::{files, pattern};
 
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -88,7 +88,7 @@ pub fn rewrite(project: &Project, only: Option<&str>) -> Result<()> {
     }
     let all = project.manifest.claims.iter();
     let all = all.filter(|claim| generator(claim).is_some());
-    let chosen = claims::select(all, |claim| &claim.id, only)?;
+    let chosen = pattern::select(all, |claim| &claim.id, only).context("ONLY")?;
     let session = Session::open(project, &chosen);
 
     let mut produced = Vec::new();

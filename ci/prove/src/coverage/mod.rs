@@ -14,7 +14,7 @@ use globset::Glob;
 use serde::Deserialize;
 
 use crate::claims::{self, Claim, Manifest, Verdict};
-use crate::{files, tools};
+use crate::{files, pattern, tools};
 
 const PATH: &str = "proofs/coverage.toml";
 const PAGE: &str = "docs/assurance/soundness.md";
@@ -127,7 +127,7 @@ impl Cell {
                 .claims
                 .iter()
                 .filter(|c| c.expect == Verdict::Holds);
-            let claims = claims::select(holding, |claim: &Claim| &claim.id, Some(pattern))?;
+            let claims = pattern::select(holding, |claim: &Claim| &claim.id, Some(pattern))?;
             let tools = BTreeSet::from_iter(claims.iter().map(|claim| claim.tool.as_str()));
             let tools = Vec::from_iter(tools).join(", ");
             proofs.push(format!("`{pattern}` ({tools})"));

@@ -8,10 +8,15 @@ use skye_prove::files;
 use tempfile::TempDir;
 
 pub const CLAIMS: &str = "proofs/claims.toml";
+pub const JUNIT: &str = "target/prove/junit.xml";
 pub const LOCK: &str = "proofs/claims.lock";
 
 pub fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+}
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
 pub struct Fixture(TempDir);

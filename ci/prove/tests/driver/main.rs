@@ -4,6 +4,7 @@
 mod coverage;
 mod easycrypt;
 mod fixture;
+mod flags;
 mod generated;
 mod jasmin;
 mod lean;

@@ -20,6 +20,7 @@ fn a_caught_fault_is_killed_in_a_copy() {
     assert_eq!(project.read("inputs/one"), "true\n");
     let run = project.run_bare("mutants");
     run.exits(0).says("0 killed, 0 survived, 1 skipped");
+    project.run_bare("mutants --strict").exits(1);
 }
 
 #[test]

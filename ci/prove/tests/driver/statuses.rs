@@ -6,9 +6,8 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::fixture::{CLAIMS, Fixture, LOCK, claim};
+use crate::fixture::{CLAIMS, Fixture, JUNIT, LOCK, claim};
 
-const JUNIT: &str = "target/prove/junit.xml";
 const SPAWNS: &str =
     "check.test = { run = 'sleep 600 & echo $! > pid.new; mv pid.new pid; wait', inputs = ['ci'] }";
 
@@ -98,27 +97,24 @@ fn a_failed_check_is_not_locked() {
 }
 
 #[test]
+fn the_junit_file_is_xml_whatever_a_prover_prints() {
+    let check = "check.test = { run = 'cat inputs/one; false', inputs = ['inputs'] }";
+    let project = Fixture::with_claims(&claim("noisy", "stub", check));
+    let mut noise: String = ('\0'..='\u{a0}').collect();
+    noise += "\u{fffe}\u{ffff}]]>\u{1f511}";
+    project.write("inputs/one", &noise);
+    project.run("prove").exits(1);
+    let junit = project.read(JUNIT);
+    roxmltree::Document::parse(&junit).unwrap();
+    assert!(junit.contains("\u{a0}\u{fffd}\u{fffd}]]&gt;\u{1f511}"));
+}
+
+#[test]
 fn an_input_that_changes_during_its_check_is_not_locked() {
     let check = "check.test = { run = 'echo x >> inputs/one', inputs = ['inputs'] }";
     let project = Fixture::with_claims(&claim("racy", "stub", check));
     project.run("prove").says("racy is not locked");
     project.run_bare("prove").reports(&["stale"]);
-}
-
-#[test]
-fn only_takes_some_claims_and_says_so() {
-    let project = Fixture::new();
-    let lock = project.read(LOCK);
-    for pattern in ["beta", "beta-*", "b*all", "^beta.*", "gamma,beta"] {
-        let run = project.run(&format!("prove --only {pattern}"));
-        run.exits(0)
-            .reports(&["proved"])
-            .says("chose 1 of 2 claims");
-        assert_eq!(run.report[0]["id"], "beta-all");
-    }
-    assert_eq!(project.read(LOCK), lock);
-    let run = project.run("prove --only gamma");
-    run.exits(2).reports(&[]).says("matches none of: alpha-one");
 }
 
 #[test]
