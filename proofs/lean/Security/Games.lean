@@ -1,5 +1,6 @@
 import Security.Model
 import Spec.Chain
+import Spec.Skye
 
 /-! # The security games, and the statements about them
 
@@ -7,7 +8,8 @@ import Spec.Chain
 A statement takes its reductions as arguments. `Security.lean` names them, and proves each statement.
 
 Nothing assumes that ButterKnife is a PRF: a bound holds the advantage of its reduction. Running time is not
-formalised. Each reduction runs its adversary once. -/
+formalised. Each reduction runs its adversary once. Where a game's last argument is a scheme, it is ours unless a
+control names another. -/
 
 namespace Security
 
@@ -32,9 +34,9 @@ A query is a context and a length. -/
 
 abbrev FExpAdversary := Adversary (Sized 32 × Nat) Bytes
 
-def fexpReal (A : FExpAdversary α) : Dist α := do
+def fexpReal (A : FExpAdversary α) (fexp := Spec.fexp) : Dist α := do
   let key ← randomBytes 16
-  play (function fun (γ, n) => Spec.fexp key γ.bytes n) A ()
+  play (function fun (γ, n) => fexp key γ.bytes n) A ()
 
 def fexpIdeal (A : FExpAdversary α) : Dist α := play randomStreams A fun _ => []
 
@@ -70,16 +72,17 @@ structure ChainAttack where
   test : List Bytes → Bytes → Dist Bool
 
 /-- The message keys of `n` steps from index `i`, and the chain key after them. -/
-def chainKeys (id key : Bytes) (i : BitVec 64) : Nat → List Bytes × Bytes
+def chainKeys (id key : Bytes) (i : BitVec 64) (n : Nat) (chainStep := Spec.chain_step) : List Bytes × Bytes :=
+  match n with
   | 0 => ([], key)
   | n + 1 =>
-    let step := Spec.chain_step key id i
-    let later := chainKeys id step.1 (i + 1) n
+    let step := chainStep key id i
+    let later := chainKeys id step.1 (i + 1) n chainStep
     (step.2 :: later.1, later.2)
 
-def chainReal (n : Nat) (A : Dist ChainAttack) : Dist Bool := do
+def chainReal (n : Nat) (A : Dist ChainAttack) (chainStep := Spec.chain_step) : Dist Bool := do
   let attack ← A
-  let keys := chainKeys attack.id (← randomBytes 16) attack.first n
+  let keys := chainKeys attack.id (← randomBytes 16) attack.first n chainStep
   attack.test keys.1 keys.2
 
 def chainIdeal (n : Nat) (A : Dist ChainAttack) : Dist Bool := do
@@ -87,5 +90,177 @@ def chainIdeal (n : Nat) (A : Dist ChainAttack) : Dist Bool := do
 
 def ChainPrg (B : Nat → Dist ChainAttack → PrfAdversary Bool) : Prop :=
   ∀ n A, advantage (chainReal n A) (chainIdeal n A) = n * prfAdvantage (B n A) ∧ (B n A).Asks (·.length = 1)
+
+/-! ## Many chains
+
+Here ButterKnife is a public random function of key and input, so that the adversary's own computation counts. There
+is a chain for each number, with its own uniform key. The adversary chooses the id and the index of every step. -/
+
+inductive ChainQuery
+  /-- Computes ButterKnife. -/
+  | call (key : Bytes) (x : Sized 32)
+  /-- Steps a chain, and gets the message key. -/
+  | step (chain : Nat) (id : Sized 16) (index : BitVec 64)
+  /-- Gets a chain's current key. That ends the chain, and its number goes to a new one. -/
+  | take (chain : Nat)
+
+abbrev ChainsAdversary := Adversary ChainQuery Bytes
+
+/-- What a step gives to ButterKnife beside the chain key. -/
+abbrev StepInput := Sized 16 → BitVec 64 → Sized 32
+
+/-- The next chain key and the message key, from ButterKnife's output. -/
+def kept (y : Bytes) : Bytes × Bytes := ((y.drop 32).take 16, y.drop 48)
+
+/-- The step is one call of ButterKnife on this input. This ties the game to the specification. -/
+def IsStep (chainStep : Bytes → Bytes → BitVec 64 → Bytes × Bytes) (input : StepInput) : Prop :=
+  ∀ key id i, chainStep key id.bytes i = kept (butterknife key (input id i))
+
+/-- The state holds the chains' keys. A new chain's is drawn at its first use. -/
+def chainsOracle (input : StepInput) : Oracle ((Nat → Dist Bytes) × (Bytes × Sized 32 → Option Bytes)) ChainQuery Bytes
+  | .call key x, (keys, table) => do
+    let (y, table) ← randomFunction (randomBytes 128) (key, x) table
+    return (y, keys, table)
+  | .step chain id i, (keys, table) => do
+    let (y, table) ← randomFunction (randomBytes 128) (← keys chain, input id i) table
+    return ((kept y).2, update keys chain (pure (kept y).1), table)
+  | .take chain, (keys, table) => do return (← keys chain, update keys chain (randomBytes 16), table)
+
+def randomKeys : Oracle (Bytes × Sized 32 → Option Bytes) ChainQuery Bytes
+  | .call key x, table => randomFunction (randomBytes 128) (key, x) table
+  | .step .., table => do return (← randomBytes 80, table)
+  | .take _, table => do return (← randomBytes 16, table)
+
+noncomputable def chainsAdvantage (input : StepInput) (A : ChainsAdversary Bool) : Rat :=
+  advantage (play (chainsOracle input) A (fun _ => randomBytes 16, fun _ => none)) (play randomKeys A fun _ => none)
+
+def callsOf (log : List ChainQuery) := log.filterMap fun | .call key x => some (key, x) | _ => none
+
+def stepsOf (log : List ChainQuery) := log.filterMap fun | .step _ id i => some (id, i) | _ => none
+
+/-- At most `T` calls and `N` steps, and at most `μ` steps with the same id and index. A chain never repeats an index,
+so it is enough that at most `μ` chains share an id. -/
+def Spends (T N μ : Nat) (log : List ChainQuery) : Prop :=
+  (callsOf log).length ≤ T ∧ (stepsOf log).length ≤ N ∧ ∀ place, (stepsOf log).count place ≤ μ
+
+def ManyChains (input : StepInput) : Prop :=
+  ∀ (A : ChainsAdversary Bool) (T N μ : Nat), A.Asks (Spends T N μ) →
+    chainsAdvantage input A ≤ (μ * T : Nat) / 2 ^ 128 + ((μ - 1) * N : Nat) / 2 ^ 129
+
+/-! ## DExt on independent samples -/
+
+/-- The statistical distance is at most `ε`. -/
+def Dist.Near (d e : Dist α) (ε : Rat) : Prop := ∀ event, (Pr d event - Pr e event).abs ≤ ε
+
+/-- One sample from each source. -/
+def independent : List (Dist α) → Dist (List α)
+  | [] => pure []
+  | d :: rest => do return (← d) :: (← independent rest)
+
+def randomBits (n : Nat) : Dist (List Bool) := coin.times n
+
+def binomial : Nat → Nat → Nat
+  | _, 0 => 1
+  | 0, _ + 1 => 0
+  | v + 1, c + 1 => binomial v (c + 1) + binomial v c
+
+/-- Bits `8, …, w + 7` of a sample read little-endian. -/
+def sampleBits (w : Nat) (sample : Bytes) : List Bool :=
+  (List.range w).map fun t => (sample.getD (1 + t / 8) 0).getLsbD (t % 8)
+
+/-- Those bits are within `ε` of uniform. -/
+def GoodSample (w : Nat) (ε : Rat) (d : Dist Bytes) : Prop := (sampleBits w <$> d).Near (randomBits w) ε
+
+/-- The generic extractor on `v` sources of `w` bits, and the instances for three and four X25519 outputs. -/
+structure DExtBound (dext : List (List Bool) → Nat → Nat → List Nat → Option (List Bool))
+    (dext3 : Bytes → Bytes → Bytes → Bytes) (dext4 : Bytes → Bytes → Bytes → Bytes → Bytes) : Prop where
+  generic (sources : List (Dist (List Bool))) (v w c : Nat) (kept : List Nat) (ε : Rat) :
+    sources.length = v → 0 < c → c < v → (∀ d ∈ sources, d.Always (·.length = w) ∧ d.Near (randomBits w) ε) →
+    kept.Nodup → (∀ p ∈ kept, p < ((v - c) / Spec.div_ceil c 2 + 1) * w) →
+    Dist.Near (do return dext (← independent sources) w c kept) (some <$> randomBits kept.length)
+      (binomial v c * (2 * ε) ^ c / 2)
+  three (a b c : Dist Bytes) (ε : Rat) : (∀ source ∈ [a, b, c], GoodSample 64 ε source) →
+    Dist.Near (do return dext3 (← a) (← b) (← c)) (randomBytes 16) (6 * ε ^ 2)
+  four (a b c d : Dist Bytes) (ε : Rat) : (∀ source ∈ [a, b, c, d], GoodSample 43 ε source) →
+    Dist.Near (do return dext4 (← a) (← b) (← c) (← d)) (randomBytes 16) (12 * ε ^ 2)
+
+/-! ## Skye on one X3DH handshake
+
+X25519 is left undefined: the statement holds for every function of a secret key and a point that meets its premises. -/
+
+abbrev Point := Sized 32
+
+abbrev Dh := Sized 32 → Point → Point
+
+def secretKey : Dist (Sized 32) := fit 32 <$> randomBytes 32
+
+def Dh.publicKey (dh : Dh) (secret : Sized 32) : Point := dh secret (fit 32 [9])
+
+/-- The two sides of an exchange get the same value (RFC 7748, section 6.1). -/
+def Dh.Agrees (dh : Dh) : Prop := ∀ a b, dh a (dh.publicKey b) = dh b (dh.publicKey a)
+
+/-- The bytes of a fresh public key: what DDH puts in a sample's place. -/
+def Dh.fresh (dh : Dh) : Dist Bytes := do return (dh.publicKey (← secretKey)).bytes
+
+abbrev DdhAdversary := Point → Point → Point → Dist Bool
+
+def ddh (dh : Dh) (D : DdhAdversary) (genuine : Bool) : Dist Bool := do
+  let x ← secretKey; let y ← secretKey; let z ← secretKey
+  D (dh.publicKey x) (dh.publicKey y) (if genuine then dh x (dh.publicKey y) else dh.publicKey z)
+
+noncomputable def ddhAdvantage (dh : Dh) (D : DdhAdversary) : Rat := advantage (ddh dh D true) (ddh dh D false)
+
+/-- The public keys and the four samples of an honest handshake. Alice has an identity key and an ephemeral key.
+Bob has an identity key, a signed prekey and a one-time prekey, which only the last sample uses. -/
+def x3dh (dh : Dh) : Dist (List Point × List Bytes) := do
+  let ika ← secretKey; let eka ← secretKey; let ikb ← secretKey; let spk ← secretKey; let opk ← secretKey
+  return ([ika, eka, ikb, spk, opk].map dh.publicKey,
+    [(ika, spk), (eka, ikb), (eka, spk), (eka, opk)].map fun (a, b) => (dh a (dh.publicKey b)).bytes)
+
+/-- A request for a derived key. A challenge is answered with that key or with random bytes, as a hidden bit says. -/
+structure CcsQuery where
+  challenge : Bool
+  context : Sized 32
+  length : Nat
+
+/-- It sees the public keys, and guesses the hidden bit. -/
+abbrev CcsAdversary := List Point → Adversary CcsQuery (Option Bytes) Bool
+
+/-- Answers one request by asking the key derivation function. A challenge's context is used once only. A refusal by
+the function counts for the adversary, since a random answer is never a refusal. -/
+def challenger (real : Bool) (q : CcsQuery) (log : List CcsQuery) :
+    Adversary (Sized 32 × Nat) (Option Bytes) (Option Bytes × List CcsQuery) :=
+  if ∃ old ∈ log, old.context = q.context ∧ (old.challenge ∨ q.challenge) then .done (none, log)
+  else .ask (q.context, q.length) fun key =>
+    if q.challenge ∧ ¬real then .draw (randomBytes q.length) fun random => .done (some random, q :: log)
+    else .done (key, q :: log)
+
+/-- The adversary and its challenger, as the key derivation function meets them. `true` is a right guess. -/
+def challenged (A : Adversary CcsQuery (Option Bytes) Bool) : Adversary (Sized 32 × Nat) (Option Bytes) Bool :=
+  .draw coin fun real => do return (← A.via (challenger real) []) == real
+
+/-- From samples, a context and a length, a key or a refusal. -/
+abbrev Kdf := List Bytes → Sized 32 × Nat → Option Bytes
+
+def skye : Kdf := fun samples (γ, n) => (Spec.skye samples γ.bytes n).toOption
+
+/-- Chosen-context security, on the first `v` samples of a handshake. -/
+def ccs (kdf : Kdf) (v : Nat) (A : CcsAdversary) (handshake : List Point × List Bytes) : Dist Bool :=
+  play (function (kdf (handshake.2.take v))) (challenged (A handshake.1)) ()
+
+noncomputable def ccsAdvantage (dh : Dh) (kdf : Kdf) (v : Nat) (A : CcsAdversary) : Rat :=
+  (2 * Pr (x3dh dh >>= ccs kdf v A) (· = true) - 1).abs
+
+/-- `p` bounds the chance of the likeliest public key, and `6p` or `10p` that of a refusal. -/
+def SkyeCcs (kdf : Kdf) (D : Dh → Nat → CcsAdversary → DdhAdversary) (B : Dh → CcsAdversary → PrfAdversary Bool) :
+    Prop :=
+  ∀ (dh : Dh) (A : CcsAdversary) (q τ : Nat), (∀ publics, (challenged (A publics)).Asks (Within q τ)) →
+    (B dh A).Asks (·.length ≤ q + τ) ∧
+    ∀ ε p : Rat, dh.Agrees → (∀ sample, Pr dh.fresh (· = sample) ≤ p) →
+      let expansion := prfAdvantage (B dh A) + ((2 * q - 1) * τ : Nat) / 2 ^ 256
+      (GoodSample 64 ε dh.fresh →
+        ccsAdvantage dh kdf 3 A ≤ 2 * (3 * ddhAdvantage dh (D dh 3 A) + 6 * ε ^ 2 + 6 * p + expansion)) ∧
+      (GoodSample 43 ε dh.fresh →
+        ccsAdvantage dh kdf 4 A ≤ 2 * (4 * ddhAdvantage dh (D dh 4 A) + 12 * ε ^ 2 + 10 * p + expansion))
 
 end Security

@@ -1,5 +1,5 @@
 import Security.Probability.Uniform
-import Security.DExt.Games
+import Security.Games
 
 /-! Statistical distance, and how far it can move a mean. -/
 

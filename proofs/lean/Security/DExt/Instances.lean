@@ -1,5 +1,5 @@
 import Security.DExt.Flips
-import Security.DExt.Games
+import Security.Games
 
 /-! `dext3` and `dext4` are the generic extractor with `c = 2` on bits `8, …, w + 7` of the samples, packed into bytes. -/
 

@@ -105,16 +105,19 @@ theorem play_congr {O' : Oracle τ Q R} {t : τ} (related : σ → τ → Prop)
   | draw d next ih => exact .same fun b => ih b start
   | ask q next ih => exact (step q s t start).bind fun a b h => h.1 ▸ ih a.1 h.2
 
+theorem Dist.Coupled.of_always {d : Dist α} {e : Dist β} {r : α → β → Prop} (h : e.Always fun b => ∀ a, r a b) :
+    Coupled d e r :=
+  fun _ _ le => d.mean_le fun a => h.le_mean fun b hb => le a b (hb a)
+
 /-- Identical until bad. `bad` is an event of the second game, and stays true once it is. -/
 theorem until_bad {O' : Oracle τ Q R} {t : τ} (related : σ → τ → Prop) (bad : τ → Prop)
     (stays : ∀ q t, bad t → (O' q t).Always (bad ·.2))
     (step : ∀ q s t, related s t → ¬bad t →
-      (O' q t).Always (bad ·.2) ∨ Coupled (O q s) (O' q t) fun a b => a.1 = b.1 ∧ related a.2 b.2)
+      Coupled (O q s) (O' q t) fun a b => bad b.2 ∨ a.1 = b.1 ∧ related a.2 b.2)
     (A : Adversary Q R Bool) (start : related s t) :
     advantage (play O A s) (play O' A t) ≤ Pr (run O' A t) (bad ·.2) := by
   let close (a : Bool × σ) (b : Bool × τ) := bad b.2 ∨ a.1 = b.1
-  have lost {d e} (h : e.Always (bad ·.2)) : Coupled d e close := fun f g le =>
-    d.mean_le fun a => h.le_mean fun b hb => le a b (.inl hb)
+  have lost {d e} (h : e.Always (bad ·.2)) : Coupled d e close := .of_always (h.mono fun _ h _ => .inl h)
   have coupled : Coupled (run O A s) (run O' A t) close := by
     induction A generalizing s t with
     | done => exact .pure (.inr rfl)
@@ -122,9 +125,10 @@ theorem until_bad {O' : Oracle τ Q R} {t : τ} (related : σ → τ → Prop) (
     | ask q next ih =>
       by_cases already : bad t
       · exact lost (run_invariant stays _ already)
-      rcases step q s t start already with now | same
-      · exact lost (now.bind fun r => run_invariant stays _)
-      · exact same.bind fun a b h => h.1 ▸ ih a.1 h.2
+      refine (step q s t start already).bind fun a b h => ?_
+      rcases h with now | same
+      · exact lost (run_invariant stays _ now)
+      · exact same.1 ▸ ih a.1 same.2
   have upper := coupled (fun a => indicator (a.1 = true)) (fun b => indicator (b.1 = true) + indicator (bad b.2))
     (by grind [indicator])
   have lower := coupled.symm (fun b => indicator (b.1 = true) - indicator (bad b.2)) (fun a => indicator (a.1 = true))

@@ -1,4 +1,4 @@
-import Security.Skye.Games
+import Security.Games
 
 /-! The reductions that Skye's bound names. Each runs its adversary once. -/
 

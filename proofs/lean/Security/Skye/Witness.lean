@@ -1,6 +1,6 @@
 import Security.DExt.Sources
 import Security.Probability.Oracles
-import Security.Skye.Games
+import Security.Games
 
 /-! A function in X25519's place and an adaptive adversary that meet every premise of Skye's bound. -/
 
