@@ -6,7 +6,7 @@
 mod edit;
 
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, PublicKey};
-use skye_specs::primitives::sha256;
+use skye_specs::primitives::hash::sha256;
 use std::sync::LazyLock;
 
 static STORED: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
@@ -32,6 +32,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let honest = &STORED[usize::from(*choice) % STORED.len()];
         let mut body = honest[..honest.len() - 8].to_vec();
         edit::edit(&mut body, edits);
-        load(&[&body, &sha256(&body)[..8]].concat());
+        load(&[&body, &sha256(&[&body])[..8]].concat());
     }
 });

@@ -1,12 +1,14 @@
-//! Seeing and choosing the code that runs.
+//! The names of the back ends. `low::selection` chooses among them.
 
-use crate::{Error, low};
 use core::fmt;
 
 /// An implementation of ButterKnife, FExp and DExt. All give the same bytes.
 ///
 /// One back end serves the whole process. The first call that needs it picks the first available
 /// one of [`Backend::ALL`]; most programs never mention this type.
+///
+/// A back end is available only after it has given a known answer on this machine. If even the portable
+/// one does not, the machine miscomputes AES or SHA-256, and the call panics rather than give wrong keys.
 ///
 /// ```
 /// use skye_crypto::Backend;
@@ -31,38 +33,9 @@ impl Backend {
     /// Every back end, the fastest first.
     pub const ALL: &[Self] = &[Self::Vaes, Self::Aesni, Self::Portable];
 
-    /// The back end in use.
-    pub fn active() -> Self {
-        low::active()
-    }
-
-    /// Whether this CPU, operating system and build can run it.
-    pub fn is_available(self) -> bool {
-        low::is_available(self)
-    }
-
     /// Whether its code is proved equal to the specification.
     pub const fn is_proved(self) -> bool {
         matches!(self, Self::Vaes | Self::Aesni)
-    }
-
-    /// Uses this back end from now on, in every thread. Keys, chains and readers carry on.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::BackendUnavailable`] or [`Error::BackendForbidden`].
-    pub fn force(self) -> Result<(), Error> {
-        low::force(self)
-    }
-
-    /// Uses only proved back ends for the rest of the process, whatever is forced before or after.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::NoProvedBackend`]. The crate then goes on working with the portable back end, so a
-    /// program that must not use it has to stop. The Rust around a back end is never proved.
-    pub fn require_proved() -> Result<(), Error> {
-        low::require_proved()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The message-key chain.
 
-use crate::secret::{Secret, key_type};
+use crate::key_type::key_type;
 use crate::{Error, low};
+use skye_primitives::Secret;
 
 key_type! {
     /// The secret state of a [`Chain`]: 16 uniformly random bytes.

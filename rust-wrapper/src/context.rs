@@ -1,6 +1,7 @@
 //! FExp's second input.
 
-use sha2::{Digest, Sha256};
+use skye_primitives::hash::Sha256;
+use skye_primitives::length_prefix;
 
 /// What a derivation is for: the 32 bytes that the paper calls γ.
 ///
@@ -22,12 +23,11 @@ impl Context {
     /// assert_ne!(Context::new(label, &[b"ab", b"c"]), Context::new(label, &[b"a", b"bc"]));
     /// ```
     pub fn new(label: &[u8], parts: &[&[u8]]) -> Self {
-        let mut hash = Sha256::new();
+        let mut hash = Sha256::default();
         for field in [b"skye-crypto context v1", label].iter().chain(parts) {
-            hash.update((field.len() as u64).to_be_bytes());
-            hash.update(field);
+            hash.update(&[&length_prefix(field), field]);
         }
-        Self(hash.finalize().into())
+        Self(hash.finish())
     }
 
     /// Takes γ as it is, at no cost.

@@ -1,6 +1,6 @@
 //! The one error type.
 
-use crate::Backend;
+use crate::backend::Backend;
 use core::fmt;
 
 /// Why a call was refused. A refused call changes neither its output nor any state.
@@ -17,7 +17,7 @@ pub enum Error {
     ChainExhausted,
     /// The reader has fewer bytes left than were asked for.
     ReaderExhausted,
-    /// This CPU, operating system or build cannot run the back end.
+    /// This CPU, operating system or build cannot run the back end, or gets a wrong answer from it.
     BackendUnavailable(Backend),
     /// The back end is not proved, and [`Backend::require_proved`] has forbidden it.
     BackendForbidden(Backend),
@@ -34,7 +34,10 @@ impl fmt::Display for Error {
             Self::ChainExhausted => f.write_str("the chain has given its last message key"),
             Self::ReaderExhausted => f.write_str("the read goes past the end of the stream"),
             Self::BackendUnavailable(backend) => {
-                write!(f, "the {backend} back end is not available on this machine")
+                write!(
+                    f,
+                    "the {backend} back end is not available on this machine, which lacks its instructions or computes them wrongly"
+                )
             }
             Self::BackendForbidden(backend) => {
                 write!(

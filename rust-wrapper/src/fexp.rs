@@ -1,6 +1,6 @@
 //! FExp, the expansion half of Skye.
 
-use crate::secret::key_type;
+use crate::key_type::key_type;
 use crate::{Context, Reader, low};
 
 key_type! {

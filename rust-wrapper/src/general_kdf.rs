@@ -1,9 +1,10 @@
 //! A KDF for one secret of any length: HKDF-SHA-256 gives FExp's key and context.
 
-use crate::secret::{Secret, key_type};
-use crate::{Context, Reader, fexp, low};
-use hkdf::Hkdf;
-use sha2::Sha256;
+use crate::key_type::key_type;
+use crate::{Context, Reader, fexp};
+use skye_primitives::Secret;
+use skye_primitives::hkdf;
+use skye_primitives::wipe;
 
 /// Derives keys from one secret of any length, which must be hard to guess but need not be uniform.
 ///
@@ -47,12 +48,12 @@ impl<'salt> GeneralKdf<'salt> {
         let mut prk = Prk(Secret::ZERO);
         self.extract_into(secret, &mut prk);
         // A move would leave the bytes behind, where this copy lets `prk` be wiped.
-        let _clear = low::ClearRegistersOnDrop;
+        let _clear = wipe::RegistersOnDrop;
         Prk::from_bytes(prk.as_bytes())
     }
 
     fn extract_into(&self, secret: &[u8], prk: &mut Prk) {
-        low::scrubbed(|| prk.0.0 = Hkdf::<Sha256>::extract(Some(self.salt), secret).0.into());
+        wipe::after_hash(|| prk.0.0 = hkdf::extract(self.salt, &[secret]).0);
     }
 }
 
@@ -84,7 +85,7 @@ impl Prk {
     /// The output of [`expand`](Self::expand), to be read in pieces.
     #[inline]
     pub fn reader(&self, context: &Context) -> Reader {
-        let _clear = low::ClearRegistersOnDrop;
+        let _clear = wipe::RegistersOnDrop;
         self.with_fexp_input(context, Reader::new)
     }
 
@@ -95,15 +96,11 @@ impl Prk {
         f: impl FnOnce(&[u8; 16], &[u8; 32]) -> T,
     ) -> T {
         let (mut key, mut gamma) = (Secret::<16>::ZERO, Secret::<32>::ZERO);
-        low::scrubbed(|| {
-            let mut okm = [0; 48];
+        wipe::after_hash(|| {
             let info = [b"skye-crypto kdf v1".as_slice(), context.as_bytes()];
-            Hkdf::<Sha256>::from_prk(self.as_bytes())
-                .expect("a PRK of one hash length")
-                .expand_multi_info(&info, &mut okm)
-                .expect("48 bytes are within HKDF's limit");
-            key.0.copy_from_slice(&okm[..16]);
-            gamma.0.copy_from_slice(&okm[16..]);
+            let okm = hkdf::expand::<48>(self.as_bytes(), &info);
+            key.0.copy_from_slice(&okm.0[..16]);
+            gamma.0.copy_from_slice(&okm.0[16..]);
         });
         f(&key.0, &gamma.0)
     }

@@ -44,6 +44,7 @@ extern crate alloc;
 extern crate std;
 
 mod backend;
+mod bytes;
 mod chain;
 mod context;
 mod error;
@@ -54,11 +55,13 @@ pub mod hazmat;
 pub mod hypersc;
 #[cfg(feature = "kemtls")]
 pub mod kemtls;
+mod key_type;
 mod low;
 #[cfg(feature = "mudh")]
 pub mod mudh;
+#[cfg(any(feature = "hypersc", feature = "kemtls", feature = "mudh"))]
+mod random;
 mod reader;
-mod secret;
 #[cfg(feature = "session")]
 pub mod session;
 mod skye;

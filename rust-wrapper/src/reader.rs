@@ -1,8 +1,9 @@
 //! FExp's output in pieces.
 
-use crate::secret::Secret;
-use crate::{Error, low};
+use crate::{Error, bytes, low};
 use core::fmt;
+use skye_primitives::Secret;
+use skye_primitives::wipe;
 
 /// The bytes of one counter call.
 const BLOCK: usize = 128;
@@ -72,7 +73,7 @@ impl Reader {
     ///
     /// [`Error::ReaderExhausted`] if fewer are left.
     pub fn xor_keystream(&mut self, data: &mut [u8]) -> Result<(), Error> {
-        self.read(data, low::xor_into, low::fexp_stream_xor)
+        self.read(data, bytes::xor_into, low::fexp_stream_xor)
     }
 
     /// Whole batches go straight to `out` through `stream`; the rest is buffered and goes through `put`.
@@ -100,16 +101,16 @@ impl Reader {
             self.refill();
             put(tail, self.take(tail.len()));
         }
-        low::clear_registers();
+        wipe::registers();
         Ok(())
     }
 
     /// FExp's first call: the seed, and the head of the stream.
     #[inline(never)]
     fn start(&mut self) {
-        low::scrubbed(|| {
+        wipe::after_hash(|| {
             let mut y = [0; BLOCK];
-            let (tweak, block) = low::halves(&self.seed.0);
+            let (tweak, block) = bytes::halves(&self.seed.0);
             low::butterknife(&mut y, &self.key.0, tweak, block);
             let (seed, head) = y.split_at(BLOCK - HEAD);
             self.seed.0.copy_from_slice(seed);

@@ -1,8 +1,9 @@
 //! Skye: DExt, then FExp.
 
-use crate::secret::Secret;
-use crate::{Context, Error, Key, low};
-use core::hint::black_box;
+use crate::low::{self, status};
+use crate::{Context, Error, Key};
+use skye_primitives::Secret;
+use skye_primitives::Verdict;
 
 /// Fills `out` with key material from the three or four X25519 outputs of a handshake.
 ///
@@ -29,7 +30,7 @@ use core::hint::black_box;
 #[inline]
 pub fn skye(samples: &[[u8; 32]], context: &Context, out: &mut [u8]) -> Result<(), Error> {
     let mut key = Key(Secret::ZERO);
-    declassify_verdict(low::dext(&mut key.0.0, samples))?;
+    refusal(low::dext(&mut key.0.0, samples))?;
     key.expand(context, out);
     Ok(())
 }
@@ -45,23 +46,23 @@ impl Key {
     #[inline]
     pub fn from_dh_samples(samples: &[[u8; 32]]) -> Result<Self, Error> {
         let mut key = Secret::ZERO;
-        declassify_verdict(low::dext(&mut key.0, samples))?;
+        refusal(low::dext(&mut key.0, samples))?;
         // A move would leave the bytes behind, where this copy lets `key` be wiped.
         Ok(Self::from_bytes(&key.0))
     }
 }
 
-/// The one place where Skye branches on a value computed from secrets.
-///
-/// The table is opaque to the compiler, so the branches stay in this function and its result does
-/// not derive from `status`. That lets the secret-taint test excuse this function and no other.
-#[inline(never)]
-fn declassify_verdict(status: u64) -> Result<(), Error> {
-    const VERDICTS: &[(u64, Result<(), Error>)] = &[
-        (low::ACCEPTED, Ok(())),
-        (low::ZERO_SAMPLE, Err(Error::ZeroSample)),
-        (low::REPEATED_SAMPLE, Err(Error::RepeatedSample)),
-    ];
-    let known = black_box(VERDICTS).iter().find(|(code, _)| *code == status);
-    known.map_or(Err(Error::SampleCount), |(_, verdict)| *verdict)
+/// DExt's status as a result. It is all that Skye reveals of its samples.
+#[inline]
+fn refusal(status: u64) -> Result<(), Error> {
+    let is = |code| Verdict::same(status, code).declassify();
+    if is(status::ACCEPTED) {
+        Ok(())
+    } else if is(status::ZERO_SAMPLE) {
+        Err(Error::ZeroSample)
+    } else if is(status::REPEATED_SAMPLE) {
+        Err(Error::RepeatedSample)
+    } else {
+        Err(Error::SampleCount)
+    }
 }

@@ -3,7 +3,7 @@
 
 use skye_crypto::{Backend, Context, Error, Key};
 
-/// What the standard library's own detection says.
+/// What the standard library's own detection says. That is right for any real CPU.
 fn expected(backend: Backend) -> bool {
     #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("aes") {

@@ -5,7 +5,7 @@ use skye_specs::kemtls::handshake::*;
 use skye_specs::kemtls::messages::{KEY_UPDATE, message, suite_code};
 use skye_specs::kemtls::record::*;
 use skye_specs::kemtls::schedule::Secret;
-use skye_specs::primitives::{MlKem, hkdf_expand, sha256};
+use skye_specs::primitives::{hash::sha256, hkdf, ml_kem::MlKem};
 
 const SUITES: [Suite; 2] = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
 const KEMS: [(MlKem, usize); 3] = [
@@ -15,14 +15,13 @@ const KEMS: [(MlKem, usize); 3] = [
 ];
 
 fn seeded<const N: usize>(case: usize, name: &str) -> [u8; N] {
-    let bytes = hkdf_expand(sha256(&[case as u8]), name.as_bytes(), N);
-    bytes.try_into().unwrap()
+    hkdf::expand(&sha256(&[&[case as u8]]), &[name.as_bytes()]).0
 }
 
 fn long_term_key(case: usize, name: &str) -> (KeyPair, Value) {
     let ((kem, size), seed) = (KEMS[case / 2], seeded(case, name));
     let key = key_pair(kem, seed);
-    let fingerprint = hex::encode(sha256(&key.pk));
+    let fingerprint = hex::encode(sha256(&[&key.pk]));
     let value = json!({ "kem": size, "seed": hex::encode(seed), "fingerprint": fingerprint });
     (key, value)
 }

@@ -5,14 +5,13 @@
 
 use crate::block::block_at;
 use crate::fexp::{Gamma, fexp};
-use crate::primitives::{hkdf_sha256_48, sha256};
 use core::array::from_fn;
+use skye_primitives::hash::sha256;
+use skye_primitives::{hkdf, length_prefix};
 
 /// `LP(x)`: the length of `x` as 8 big-endian bytes, then `x`.
 pub fn length_prefixed(x: &[u8]) -> Vec<u8> {
-    let mut out = (x.len() as u64).to_be_bytes().to_vec();
-    out.extend_from_slice(x);
-    out
+    [&length_prefix(x), x].concat()
 }
 
 /// `γ = SHA-256(LP("skye-crypto context v1") ‖ LP(label) ‖ LP(part_1) ‖ … ‖ LP(part_m))`.
@@ -22,14 +21,12 @@ pub fn context(label: &[u8], parts: &[&[u8]]) -> Gamma {
     for part in parts {
         message.extend_from_slice(&length_prefixed(part));
     }
-    sha256(&message)
+    sha256(&[&message])
 }
 
 /// `FExp(K, γ′, n)`, where `K (16) ‖ γ′ (32) = HKDF(salt, secret, "skye-crypto kdf v1" ‖ γ)`.
 pub fn kdf(salt: &[u8], secret: &[u8], gamma: Gamma, n: usize) -> Vec<u8> {
-    let mut info = b"skye-crypto kdf v1".to_vec();
-    info.extend_from_slice(&gamma);
-    let okm = hkdf_sha256_48(salt, secret, &info);
+    let okm = hkdf::derive::<48>(salt, &[secret], &[b"skye-crypto kdf v1", &gamma]).0;
     fexp(block_at(&okm, 0), from_fn(|i| okm[16 + i]), n)
 }
 

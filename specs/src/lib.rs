@@ -6,7 +6,7 @@
 //! (ASIA CCS 2024). `‖` joins strings, `⊕` is XOR, and `⟨i⟩` is `i` as 16 big-endian bytes.
 //!
 //! For messaging, go on to [`curve25519`], [`mudh`] and [`session`]. [`hypersc`] and [`kemtls`]
-//! stand on their own.
+//! stand on their own. [`papers`] has what the sources propose and we do not ship.
 //!
 //! This code is written to be read. It is slow, it indexes tables by secrets and it wipes nothing:
 //! never give it a real key.
@@ -26,6 +26,8 @@ pub mod kdf;
 pub mod kemtls;
 pub mod messaging;
 pub mod mudh;
-pub mod primitives;
+pub mod papers;
 pub mod session;
 pub mod skye;
+
+pub use skye_primitives as primitives;

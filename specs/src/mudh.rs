@@ -13,15 +13,14 @@
 //! Each role is written as this sum, term by term. The crate collects the terms by point.
 
 use crate::curve25519::{
-    BadKey, PublicKey, SecretKey, Signature, clear_cofactor, lift, neutral, public_key, scalar,
-    xeddsa_verify,
+    BadKey, PublicKey, SecretKey, Signature, lift, public_key, scalar, xeddsa_verify,
 };
 use crate::kdf::length_prefixed;
-use crate::primitives::{
-    EdPoint, EdScalar, MlKem, ed_add, ed_mul, ed_scalar, ed_scalar_mul, hkdf_expand, hkdf_extract,
-    ml_kem_decaps, ml_kem_encaps, ml_kem_keygen, sha256,
-};
 use core::array::from_fn;
+use skye_primitives::curve25519::{Point, Scalar, clear_cofactor, encode_point, neutral, reduce};
+use skye_primitives::hash::sha256;
+use skye_primitives::hkdf;
+use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem};
 
 /// An ML-KEM-1024 encapsulation key or ciphertext.
 pub type KemBytes = [u8; 1568];
@@ -64,28 +63,29 @@ pub struct Kem {
 }
 
 fn kem(secret: [u8; 32], pq_b: KemBytes, ct: KemBytes) -> Kem {
-    let binding = sha256(&[pq_b, ct].concat());
+    let binding = sha256(&[&pq_b, &ct]);
     Kem { secret, binding }
 }
 
 /// The initiator's KEM part and ct, with FIPS 203's random bytes `m`.
 pub fn encapsulate(pq_b: KemBytes, m: [u8; 32]) -> Result<(Kem, KemBytes), Refusal> {
-    let (bytes, ss) = ml_kem_encaps(MlKem::MlKem1024, &pq_b, m).ok_or(Refusal::KemKey)?;
+    let key = EncapsulationKey::from_bytes(MlKem::MlKem1024, &pq_b).ok_or(Refusal::KemKey)?;
+    let (bytes, ss) = key.encapsulate(&m);
     let ct = from_fn(|i| bytes[i]);
-    Ok((kem(ss, pq_b, ct), ct))
+    Ok((kem(ss.0, pq_b, ct), ct))
 }
 
 /// PQ_B. Its secret key is FIPS 203's seed d ‖ z.
 pub fn kem_public_key(seed: [u8; 64]) -> KemBytes {
-    let (ek, _) = ml_kem_keygen(MlKem::MlKem1024, seed);
+    let ek = DecapsulationKey::from_seed(MlKem::MlKem1024, &seed).public_bytes();
     from_fn(|i| ek[i])
 }
 
 /// The responder's KEM part.
 pub fn decapsulate(seed: [u8; 64], ct: KemBytes) -> Kem {
-    let (_, dk) = ml_kem_keygen(MlKem::MlKem1024, seed);
-    let ss = ml_kem_decaps(MlKem::MlKem1024, &dk, &ct).expect("the right lengths");
-    kem(ss, kem_public_key(seed), ct)
+    let dk = DecapsulationKey::from_seed(MlKem::MlKem1024, &seed);
+    let ss = dk.decapsulate(&ct).expect("the right length");
+    kem(ss.0, kem_public_key(seed), ct)
 }
 
 /// T, from `[IK_A, IK_B, EK_A, SPK_B]` and OPK_B.
@@ -98,22 +98,19 @@ pub fn transcript(keys: [PublicKey; 4], opk_b: Option<PublicKey>) -> Vec<u8> {
 }
 
 /// a_1 to a_4.
-pub fn weights(t: &[u8]) -> [EdScalar; 4] {
-    from_fn(|i| ed_scalar(&sha256(&[t, &[i as u8 + 1]].concat())))
+pub fn weights(t: &[u8]) -> [Scalar; 4] {
+    from_fn(|i| reduce(&sha256(&[t, &[i as u8 + 1]])))
 }
 
 /// `Z = 8·Σ a_i·DH_i`, where DH_i is a pair of one party's secret and the other's public key.
-pub fn weighted_sum(
-    a: [EdScalar; 4],
-    pairs: &[(SecretKey, PublicKey)],
-) -> Result<EdPoint, Refusal> {
+pub fn weighted_sum(a: [Scalar; 4], pairs: &[(SecretKey, PublicKey)]) -> Result<Point, Refusal> {
     let mut sum = neutral();
     for i in 0..pairs.len() {
         let (secret, public) = pairs[i];
         let point = lift(public).map_err(Refusal::Key)?;
-        sum = ed_add(sum, ed_mul(ed_scalar_mul(a[i], scalar(secret)), point));
+        sum += a[i] * scalar(secret) * point;
     }
-    let z = clear_cofactor(sum);
+    let z = clear_cofactor(&sum);
     if z == neutral() {
         return Err(Refusal::NeutralSum);
     }
@@ -132,7 +129,7 @@ fn agree(
     info: &[u8],
 ) -> Result<Agreement, Refusal> {
     let z = weighted_sum(weights(t), pairs)?;
-    let mut ikm = [[0xff; 32], z].concat();
+    let mut ikm = [[0xff; 32], encode_point(&z)].concat();
     let mode = (pairs.len() == 4) as u8 + 2 * kem.is_some() as u8;
     let mut context = [&[mode], t].concat();
     if let Some(part) = kem {
@@ -149,12 +146,7 @@ fn agree(
 }
 
 fn derive(ikm: &[u8], label: &[u8], context: &[u8]) -> [u8; 32] {
-    let out = hkdf_expand(
-        hkdf_extract(&[0; 32], ikm),
-        &[&length_prefixed(label), context].concat(),
-        32,
-    );
-    from_fn(|i| out[i])
+    hkdf::derive(&[0; 32], &[ikm], &[&length_prefixed(label), context]).0
 }
 
 /// The initiator's side. With `kem` it is pqMuDH.

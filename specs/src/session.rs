@@ -11,8 +11,10 @@
 use crate::block::{Block, block_at};
 use crate::chain::{MessageKey, chain_step};
 use crate::curve25519::{PublicKey, SecretKey};
-use crate::primitives::{aes256_gcm_seal, hkdf_expand, hkdf_extract, x25519};
 use core::array::from_fn;
+use skye_primitives::aead::Aes256Gcm;
+use skye_primitives::curve25519::x25519;
+use skye_primitives::hkdf;
 
 /// rk.
 pub type RootKey = [u8; 32];
@@ -23,11 +25,11 @@ pub fn root_step(
     secret: SecretKey,
     theirs: PublicKey,
 ) -> Option<(RootKey, Block, Block)> {
-    let dh = x25519(secret, theirs);
+    let dh = x25519(&secret, &theirs).0;
     if dh == [0; 32] {
         return None;
     }
-    let out = hkdf_expand(hkdf_extract(&rk, &dh), b"skye-crypto ratchet v1", 64);
+    let out = hkdf::derive::<64>(&rk, &[&dh], &[b"skye-crypto ratchet v1"]).0;
     Some((from_fn(|i| out[i]), block_at(&out, 32), block_at(&out, 48)))
 }
 
@@ -60,11 +62,7 @@ pub fn header(
 
 /// `header ‖ AES-256-GCM(key = mk[0..32], nonce = mk[32..44], ad = header, plaintext)`.
 pub fn seal(mk: MessageKey, header: &[u8], plaintext: &[u8]) -> Vec<u8> {
-    let sealed = aes256_gcm_seal(
-        from_fn(|i| mk[i]),
-        from_fn(|i| mk[32 + i]),
-        header,
-        plaintext,
-    );
+    let cipher = Aes256Gcm::new(&from_fn(|i| mk[i]));
+    let sealed = cipher.seal(&from_fn(|i| mk[32 + i]), header, plaintext);
     [header, &sealed].concat()
 }

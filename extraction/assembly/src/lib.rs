@@ -10,43 +10,19 @@
 //!
 //! Any line that is not of a known form is refused.
 
+mod error;
+#[path = "../../../rust-wrapper/src/asm/manifest.rs"]
+mod manifest;
 mod parse;
 
 use parse::{Line, Program};
 
-/// The functions that every back end exports. Jasmin names them `skye_<export>`.
-pub const EXPORTS: [&str; 8] = [
-    "butterknife",
-    "fexp_step",
-    "chain_step",
-    "fexp",
-    "fexp_xor",
-    "fexp_stream",
-    "fexp_stream_xor",
-    "dext",
-];
-
-/// Why the input was refused.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Error {
-    #[error("the back end's name must be lower-case letters and digits, not {0:?}")]
-    BackendName(String),
-    #[error("line {line}: expected {expected}, found {found:?}")]
-    Unexpected {
-        line: usize,
-        expected: &'static str,
-        found: String,
-    },
-    #[error("the input ends where {0} should follow")]
-    Truncated(&'static str),
-    #[error("the exports must be {EXPORTS:?}, but are {0:?}")]
-    Exports(Vec<String>),
-}
+pub use error::Error;
+pub use manifest::{BACKENDS, EXPORTS};
 
 /// The text of `rust-wrapper/src/asm/<backend>.s`, from what jasminc wrote for that back end.
 pub fn adapt(backend: &str, jasminc_output: &str) -> Result<String, Error> {
-    let plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    if backend.is_empty() || !backend.chars().all(plain) {
+    if !BACKENDS.contains(&backend) {
         return Err(Error::BackendName(backend.into()));
     }
     Ok(print(backend, &parse::program(jasminc_output)?))

@@ -1,6 +1,7 @@
 //! A strict reader of what jasminc prints for x86-64 Linux.
 
-use crate::{EXPORTS, Error};
+use crate::error::Error;
+use crate::manifest::EXPORTS;
 
 /// Jasmin's label for the start of all tables.
 pub const TABLES: &str = "glob_data";

@@ -7,11 +7,14 @@
 mod decode;
 mod error;
 mod forms;
+#[path = "../../../rust-wrapper/src/asm/manifest.rs"]
+mod manifest;
 mod print;
 mod rlib;
 
 pub use decode::{Function, Line, decode};
 pub use error::{Error, Refusal};
 pub use forms::{FORMS, Form, Slot};
+pub use manifest::{BACKENDS, EXPORTS};
 pub use print::{lean_module, write_if_changed};
-pub use rlib::{BACKENDS, EXPORTS, exports};
+pub use rlib::exports;

@@ -3,6 +3,7 @@
 //! The symbols are `skye_crypto_<version>_<back end>_<export>` and `…_<back end>_tables`. Rust's
 //! own symbols are mangled, so none of them starts that way.
 
+use crate::manifest::{BACKENDS, EXPORTS};
 use crate::{Error, Function};
 use object::read::archive::ArchiveFile;
 use object::{
@@ -10,21 +11,6 @@ use object::{
     RelocationTarget, Section, SectionFlags, SymbolIndex, elf,
 };
 use std::collections::BTreeMap;
-
-/// The back ends in assembly.
-pub const BACKENDS: [&str; 2] = ["aesni", "vaes"];
-
-/// The functions of each back end. Each has its theorems in `proofs/lean`.
-pub const EXPORTS: [&str; 8] = [
-    "butterknife",
-    "fexp_step",
-    "chain_step",
-    "fexp",
-    "fexp_xor",
-    "fexp_stream",
-    "fexp_stream_xor",
-    "dext",
-];
 
 const PREFIX: &str = "skye_crypto_";
 
@@ -51,12 +37,12 @@ pub fn exports(rlib: &[u8]) -> Result<Vec<Function>, Error> {
     };
 
     let mut functions = Vec::new();
-    for backend in BACKENDS {
+    for &backend in BACKENDS {
         let tables = take(format!("{backend}_tables"), elf::SHF_ALLOC.0)?;
         if !tables.relocations.is_empty() {
             return Err(Error::RelocatedTables(tables.symbol));
         }
-        for name in EXPORTS {
+        for &name in EXPORTS {
             let flags = elf::SHF_ALLOC.0 | elf::SHF_EXECINSTR.0;
             let export = take(format!("{backend}_{name}"), flags)?;
             functions.push(Function {

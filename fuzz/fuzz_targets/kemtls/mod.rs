@@ -7,7 +7,7 @@
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};
 use skye_specs::kemtls::handshake::{self as spec, Session};
 use skye_specs::kemtls::record::Suite;
-use skye_specs::primitives::MlKem;
+use skye_specs::primitives::ml_kem::MlKem;
 use std::sync::LazyLock;
 
 const KEY_SEEDS: [[u8; 64]; 2] = [[1; 64], [2; 64]];

@@ -1,6 +1,5 @@
 //! Keys in DER: SPKI (RFC 5480), PKCS#8 (RFC 5958) and SEC1 (RFC 5915).
 
-use super::scheme::scrubbed;
 use super::{KeyError, PublicKey, SecretKey};
 use alloc::vec::Vec;
 use p256::NistP256;
@@ -11,6 +10,7 @@ use p256::pkcs8::{
     PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
 };
 use sec1::EcPrivateKey;
+use skye_primitives::wipe;
 use zeroize::Zeroizing;
 
 const ENCODES: &str = "a valid key has an encoding";
@@ -87,7 +87,7 @@ impl PublicKey {
 
     /// SPKI with an uncompressed point, as `openssl pkey -pubout -outform DER` writes it.
     pub fn to_spki_der(&self) -> Vec<u8> {
-        let key = p256::PublicKey::from_affine(self.point).expect(ENCODES);
+        let key = p256::PublicKey::from_affine(self.point.to_affine()).expect(ENCODES);
         key.to_public_key_der().expect(ENCODES).into_vec()
     }
 }
@@ -119,7 +119,7 @@ impl SecretKey {
             .parameters
             .and_then(|parameters| parameters.named_curve());
         check_curve(curve.or(outer_curve))?;
-        let key = scrubbed(|| {
+        let key = wipe::after_p256(|| {
             // Old versions of OpenSSL drop leading zeros.
             let zeros = 32_usize.checked_sub(sec1.private_key.len());
             let mut x = [0; 32];
@@ -138,7 +138,7 @@ impl SecretKey {
 
     /// Unencrypted PKCS#8, as `openssl pkcs8 -topk8 -nocrypt -outform DER` writes it.
     pub fn to_pkcs8_der(&self) -> Zeroizing<Vec<u8>> {
-        scrubbed(|| {
+        wipe::after_p256(|| {
             self.for_encoding()
                 .to_pkcs8_der()
                 .expect(ENCODES)
@@ -148,7 +148,7 @@ impl SecretKey {
 
     /// SEC1, as `openssl ec -outform DER` writes it.
     pub fn to_sec1_der(&self) -> Zeroizing<Vec<u8>> {
-        scrubbed(|| self.for_encoding().to_sec1_der().expect(ENCODES))
+        wipe::after_p256(|| self.for_encoding().to_sec1_der().expect(ENCODES))
     }
 
     fn for_encoding(&self) -> p256::SecretKey {

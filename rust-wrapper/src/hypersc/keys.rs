@@ -1,27 +1,26 @@
 //! Keys, and their raw forms. `der` and `pem` add the stored forms.
 
-use super::scheme::{Compressed, compress, declassify_verdict, scrubbed};
+use super::scheme::Compressed;
 use super::{Error, KeyError};
-use crate::secret::Secret;
+use crate::random::with_seed;
 use alloc::boxed::Box;
 use core::fmt;
 use core::hash::{Hash, Hasher};
-use p256::elliptic_curve::ff::FromUniformBytes;
-use p256::elliptic_curve::ops::Reduce;
-use p256::elliptic_curve::{Field, Group, PrimeField};
-use p256::{AffinePoint, FieldBytes, ProjectivePoint, Scalar};
 use rand_core::TryCryptoRng;
+use skye_primitives::Secret;
+use skye_primitives::nist_p256::{self, Point, Scalar};
+use skye_primitives::wipe;
 
 /// A point of P-256 other than infinity.
 #[derive(Clone, Copy)]
 pub struct PublicKey {
-    pub(super) point: AffinePoint,
+    pub(super) point: Point,
     compressed: Compressed,
 }
 
 impl PublicKey {
-    fn new(point: AffinePoint) -> Self {
-        let compressed = compress(&point);
+    fn new(point: Point) -> Self {
+        let compressed = nist_p256::encode_point(&point);
         Self { point, compressed }
     }
 
@@ -32,9 +31,9 @@ impl PublicKey {
     /// [`KeyError::PointEncoding`], [`KeyError::NotOnCurve`] or [`KeyError::Infinity`].
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, KeyError> {
         match (bytes.first(), bytes.len()) {
-            (Some(2 | 3), 33) | (Some(4), 65) => p256::PublicKey::from_sec1_bytes(bytes)
-                .map(|key| Self::new(*key.as_affine()))
-                .map_err(|_| KeyError::NotOnCurve),
+            (Some(2 | 3), 33) | (Some(4), 65) => nist_p256::decode_point(bytes)
+                .map(Self::new)
+                .ok_or(KeyError::NotOnCurve),
             (Some(0), 1) => Err(KeyError::Infinity),
             _ => Err(KeyError::PointEncoding),
         }
@@ -88,13 +87,12 @@ impl SecretKey {
     ///
     /// [`Error::Randomness`].
     pub fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        scrubbed(|| {
-            let mut wide = [0; 64];
-            rng.try_fill_bytes(&mut wide)
-                .map_err(|_| Error::Randomness)?;
-            let x = Scalar::from_uniform_bytes(&wide).to_bytes();
-            Self::from_bytes(&x.into()).map_err(|_| Error::Randomness)
-        })
+        with_seed(rng, Error::Randomness, |wide: &[u8; 64]| {
+            wipe::after_p256(|| {
+                Self::from_bytes(&nist_p256::encode_scalar(&nist_p256::reduce(wide)))
+            })
+        })?
+        .map_err(|_| Error::Randomness)
     }
 
     /// Copies a big-endian integer. The original is yours to wipe.
@@ -103,14 +101,13 @@ impl SecretKey {
     ///
     /// [`KeyError::OutOfRange`].
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, KeyError> {
-        scrubbed(|| {
-            let x = Scalar::from_repr((*bytes).into()).unwrap_or(Scalar::ZERO);
-            if declassify_verdict(x.is_zero()) {
+        wipe::after_p256(|| {
+            if !nist_p256::is_private_key(bytes).declassify() {
                 return Err(KeyError::OutOfRange);
             }
             Ok(Self {
                 x: Box::new(Secret(*bytes)),
-                public: PublicKey::new(ProjectivePoint::mul_by_generator(&x).to_affine()),
+                public: PublicKey::new(nist_p256::mul_base(&nist_p256::reduce(bytes))),
             })
         })
     }
@@ -126,13 +123,13 @@ impl SecretKey {
     }
 
     pub(super) fn scalar(&self) -> Scalar {
-        Scalar::reduce(&FieldBytes::from(self.x.0))
+        nist_p256::reduce(&self.x.0)
     }
 }
 
 impl Clone for SecretKey {
     fn clone(&self) -> Self {
-        scrubbed(|| Self {
+        wipe::after_p256(|| Self {
             x: self.x.clone(),
             public: self.public,
         })

@@ -1,10 +1,10 @@
 //! Keys in PEM. Libraries read one strict block; files hold several, and text between them.
 
-use super::scheme::scrubbed;
 use super::{KeyError, PublicKey, SecretKey};
 use alloc::string::String;
 use alloc::vec::Vec;
 use base64ct::{Base64, Encoding, LineEnding};
+use skye_primitives::wipe;
 use zeroize::Zeroizing;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -116,16 +116,16 @@ impl SecretKey {
     ///
     /// The [`KeyError`] that names the cause.
     pub fn from_pem(text: impl AsRef<[u8]>) -> Result<Self, KeyError> {
-        scrubbed(|| Self::from_der(&decode(text.as_ref(), Kind::Secret)?))
+        wipe::after_p256(|| Self::from_der(&decode(text.as_ref(), Kind::Secret)?))
     }
 
     /// [`to_pkcs8_der`](Self::to_pkcs8_der) as a `PRIVATE KEY` block.
     pub fn to_pkcs8_pem(&self) -> Zeroizing<String> {
-        scrubbed(|| encode("PRIVATE KEY", &self.to_pkcs8_der()).into())
+        wipe::after_p256(|| encode("PRIVATE KEY", &self.to_pkcs8_der()).into())
     }
 
     /// [`to_sec1_der`](Self::to_sec1_der) as an `EC PRIVATE KEY` block.
     pub fn to_sec1_pem(&self) -> Zeroizing<String> {
-        scrubbed(|| encode("EC PRIVATE KEY", &self.to_sec1_der()).into())
+        wipe::after_p256(|| encode("EC PRIVATE KEY", &self.to_sec1_der()).into())
     }
 }

@@ -1,13 +1,13 @@
 //! Opening.
 
-use super::scheme::{self, Binding, Compressed, Digest, Mode, declassify_verdict, h, scrubbed};
+use super::scheme::{self, Binding, Compressed, Digest, Mode};
 use super::{Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer, SecretKey};
 use alloc::vec::Vec;
 use core::fmt;
-use p256::elliptic_curve::PrimeField;
-use p256::elliptic_curve::ops::LinearCombination;
-use p256::elliptic_curve::subtle::{Choice, ConstantTimeEq};
-use p256::{ProjectivePoint, Scalar};
+use skye_primitives::Verdict;
+use skye_primitives::hash::sha256;
+use skye_primitives::nist_p256::{self, Scalar, decode_scalar, encode_scalar};
+use skye_primitives::wipe;
 
 /// Opens messages under one key and identity.
 ///
@@ -23,26 +23,26 @@ pub struct Receiver<'a> {
 struct Unwrapped {
     t: Scalar,
     z: Compressed,
-    z_is_finite: Choice,
+    z_is_finite: Verdict,
     ctx: Digest,
 }
 
 impl Unwrapped {
-    fn signs(&self, d: &Digest) -> Choice {
-        self.z_is_finite & self.t.ct_eq(&scheme::tag(&self.z, &self.ctx, d))
+    fn signs(&self, d: &Digest) -> Verdict {
+        let tag = scheme::tag(&self.z, &self.ctx, d);
+        self.z_is_finite & Verdict::equal(&encode_scalar(&self.t), &encode_scalar(&tag))
     }
 }
 
 /// Lets `decrypt` work on `buffer`, and wipes the buffer unless it finds the message authentic.
 fn release(
     buffer: &mut [u8],
-    decrypt: impl FnOnce(&mut [u8]) -> Option<Choice>,
+    decrypt: impl FnOnce(&mut [u8]) -> Option<Verdict>,
 ) -> Result<(), Error> {
-    if scrubbed(|| decrypt(buffer).is_some_and(declassify_verdict)) {
+    if wipe::after_p256(|| decrypt(buffer).is_some_and(Verdict::declassify)) {
         return Ok(());
     }
-    buffer.fill(0);
-    zeroize::optimization_barrier(buffer);
+    wipe::bytes(buffer);
     Err(Error::Open)
 }
 
@@ -92,7 +92,7 @@ impl<'a> Receiver<'a> {
     ) -> Result<(), Error> {
         release(buffer, |buffer| {
             let unwrapped = self.unwrap(Mode::One, from, header, buffer)?;
-            Some(unwrapped.signs(&h(&[buffer])))
+            Some(unwrapped.signs(&sha256(&[buffer])))
         })
     }
 
@@ -126,8 +126,8 @@ impl<'a> Receiver<'a> {
             let unwrapped = self.unwrap(Mode::Many, from, block.first_chunk()?, &mut k_m)?;
             scheme::mask_body(&k_m, buffer);
             // Both checks always run: to stop after the first would answer guesses about `k_m`.
-            let committed = scheme::commitment(&k_m).ct_eq(commitment);
-            Some(committed & unwrapped.signs(&scheme::block_digest(&k_m, &h(&[buffer]))))
+            let committed = Verdict::equal(&scheme::commitment(&k_m), commitment);
+            Some(committed & unwrapped.signs(&scheme::block_digest(&k_m, &sha256(&[buffer]))))
         })
     }
 
@@ -139,21 +139,13 @@ impl<'a> Receiver<'a> {
         header: &[u8; HEADER_LEN],
         payload: &mut [u8],
     ) -> Option<Unwrapped> {
-        let scalar = |bytes: &[u8; 32]| Scalar::from_repr((*bytes).into()).into_option();
-        let (t, s) = (
-            scalar(header.first_chunk()?)?,
-            scalar(header.last_chunk()?)?,
-        );
-        // Z = u·(t·P + Y_a), in one pass of doublings and with no table of multiples of P.
+        let (t, s) = (decode_scalar(&header[..32])?, decode_scalar(&header[32..])?);
+        // Z = u·(t·P + Y_a).
         let u = s * self.key.scalar();
-        let terms = [
-            (ProjectivePoint::GENERATOR, u * t),
-            (from.key.point.into(), u),
-        ];
-        let point = ProjectivePoint::lincomb(&terms).to_affine();
+        let point = nist_p256::sum_with_base(&(u * t), &u, &from.key.point);
         // Z is infinity just when s = 0 or t·P + Y_a is infinity, so this one check refuses both.
-        let z_is_finite = !point.is_identity();
-        let z = scheme::compress(&point);
+        let z_is_finite = !nist_p256::is_infinity(&point);
+        let z = nist_p256::encode_point(&point);
 
         let to = Peer::new(self.key.public_key(), self.id);
         let ctx = self.binding.context(mode, from, to);

@@ -1,14 +1,15 @@
 //! Sealing.
 
-use super::scheme::{self, Binding, Digest, Mode, declassify_verdict, h, hq, scrubbed};
+use super::scheme::{self, Binding, Digest, Mode, hq};
 use super::{BLOCK_LEN, Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer, SecretKey};
-use crate::secret::Secret;
+use crate::random::with_seed;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
-use p256::elliptic_curve::Field;
-use p256::{ProjectivePoint, Scalar};
 use rand_core::TryCryptoRng;
+use skye_primitives::hash::sha256;
+use skye_primitives::nist_p256::{self, encode_point, encode_scalar};
+use skye_primitives::wipe;
 use zeroize::Zeroize;
 
 /// Seals messages under one key and identity.
@@ -27,12 +28,7 @@ fn seeded<T>(
     rng: &mut (impl TryCryptoRng + ?Sized),
     work: impl FnOnce(&[u8; 32]) -> Result<T, Error>,
 ) -> Result<T, Error> {
-    let mut seed = Secret::ZERO;
-    scrubbed(|| {
-        rng.try_fill_bytes(&mut seed.0)
-            .map_err(|_| Error::Randomness)
-    })?;
-    work(&seed.0)
+    with_seed(rng, Error::Randomness, work)?
 }
 
 /// `N` bytes that `seal` returns, and then the copy of `message` that it has encrypted.
@@ -40,7 +36,7 @@ fn prefixed<const N: usize>(
     message: &[u8],
     seal: impl FnOnce(&mut [u8]) -> Result<[u8; N], Error>,
 ) -> Result<Vec<u8>, Error> {
-    let mut out = scrubbed(|| [&[0; N], message].concat());
+    let mut out = wipe::after_p256(|| [&[0; N], message].concat());
     let prefix = seal(&mut out[N..]).inspect_err(|_| out.zeroize())?;
     out[..N].copy_from_slice(&prefix);
     Ok(out)
@@ -195,7 +191,7 @@ impl<'a> Sender<'a> {
         buffer: &mut [u8],
         seed: &[u8; 32],
     ) -> Result<[u8; HEADER_LEN], Error> {
-        scrubbed(|| self.wrap(Mode::One, to, seed, &h(&[buffer]), buffer))
+        wipe::after_p256(|| self.wrap(Mode::One, to, seed, &sha256(&[buffer]), buffer))
     }
 
     fn seal_many(
@@ -211,8 +207,8 @@ impl<'a> Sender<'a> {
         if blocks.len() != to.len() {
             return Err(Error::BlockCount);
         }
-        scrubbed(|| {
-            let h_m = h(&[buffer]);
+        wipe::after_p256(|| {
+            let h_m = sha256(&[buffer]);
             let k_m = self.binding.message_key(self.key.as_bytes(), seed, &h_m);
             let d = scheme::block_digest(&k_m, &h_m);
             for (&to, block) in to.iter().zip(blocks) {
@@ -238,17 +234,17 @@ impl<'a> Sender<'a> {
         let from = Peer::new(self.key.public_key(), self.id);
         let ctx = self.binding.context(mode, from, to);
         let r = hq(&[&[0], self.key.as_bytes(), seed, &ctx, d]);
-        let z = scheme::compress(&(ProjectivePoint::from(to.key.point) * r).to_affine());
+        let z = encode_point(&(to.key.point * r));
         let t = scheme::tag(&z, &ctx, d);
         // It is 0 just when `r` or `t + x_a` is.
-        let s = r * (t + self.key.scalar()).invert().unwrap_or(Scalar::ZERO);
-        if declassify_verdict(s.is_zero()) {
+        let s = r * nist_p256::invert(&(t + self.key.scalar()));
+        if nist_p256::is_zero(&s).declassify() {
             return Err(Error::UnusableSeed);
         }
         scheme::mask(&z, &ctx, payload);
         let mut header = [0; HEADER_LEN];
-        header[..32].copy_from_slice(&t.to_bytes());
-        header[32..].copy_from_slice(&s.to_bytes());
+        header[..32].copy_from_slice(&encode_scalar(&t));
+        header[32..].copy_from_slice(&encode_scalar(&s));
         Ok(header)
     }
 }

@@ -1,19 +1,20 @@
 //! The client's side of the handshake.
 
-use super::incoming::{Channel, Stage};
-use super::kem::DecapsulationKey;
+use super::channel::{Channel, Stage};
+use super::kem::decapsulate;
 use super::messages::{self, ClientHello, ServerHello};
 use super::protection::Protection;
 use super::record::HANDSHAKE;
 use super::schedule::Schedule;
-use super::{CipherSuite, ClientConfig, Error, PrivateKey, wipe};
-use crate::secret::Secret;
-use alloc::boxed::Box;
+use super::{CipherSuite, ClientConfig, Error, PrivateKey};
 use alloc::vec::Vec;
+use skye_primitives::Secret;
+use skye_primitives::ml_kem::DecapsulationKey;
+use skye_primitives::wipe;
 
 /// The message that the client waits for, and what only that step needs.
 enum Step {
-    ServerHello(Box<dyn DecapsulationKey>),
+    ServerHello(DecapsulationKey),
     EncryptedExtensions(CipherSuite),
     KemCiphertext(CipherSuite, PrivateKey),
     Finished(CipherSuite),
@@ -89,7 +90,7 @@ impl Client {
                     return Err(Error::IllegalParameter);
                 }
                 schedule.add_message(message);
-                schedule.advance(&ephemeral.decapsulate(hello.ciphertext)?);
+                schedule.advance(&decapsulate(ephemeral, hello.ciphertext)?);
                 let [chts, shts] = schedule.traffic_secrets(["c hs traffic", "s hs traffic"]);
                 channel.outgoing.protection = Some(Protection::new(hello.suite, chts));
                 channel.read_protection = Some(Protection::new(hello.suite, shts));
@@ -108,7 +109,7 @@ impl Client {
             Step::KemCiphertext(suite, identity) => wipe::after_kem(|| {
                 let ciphertext = messages::parse_kem_ciphertext(body)?;
                 schedule.add_message(message);
-                schedule.advance(&identity.unpacked().decapsulate(ciphertext)?);
+                schedule.advance(&decapsulate(identity.unpacked(), ciphertext)?);
                 Ok(Step::Finished(*suite))
             })?,
             &Step::Finished(suite) => return self.finish(suite, message, channel),

@@ -1,14 +1,16 @@
 //! One side of a connection, as a state machine that does no I/O.
 
+use super::channel::{Channel, Stage};
 use super::client::Client;
-use super::incoming::{Channel, Handshake, Incoming, Stage};
-use super::keys::with_random;
+use super::incoming::{Handshake, Incoming};
 use super::server::Server;
-use super::{Alert, CipherSuite, ClientConfig, Error, PublicKey, ServerConfig, wipe};
+use super::{Alert, CipherSuite, ClientConfig, Error, PublicKey, ServerConfig};
+use crate::random::with_seed;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use rand_core::TryCryptoRng;
+use skye_primitives::wipe;
 
 /// A client's or a server's side of one connection. It does no I/O.
 ///
@@ -30,7 +32,9 @@ impl Connection {
         config: &ClientConfig,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
-        with_random(rng, |seed| Self::client_from_seed(config, seed))
+        with_seed(rng, Error::Random, |seed| {
+            Self::client_from_seed(config, seed)
+        })
     }
 
     /// A server that waits for a client's first flight.
@@ -38,7 +42,9 @@ impl Connection {
         config: &ServerConfig,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
-        with_random(rng, |seed| Self::server_from_seed(config, seed))
+        with_seed(rng, Error::Random, |seed| {
+            Self::server_from_seed(config, seed)
+        })
     }
 
     /// [`client`](Self::client), from secret and uniformly random bytes that are **never used again**.
@@ -50,7 +56,7 @@ impl Connection {
 
     /// [`server`](Self::server), from secret and uniformly random bytes that are **never used again**.
     pub fn server_from_seed(config: &ServerConfig, seed: &[u8; 96]) -> Self {
-        let server = wipe::after_symmetric(|| Box::new(Server::new(config, seed)));
+        let server = wipe::after_aead(|| Box::new(Server::new(config, seed)));
         Self::new(Handshake::Server(server), Channel::default())
     }
 
@@ -69,7 +75,7 @@ impl Connection {
     /// Bytes after the peer's close are ignored.
     pub fn receive(&mut self, input: &[u8], data: &mut Vec<u8>) -> Result<(), Error> {
         self.status()?;
-        wipe::after_symmetric(|| self.incoming.receive(input, data, &mut self.channel))
+        wipe::after_aead(|| self.incoming.receive(input, data, &mut self.channel))
             .map_err(|error| self.fail(error))
     }
 
@@ -100,7 +106,7 @@ impl Connection {
     /// An attacker can also make the data go under any of the server's suites.
     pub fn send_early(&mut self, data: &[u8]) -> Result<(), Error> {
         self.check_sending()?;
-        wipe::after_symmetric(|| self.channel.outgoing.push_data(data));
+        wipe::after_aead(|| self.channel.outgoing.push_data(data));
         Ok(())
     }
 
@@ -110,7 +116,7 @@ impl Connection {
     /// is safe only once its own update has arrived.
     pub fn update_keys(&mut self) -> Result<(), Error> {
         self.check_sending()?;
-        wipe::after_symmetric(|| self.channel.outgoing.push_key_update(true));
+        wipe::after_aead(|| self.channel.outgoing.push_key_update(true));
         Ok(())
     }
 
@@ -180,7 +186,7 @@ impl Connection {
 
     fn stop_sending(&mut self, alert: Option<Alert>) {
         if let Some(alert) = alert.filter(|_| !self.closed) {
-            wipe::after_symmetric(|| self.channel.outgoing.push_alert(alert));
+            wipe::after_aead(|| self.channel.outgoing.push_alert(alert));
         }
         self.closed = true;
         self.channel.outgoing.protection = None;

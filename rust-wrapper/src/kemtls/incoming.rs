@@ -1,34 +1,14 @@
 //! What becomes of each incoming record: data, an alert, or part of a handshake message.
 
+use super::channel::{Channel, Stage};
 use super::client::Client;
 use super::protection::Protection;
-use super::record::{self, ALERT, APPLICATION_DATA, HANDSHAKE, Outgoing};
+use super::record::{self, ALERT, APPLICATION_DATA, HANDSHAKE};
 use super::server::Server;
-use super::{Alert, CipherSuite, Error, PublicKey, messages, wipe};
+use super::{Alert, Error, messages};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-
-#[derive(Debug, Default)]
-pub(super) enum Stage {
-    #[default]
-    Handshaking,
-    /// The server has sent its Finished, and waits for the client's.
-    ServerMaySend,
-    /// The peer's Finished has been checked.
-    Established {
-        suite: CipherSuite,
-        client_key: Option<PublicKey>,
-    },
-}
-
-/// The part of a connection that the handshake sets up.
-#[derive(Default)]
-pub(super) struct Channel {
-    pub(super) stage: Stage,
-    pub(super) read_protection: Option<Box<Protection>>,
-    pub(super) outgoing: Outgoing,
-    pub(super) closed_by_peer: bool,
-}
+use skye_primitives::wipe;
 
 pub(super) enum Handshake {
     Client(Box<Client>),

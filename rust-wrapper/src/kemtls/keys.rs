@@ -4,17 +4,18 @@
 //! "KEMTLS" ‖ version (1) ‖ kind (1) ‖ KEM (2) ‖ key or seed ‖ SHA-256 of all that, cut to 8 bytes
 //! ```
 
-use super::kem::{DecapsulationKey, EncapsulationKey};
-use super::{Error, Kem, wipe};
-use crate::secret::Secret;
-use alloc::boxed::Box;
+use super::{Error, Kem};
+use crate::random::with_seed;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
-use ctutils::CtEq;
 use rand_core::TryCryptoRng;
-use sha2::{Digest, Sha256};
+use skye_primitives::Secret;
+use skye_primitives::Verdict;
+use skye_primitives::hash::sha256;
+use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey};
+use skye_primitives::wipe;
 use zeroize::Zeroizing;
 
 const MAGIC: &[u8; 6] = b"KEMTLS";
@@ -27,7 +28,7 @@ fn store(kind: u8, kem: Kem, body: &[u8]) -> Vec<u8> {
     let parts: [&[u8]; _] = [MAGIC, &[VERSION, kind], &kem.code(), body, &[0; CHECKSUM]];
     let mut stored = parts.concat();
     let end = stored.len() - CHECKSUM;
-    let digest = Sha256::digest(&stored[..end]);
+    let digest = sha256(&[&stored[..end]]);
     stored[end..].copy_from_slice(&digest[..CHECKSUM]);
     stored
 }
@@ -42,24 +43,14 @@ fn load(expected_kind: u8, stored: &[u8]) -> Result<(Kem, &[u8]), Error> {
     else {
         return Err(Error::InvalidKey);
     };
-    let digest = Sha256::digest(&stored[..stored.len() - CHECKSUM]);
-    if !digest[..CHECKSUM].ct_eq(checksum.as_slice()).to_bool() {
+    let digest = sha256(&[&stored[..stored.len() - CHECKSUM]]);
+    if !Verdict::equal(&digest[..CHECKSUM], checksum).declassify() {
         return Err(Error::InvalidKey);
     }
     if kind != expected_kind {
         return Err(Error::WrongKeyKind);
     }
     Ok((Kem::from_code([high, low])?, body))
-}
-
-/// Runs `use_seed` on fresh random bytes, and wipes them.
-pub(super) fn with_random<const N: usize, T>(
-    rng: &mut (impl TryCryptoRng + ?Sized),
-    use_seed: impl FnOnce(&[u8; N]) -> T,
-) -> Result<T, Error> {
-    let mut seed = Secret::ZERO;
-    rng.try_fill_bytes(&mut seed.0).map_err(|_| Error::Random)?;
-    Ok(use_seed(&seed.0))
 }
 
 /// A server's or a client's public key. Clones are cheap.
@@ -70,14 +61,14 @@ struct Public {
     kem: Kem,
     bytes: Vec<u8>,
     fingerprint: [u8; 32],
-    unpacked: Box<dyn EncapsulationKey>,
+    unpacked: EncapsulationKey,
 }
 
 impl PublicKey {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
         // The bytes may turn out to be a private key.
-        let (kem, bytes) = wipe::after_symmetric(|| load(PUBLIC, stored))?;
+        let (kem, bytes) = wipe::after_aead(|| load(PUBLIC, stored))?;
         Self::from_raw(kem, bytes)
     }
 
@@ -101,7 +92,7 @@ impl PublicKey {
             kem,
             unpacked: kem.unpack(bytes)?,
             bytes: bytes.to_vec(),
-            fingerprint: Sha256::digest(bytes).into(),
+            fingerprint: sha256(&[bytes]),
         })))
     }
 
@@ -109,14 +100,14 @@ impl PublicKey {
         &self.0.bytes
     }
 
-    pub(super) fn unpacked(&self) -> &dyn EncapsulationKey {
-        &*self.0.unpacked
+    pub(super) fn unpacked(&self) -> &EncapsulationKey {
+        &self.0.unpacked
     }
 }
 
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        self.fingerprint().ct_eq(other.fingerprint()).to_bool()
+        Verdict::equal(self.fingerprint(), other.fingerprint()).declassify()
     }
 }
 
@@ -158,14 +149,14 @@ pub struct PrivateKey(Arc<Private>);
 
 struct Private {
     seed: Secret<64>,
-    unpacked: Box<dyn DecapsulationKey>,
+    unpacked: DecapsulationKey,
     public: PublicKey,
 }
 
 impl PrivateKey {
     /// A new key. [`Kem::default`] is ML-KEM-768.
     pub fn generate(kem: Kem, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        with_random(rng, |seed| Self::from_seed(kem, seed))
+        with_seed(rng, Error::Random, |seed| Self::from_seed(kem, seed))
     }
 
     /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random.
@@ -183,7 +174,7 @@ impl PrivateKey {
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
-        let (kem, seed) = wipe::after_symmetric(|| load(PRIVATE, stored))?;
+        let (kem, seed) = wipe::after_aead(|| load(PRIVATE, stored))?;
         let seed = seed.try_into().map_err(|_| Error::InvalidKey)?;
         Ok(Self::from_seed(kem, seed))
     }
@@ -191,7 +182,7 @@ impl PrivateKey {
     /// The stored form, which has a version and a checksum. It is not encrypted.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
         let kem = self.public_key().kem();
-        wipe::after_symmetric(|| Zeroizing::new(store(PRIVATE, kem, &self.0.seed.0)))
+        wipe::after_aead(|| Zeroizing::new(store(PRIVATE, kem, &self.0.seed.0)))
     }
 
     /// The key to hand out.
@@ -199,8 +190,8 @@ impl PrivateKey {
         &self.0.public
     }
 
-    pub(super) fn unpacked(&self) -> &dyn DecapsulationKey {
-        &*self.0.unpacked
+    pub(super) fn unpacked(&self) -> &DecapsulationKey {
+        &self.0.unpacked
     }
 }
 

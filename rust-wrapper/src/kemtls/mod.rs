@@ -35,6 +35,7 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod channel;
 mod client;
 mod config;
 mod connection;
@@ -49,7 +50,6 @@ mod schedule;
 mod server;
 #[cfg(feature = "std")]
 mod stream;
-mod wipe;
 
 pub use config::{ClientConfig, ServerConfig};
 pub use connection::Connection;

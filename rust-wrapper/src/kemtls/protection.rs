@@ -2,12 +2,9 @@
 
 use super::Error;
 use super::schedule::Expander;
-use crate::secret::Secret;
-use aes_gcm::{AeadInOut, Aes128Gcm, KeyInit};
 use alloc::boxed::Box;
-use chacha20poly1305::ChaCha20Poly1305;
-
-pub(super) const TAG: usize = 16;
+use skye_primitives::Secret;
+use skye_primitives::aead::{Aes128Gcm, ChaCha20Poly1305, TAG};
 
 /// How many records one key may protect. RFC 8446 allows AES-GCM 2^24.5.
 pub(super) const RECORD_LIMIT: u64 = 1 << 24;
@@ -55,11 +52,11 @@ impl Protection {
         let cipher = match suite {
             CipherSuite::Aes128Gcm => {
                 let key = expander.expand::<16>("key", &[]);
-                Cipher::Aes(Box::new(KeyInit::new((&key.0).into())))
+                Cipher::Aes(Box::new(Aes128Gcm::new(&key.0)))
             }
             CipherSuite::ChaCha20Poly1305 => {
                 let key = expander.expand::<32>("key", &[]);
-                Cipher::ChaCha(Box::new(KeyInit::new((&key.0).into())))
+                Cipher::ChaCha(Box::new(ChaCha20Poly1305::new(&key.0)))
             }
         };
         Box::new(Self {
@@ -82,19 +79,18 @@ impl Protection {
 
     fn next_nonce(&mut self) -> [u8; 12] {
         let mut nonce = self.iv.0;
-        crate::low::xor_into(&mut nonce[4..], &self.sequence.to_be_bytes());
+        crate::bytes::xor_into(&mut nonce[4..], &self.sequence.to_be_bytes());
         self.sequence += 1;
         nonce
     }
 
     /// Encrypts in place. The caller updates the key before its limit.
     pub(super) fn seal(&mut self, header: &[u8], inner: &mut [u8]) -> [u8; TAG] {
-        let nonce = self.next_nonce().into();
-        let tag = match &self.cipher {
-            Cipher::Aes(cipher) => cipher.encrypt_inout_detached(&nonce, header, inner.into()),
-            Cipher::ChaCha(cipher) => cipher.encrypt_inout_detached(&nonce, header, inner.into()),
-        };
-        tag.expect("a record is within the AEAD's limit").into()
+        let nonce = self.next_nonce();
+        match &self.cipher {
+            Cipher::Aes(cipher) => cipher.seal_in_place(&nonce, header, inner),
+            Cipher::ChaCha(cipher) => cipher.seal_in_place(&nonce, header, inner),
+        }
     }
 
     /// Decrypts in place, and returns the fragment without its tag.
@@ -109,12 +105,12 @@ impl Protection {
         let (inner, tag) = fragment
             .split_last_chunk_mut::<TAG>()
             .ok_or(Error::Decryption)?;
-        let (nonce, buffer, tag) = (self.next_nonce().into(), inner.into(), (*tag).into());
+        let nonce = self.next_nonce();
         match &self.cipher {
-            Cipher::Aes(cipher) => cipher.decrypt_inout_detached(&nonce, header, buffer, &tag),
-            Cipher::ChaCha(cipher) => cipher.decrypt_inout_detached(&nonce, header, buffer, &tag),
+            Cipher::Aes(cipher) => cipher.open_in_place(&nonce, header, inner, tag),
+            Cipher::ChaCha(cipher) => cipher.open_in_place(&nonce, header, inner, tag),
         }
-        .map_err(|_| Error::Decryption)?;
+        .ok_or(Error::Decryption)?;
         Ok(inner)
     }
 }

@@ -1,9 +1,10 @@
 //! TLS 1.3's record layer (RFC 8446, section 5): framing in both directions.
 
-use super::protection::{Protection, RECORD_LIMIT, TAG};
+use super::protection::{Protection, RECORD_LIMIT};
 use super::{Alert, Error, messages};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use skye_primitives::aead::TAG;
 
 pub(super) const ALERT: u8 = 21;
 pub(super) const HANDSHAKE: u8 = 22;

@@ -1,20 +1,21 @@
 //! The server's side of the handshake.
 
-use super::incoming::{Channel, Stage};
-use super::kem::EncapsulationKey;
+use super::channel::{Channel, Stage};
+use super::kem::decapsulate;
 use super::messages::{self, ClientHello, ServerHello};
 use super::protection::Protection;
 use super::record::HANDSHAKE;
 use super::schedule::Schedule;
-use super::{CipherSuite, Error, Kem, PublicKey, ServerConfig, wipe};
-use crate::secret::Secret;
-use alloc::boxed::Box;
+use super::{CipherSuite, Error, Kem, PublicKey, ServerConfig};
+use skye_primitives::Secret;
+use skye_primitives::ml_kem::EncapsulationKey;
+use skye_primitives::wipe;
 
 /// What the server has taken from CH for its answer.
 struct Offer {
     suite: CipherSuite,
     kem: Kem,
-    ephemeral_key: Box<dyn EncapsulationKey>,
+    ephemeral_key: EncapsulationKey,
 }
 
 /// The message that the server waits for, and what only that step needs.
@@ -93,7 +94,7 @@ impl Server {
             kem: hello.kem,
             ephemeral_key: hello.kem.unpack(hello.ephemeral_key)?,
         };
-        let shared = key.unpacked().decapsulate(hello.ciphertext)?;
+        let shared = decapsulate(key.unpacked(), hello.ciphertext)?;
         self.schedule.start(&shared);
         self.schedule.add_message(message);
 

@@ -1,10 +1,11 @@
 //! A connection over a blocking transport.
 
 use super::record::MAX_CONTENT;
-use super::{Connection, Error, wipe};
+use super::{Connection, Error};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
+use skye_primitives::wipe;
 use std::io::{self, ErrorKind, Read, Write};
 use zeroize::Zeroizing;
 

@@ -3,15 +3,15 @@
 use super::format::Mode;
 use super::kem::KemSecret;
 use super::keys::KeyPair;
-use super::wipe::{CURVE, declassify_verdict};
 use super::{Error, PublicKey};
-use crate::low::scrubbed_to;
-use crate::secret::Secret;
+use crate::bytes;
 use alloc::boxed::Box;
-use curve25519_dalek::traits::{IsIdentity, MultiscalarMul};
-use curve25519_dalek::{EdwardsPoint, Scalar};
-use hkdf::HkdfExtract;
-use sha2::{Digest, Sha256};
+use skye_primitives::Secret;
+use skye_primitives::curve25519::{self, Point, Scalar, encode_point, neutral, weighted_sum};
+use skye_primitives::hash::Sha256;
+use skye_primitives::hkdf::{self, Expander};
+use skye_primitives::length_prefix;
+use skye_primitives::wipe;
 
 /// The 32 bytes that a handshake agrees on. They are wiped on drop, and `Debug` does not show them.
 #[derive(Debug)]
@@ -45,48 +45,50 @@ impl Transcript {
     }
 
     fn weights(&self) -> [Scalar; 4] {
-        let prefix = Sha256::new_with_prefix(self.as_bytes());
+        let mut prefix = Sha256::default();
+        prefix.update(&[self.as_bytes()]);
         [1, 2, 3, 4].map(|i| {
-            Scalar::from_bytes_mod_order(prefix.clone().chain_update([i]).finalize().into())
+            let mut hash = prefix.clone();
+            hash.update(&[&[i]]);
+            curve25519::reduce(&hash.finish())
         })
     }
 
     /// The key and the confirmation tag for Z = 8·`sum`.
     fn derive(
         &self,
-        sum: &EdwardsPoint,
+        sum: &Point,
         kem: Option<&KemSecret>,
         info: &[u8],
     ) -> Result<(SharedKey, [u8; 16]), Error> {
-        let z = sum.mul_by_cofactor();
-        if declassify_verdict(z.is_identity()) {
+        let z = curve25519::clear_cofactor(sum);
+        if curve25519::equal(&z, &neutral()).declassify() {
             return Err(Error::NeutralSum);
         }
-        let mut extract = HkdfExtract::<Sha256>::new(Some(&[0; 32]));
-        extract.input_ikm(&[0xff; 32]);
-        extract.input_ikm(z.compress().as_bytes());
-        extract.input_ikm(kem.map_or(&[], |kem| &kem.secret.0));
-        let (_, prk) = extract.finalize();
+        let ikm: [&[u8]; _] = [
+            &[0xff; 32],
+            &encode_point(&z),
+            kem.map_or(&[], |kem| &kem.secret.0),
+        ];
+        let prk = Expander::new(&hkdf::extract(&[0; 32], &ikm).0);
 
         let mode = Mode {
             one_time: self.one_time,
             kem: kem.is_some(),
         };
-        let expand = |label: &str, out: &mut [u8]| {
-            let parts: [&[u8]; _] = [
-                &(label.len() as u64).to_be_bytes(),
-                label.as_bytes(),
+        let expand = |label: &[u8]| {
+            prk.expand::<32>(&[
+                &length_prefix(label),
+                label,
                 &[mode.byte()],
                 self.as_bytes(),
                 kem.map_or(&[], |kem| &kem.binding),
-                &(info.len() as u64).to_be_bytes(),
+                &length_prefix(info),
                 info,
-            ];
-            prk.expand_multi_info(&parts, out).expect("a short output");
+            ])
         };
-        let (mut key, mut tag) = (Box::new(Secret::ZERO), [0; 16]);
-        expand("skye-crypto mudh v1", &mut key.0);
-        expand("skye-crypto mudh confirm v1", &mut tag);
+        let key = Box::new(expand(b"skye-crypto mudh v1"));
+        let tag = *bytes::halves(&expand(b"skye-crypto mudh confirm v1").0).0;
         Ok((SharedKey(key), tag))
     }
 }
@@ -107,12 +109,12 @@ pub fn initiate(
 ) -> Result<(SharedKey, [u8; 16]), Error> {
     let transcript = Transcript::new([ik_a.public_key(), ik_b, ek_a.public_key(), spk_b], opk_b);
     let [a1, a2, a3, a4] = transcript.weights();
-    scrubbed_to::<CURVE, _>(|| {
+    wipe::after_curve25519(|| {
         let (ik, ek) = (ik_a.scalar(), ek_a.scalar());
         let scalars = [a1 * ik + a3 * ek, a2 * ek, a4 * ek];
         let points = [spk_b, ik_b, opk_b.unwrap_or(spk_b)].map(|key| &key.point);
         let terms = 2 + usize::from(opk_b.is_some());
-        let sum = EdwardsPoint::multiscalar_mul(&scalars[..terms], points.into_iter().take(terms));
+        let sum = weighted_sum(&scalars[..terms], &points[..terms]);
         transcript.derive(&sum, kem, info)
     })
 }
@@ -134,11 +136,11 @@ pub fn respond(
     let keys = [ik_a, ik_b.public_key(), ek_a, spk_b.public_key()];
     let transcript = Transcript::new(keys, opk_b.map(KeyPair::public_key));
     let [a1, a2, a3, a4] = transcript.weights();
-    scrubbed_to::<CURVE, _>(|| {
+    wipe::after_curve25519(|| {
         let (ik, spk) = (ik_b.scalar(), spk_b.scalar());
         let opk = opk_b.map_or(&Scalar::ZERO, KeyPair::scalar);
         let scalars = [a1 * spk, a2 * ik + a3 * spk + a4 * opk];
-        let sum = EdwardsPoint::multiscalar_mul(&scalars, [&ik_a.point, &ek_a.point]);
+        let sum = weighted_sum(&scalars, &[&ik_a.point, &ek_a.point]);
         transcript.derive(&sum, kem, info)
     })
 }

@@ -1,11 +1,12 @@
 //! The initiator's side of the handshake.
 
 use super::keys::KeyPair;
-use super::wipe::{CURVE, stretch, with_seed};
+use super::seed::stretch;
 use super::{Bundle, Error, FirstMessage, Identity, Protocol, SharedKey, agreement, kem};
-use crate::low::scrubbed_to;
+use crate::random::with_seed;
 use alloc::boxed::Box;
 use rand_core::TryCryptoRng;
+use skye_primitives::wipe;
 
 /// Agrees on a key with the owner of `bundle`, who gets it from the first message.
 ///
@@ -21,7 +22,7 @@ pub fn initiate(
     info: &[u8],
     rng: &mut (impl TryCryptoRng + ?Sized),
 ) -> Result<(SharedKey, FirstMessage), Error> {
-    with_seed(rng, |seed| {
+    with_seed(rng, Error::Random, |seed| {
         initiate_from_seed(identity, bundle, protocol, info, seed)
     })?
 }
@@ -39,8 +40,8 @@ pub fn initiate_from_seed(
     seed: &[u8; 32],
 ) -> Result<(SharedKey, FirstMessage), Error> {
     protocol.check(bundle.kem.is_some())?;
-    let ephemeral = scrubbed_to::<CURVE, _>(|| KeyPair::from_secret(&stretch(seed, "ek")));
-    let encapsulate = |key| scrubbed_to::<CURVE, _>(|| kem::encapsulate(key, &stretch(seed, "m")));
+    let ephemeral = wipe::after_curve25519(|| KeyPair::from_secret(&stretch(seed, "ek")));
+    let encapsulate = |key| wipe::after_curve25519(|| kem::encapsulate(key, &stretch(seed, "m")));
     let kem = bundle.kem.as_deref().map(|(key, _)| encapsulate(key));
     let (kem_secret, ciphertext) = kem.transpose()?.unzip();
     let (key, confirmation) = agreement::initiate(

@@ -1,13 +1,12 @@
 //! pqMuDH's ML-KEM-1024 part.
 
 use super::Error;
-use super::wipe::KEM;
-use crate::low::scrubbed_to;
-use crate::secret::Secret;
 use alloc::boxed::Box;
 use core::fmt;
-use libcrux_ml_kem::mlkem1024;
-use sha2::{Digest, Sha256};
+use skye_primitives::Secret;
+use skye_primitives::hash::sha256;
+use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem::MlKem1024};
+use skye_primitives::wipe;
 use zeroize::ZeroizeOnDrop;
 
 /// An encapsulation key or a ciphertext: the two have the same length.
@@ -22,11 +21,10 @@ pub struct KemSecret {
 }
 
 impl KemSecret {
-    fn new(secret: [u8; 32], key: &KemBytes, ciphertext: &KemBytes) -> Self {
-        let binding = Sha256::new().chain_update(key).chain_update(ciphertext);
+    fn new(secret: Secret<32>, key: &KemBytes, ciphertext: &[u8]) -> Self {
         Self {
-            secret: Box::new(Secret(secret)),
-            binding: binding.finalize().into(),
+            secret: Box::new(secret),
+            binding: sha256(&[key, ciphertext]),
         }
     }
 }
@@ -34,7 +32,7 @@ impl KemSecret {
 impl ZeroizeOnDrop for KemSecret {}
 
 pub(super) fn check_key(key: &KemBytes) -> Result<(), Error> {
-    let valid = mlkem1024::validate_public_key(&key.into());
+    let valid = EncapsulationKey::is_valid(MlKem1024, key);
     valid.then_some(()).ok_or(Error::InvalidKemKey)
 }
 
@@ -44,14 +42,15 @@ pub(super) fn check_key(key: &KemBytes) -> Result<(), Error> {
 ///
 /// [`Error::InvalidKemKey`].
 pub fn encapsulate(key: &[u8; 1568], seed: &[u8; 32]) -> Result<(KemSecret, [u8; 1568]), Error> {
-    check_key(key)?;
-    Ok(scrubbed_to::<KEM, _>(|| {
-        let (ciphertext, secret) = mlkem1024::encapsulate(&key.into(), *seed);
-        (
-            KemSecret::new(secret, key, ciphertext.as_slice()),
-            ciphertext.into(),
-        )
-    }))
+    wipe::after_kem(|| {
+        let unpacked = EncapsulationKey::from_bytes(MlKem1024, key).ok_or(Error::InvalidKemKey)?;
+        let (ciphertext, secret) = unpacked.encapsulate(seed);
+        Ok((KemSecret::new(secret, key, &ciphertext), sized(&ciphertext)))
+    })
+}
+
+fn sized(bytes: &[u8]) -> KemBytes {
+    bytes.try_into().expect("ML-KEM-1024's length")
 }
 
 /// An ML-KEM-1024 key pair. It is wiped on drop, and `Debug` does not show it.
@@ -59,19 +58,19 @@ pub struct KemKeyPair(Box<Expanded>);
 
 struct Expanded {
     seed: Secret<64>,
-    private: Secret<3168>,
+    private: DecapsulationKey,
     public: KemBytes,
 }
 
 impl KemKeyPair {
     /// The pair for FIPS 203's d ‖ z, which must be uniformly random.
     pub fn from_seed(seed: &[u8; 64]) -> Self {
-        scrubbed_to::<KEM, _>(|| {
-            let pair = mlkem1024::generate_key_pair(*seed);
+        wipe::after_kem(|| {
+            let private = DecapsulationKey::from_seed(MlKem1024, seed);
             Self(Box::new(Expanded {
                 seed: Secret(*seed),
-                private: Secret(*pair.sk()),
-                public: *pair.pk(),
+                public: sized(&private.public_bytes()),
+                private,
             }))
         })
     }
@@ -83,8 +82,12 @@ impl KemKeyPair {
 
     /// The secret in `ciphertext`. An altered ciphertext gives an unrelated secret, not an error.
     pub fn decapsulate(&self, ciphertext: &[u8; 1568]) -> KemSecret {
-        scrubbed_to::<KEM, _>(|| {
-            let secret = mlkem1024::decapsulate(&self.0.private.0.into(), &ciphertext.into());
+        wipe::after_kem(|| {
+            let secret = self
+                .0
+                .private
+                .decapsulate(ciphertext)
+                .expect("ML-KEM-1024's length");
             KemSecret::new(secret, self.public_key(), ciphertext)
         })
     }

@@ -3,15 +3,13 @@
 use super::Error;
 use super::format::{Fields, Kind, SecretWriter};
 use super::lift::lift;
-use super::wipe::{CURVE, with_seed};
-use crate::low::scrubbed_to;
-use crate::secret::Secret;
+use crate::random::with_seed;
 use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, hash};
-use curve25519_dalek::scalar::clamp_integer;
-use curve25519_dalek::{EdwardsPoint, MontgomeryPoint, Scalar};
 use rand_core::TryCryptoRng;
-use subtle::{ConditionallyNegatable, ConstantTimeEq};
+use skye_primitives::Secret;
+use skye_primitives::curve25519::{self, Point, Scalar};
+use skye_primitives::wipe;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// An X25519 public key that is canonical, on the curve and not of small order.
@@ -19,7 +17,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 pub struct PublicKey {
     bytes: [u8; 32],
     /// Of the two points with this u-coordinate, the one with even x.
-    pub(super) point: EdwardsPoint,
+    pub(super) point: Point,
 }
 
 impl PublicKey {
@@ -75,12 +73,12 @@ pub struct KeyPair {
 impl KeyPair {
     /// The pair for an X25519 secret key. The original is yours to wipe.
     pub fn from_secret(secret: &[u8; 32]) -> Self {
-        scrubbed_to::<CURVE, _>(|| {
-            let mut scalar = Scalar::from_bytes_mod_order(clamp_integer(*secret));
-            let multiple = EdwardsPoint::mul_base(&scalar);
-            let public = declassify_public_key(multiple.to_montgomery());
+        wipe::after_curve25519(|| {
+            let mut scalar = curve25519::clamp(secret);
+            let multiple = curve25519::mul_base(&scalar);
+            let public = declassify_public_key(curve25519::to_u(&multiple));
             // u does not tell a point from its negative, and peers take the one with even x.
-            scalar.conditional_negate(!multiple.ct_eq(&public.point));
+            curve25519::negate_unless_equal(&mut scalar, &multiple, &public.point);
             Self {
                 secret: Box::new((Secret(*secret), Zeroizing::new(scalar))),
                 public,
@@ -106,9 +104,9 @@ impl KeyPair {
 /// Lifts one's own public key, which branches on it. The point is made from u alone, since the
 /// projective coordinates of k·B tell something of k.
 #[inline(never)]
-fn declassify_public_key(u: MontgomeryPoint) -> PublicKey {
-    let point = u.to_edwards(0).expect("a point of the curve");
-    PublicKey { bytes: u.0, point }
+fn declassify_public_key(u: [u8; 32]) -> PublicKey {
+    let point = curve25519::from_u(&u).expect("a point of the curve");
+    PublicKey { bytes: u, point }
 }
 
 impl fmt::Debug for KeyPair {
@@ -141,7 +139,7 @@ impl Identity {
     ///
     /// [`Error::Random`].
     pub fn generate(rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<Self, Error> {
-        with_seed(rng, Self::from_seed)
+        with_seed(rng, Error::Random, Self::from_seed)
     }
 
     /// The identity whose X25519 secret key is `seed`, which must be uniformly random.
@@ -156,7 +154,7 @@ impl Identity {
 
     /// The stored form. It holds the secret key, unencrypted.
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
-        scrubbed_to::<CURVE, _>(|| {
+        wipe::after_curve25519(|| {
             let mut out = SecretWriter::new(Kind::Identity);
             out.put(self.0.secret());
             out.0

@@ -1,11 +1,11 @@
 //! From a peer's X25519 key to its Edwards point, with every check.
 //!
 //! The key is public, so its one inversion is a variable-time GCD. That takes a fifth of the time of
-//! the exponentiation in `MontgomeryPoint::to_edwards`, which the tests compare this with.
+//! the exponentiation in `curve25519::from_u`, which the tests compare this with.
 
 use super::Error;
-use curve25519_dalek::{EdwardsPoint, edwards::CompressedEdwardsY};
 use ruint::{aliases::U256, uint};
+use skye_primitives::curve25519::{Point, decode_point};
 
 /// 2^255 − 19.
 const P: U256 = uint!(0x7fffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffed_U256);
@@ -19,7 +19,7 @@ const SMALL_ORDER: [U256; 4] = uint!([
 ]);
 
 /// The point with y = (u − 1)/(u + 1) = 1 − 2/(u + 1), and even x.
-pub(super) fn lift(bytes: &[u8; 32]) -> Result<EdwardsPoint, Error> {
+pub(super) fn lift(bytes: &[u8; 32]) -> Result<Point, Error> {
     let u = U256::from_le_bytes(*bytes);
     if u >= P {
         return Err(Error::NonCanonicalKey);
@@ -30,15 +30,14 @@ pub(super) fn lift(bytes: &[u8; 32]) -> Result<EdwardsPoint, Error> {
     // u = −1, which has no y, lies on the twist.
     let inverse = (u + U256::ONE).inv_mod(P).ok_or(Error::TwistKey)?;
     let y = U256::ONE.add_mod(P - inverse.add_mod(inverse, P), P);
-    CompressedEdwardsY(y.to_le_bytes())
-        .decompress()
-        .ok_or(Error::TwistKey)
+    decode_point(&y.to_le_bytes()).ok_or(Error::TwistKey)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use curve25519_dalek::{MontgomeryPoint, constants::EIGHT_TORSION};
+    use curve25519_dalek::constants::EIGHT_TORSION;
+    use skye_primitives::curve25519::from_u;
 
     #[test]
     fn every_point_of_small_order_is_refused() {
@@ -56,7 +55,7 @@ mod tests {
             let power = U256::ONE << k;
             for base in [power, P - power, P >> k, random, random >> k] {
                 for u in [base, base - U256::ONE].into_iter().filter(|&u| u < P) {
-                    let expected = match MontgomeryPoint(u.to_le_bytes()).to_edwards(0) {
+                    let expected = match from_u(&u.to_le_bytes()) {
                         None => Err(Error::TwistKey),
                         Some(point) if point.is_small_order() => Err(Error::SmallOrderKey),
                         Some(point) => Ok(point),

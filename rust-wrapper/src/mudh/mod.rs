@@ -45,7 +45,7 @@ mod keys;
 mod lift;
 mod prekey;
 mod responder;
-pub(crate) mod wipe;
+mod seed;
 mod xeddsa;
 
 pub use agreement::SharedKey;

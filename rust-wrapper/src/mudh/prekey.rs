@@ -4,11 +4,11 @@ use super::bundle::{KEM_PREKEY_LABEL, SIGNED_PREKEY_LABEL};
 use super::format::{Fields, SecretWriter};
 use super::kem::KemKeyPair;
 use super::keys::KeyPair;
-use super::wipe::{CURVE, stretch};
+use super::seed::stretch;
 use super::xeddsa::{self, Signature};
 use super::{Bundle, Error, Identity, Protocol};
-use crate::low::scrubbed_to;
 use alloc::boxed::Box;
+use skye_primitives::wipe;
 
 pub(super) struct SignedPrekey {
     pub(super) pair: KeyPair,
@@ -18,7 +18,7 @@ pub(super) struct SignedPrekey {
 
 impl SignedPrekey {
     pub(super) fn new(identity: &Identity, protocol: Protocol, seed: &[u8; 32]) -> Self {
-        scrubbed_to::<CURVE, _>(|| {
+        wipe::after_curve25519(|| {
             let sign =
                 |label, key: &[u8]| xeddsa::sign(&identity.0, label, key, &stretch(seed, label));
             let pair = KeyPair::from_secret(&stretch(seed, "spk"));

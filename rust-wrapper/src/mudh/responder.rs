@@ -3,14 +3,14 @@
 use super::format::{Fields, Kind, SecretWriter};
 use super::keys::KeyPair;
 use super::prekey::SignedPrekey;
-use super::wipe::{CURVE, declassify_verdict, with_seed};
 use super::{Bundle, Error, FirstMessage, FormatError, Identity, Protocol, PublicKey};
 use super::{SharedKey, agreement};
-use crate::low::scrubbed_to;
+use crate::random::with_seed;
 use alloc::vec::Vec;
 use core::{fmt, iter, mem};
 use rand_core::TryCryptoRng;
-use subtle::ConstantTimeEq;
+use skye_primitives::Verdict;
+use skye_primitives::wipe;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// A copy of an identity, with the secrets of its prekeys. They are wiped on drop.
@@ -39,7 +39,9 @@ impl Responder {
         protocol: Protocol,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
-        with_seed(rng, |seed| Self::from_seed(identity, protocol, seed))
+        with_seed(rng, Error::Random, |seed| {
+            Self::from_seed(identity, protocol, seed)
+        })
     }
 
     /// [`new`](Self::new) with its random bytes given.
@@ -72,7 +74,9 @@ impl Responder {
         &mut self,
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<PublicKey, Error> {
-        with_seed(rng, |seed| self.add_one_time_prekey_from_seed(seed))
+        with_seed(rng, Error::Random, |seed| {
+            self.add_one_time_prekey_from_seed(seed)
+        })
     }
 
     /// [`add_one_time_prekey`](Self::add_one_time_prekey) with its X25519 secret key given.
@@ -92,7 +96,7 @@ impl Responder {
     ///
     /// [`Error::Random`].
     pub fn rotate(&mut self, rng: &mut (impl TryCryptoRng + ?Sized)) -> Result<(), Error> {
-        with_seed(rng, |seed| self.rotate_from_seed(seed))
+        with_seed(rng, Error::Random, |seed| self.rotate_from_seed(seed))
     }
 
     /// [`rotate`](Self::rotate) with its random bytes given.
@@ -163,7 +167,7 @@ impl Responder {
             kem.as_ref(),
             info,
         )?;
-        if !declassify_verdict(confirmation.ct_eq(&first.confirmation).into()) {
+        if !Verdict::equal(&confirmation, &first.confirmation).declassify() {
             return Err(Error::BadConfirmation.into());
         }
         let accepted = accept(key, &signed.pair)?;
@@ -179,7 +183,7 @@ impl Responder {
 
     /// The stored form. It holds the identity's and the prekeys' secrets, unencrypted.
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
-        scrubbed_to::<CURVE, _>(|| {
+        wipe::after_curve25519(|| {
             let mut out = SecretWriter::new(Kind::Responder);
             out.put(&[u8::from(self.protocol == Protocol::PqMudh)]);
             out.put(self.identity.0.secret());

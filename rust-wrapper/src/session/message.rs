@@ -3,10 +3,9 @@
 use super::Error;
 use crate::mudh::format::{Fields, Kind};
 use crate::mudh::{FirstMessage, FormatError};
-use aes_gcm::aead::consts::U12;
-use aes_gcm::{AeadInOut, AesGcm, KeyInit};
 use alloc::vec::Vec;
 use core::mem::ManuallyDrop;
+use skye_primitives::aead::{Aes256Gcm, TAG};
 
 /// An AES-256 key, then a nonce: the part of a message key that is used.
 pub(super) type AeadKey = [u8; 44];
@@ -16,17 +15,16 @@ pub(super) fn aead_key(key: &crate::MessageKey) -> &AeadKey {
     key.as_bytes().first_chunk().expect("44 of 80 bytes")
 }
 
-/// Callers scrub the stack, which is far quicker than the bytewise wipe that the cipher has on drop
-/// if any crate in the build turns it on.
+/// Callers scrub the stack, which is far quicker than the bytewise wipe that the cipher has on drop.
 #[inline]
-fn cipher(key: &AeadKey) -> ManuallyDrop<AesGcm<aes::Aes256Enc, U12>> {
+fn cipher(key: &AeadKey) -> ManuallyDrop<Aes256Gcm> {
     let key: &[u8; 32] = key.first_chunk().expect("32 of 44 bytes");
-    ManuallyDrop::new(AesGcm::new(key.into()))
+    ManuallyDrop::new(Aes256Gcm::new(key))
 }
 
 #[inline]
-fn nonce(key: &AeadKey) -> &aes_gcm::Nonce<U12> {
-    key.last_chunk::<12>().expect("12 of 44 bytes").into()
+fn nonce(key: &AeadKey) -> &[u8; 12] {
+    key.last_chunk().expect("12 of 44 bytes")
 }
 
 pub(super) struct Header<'a> {
@@ -50,7 +48,7 @@ impl Header<'_> {
         let kind = handshake.map_or(Kind::Message, |_| Kind::OpeningMessage);
         let handshake = handshake.unwrap_or_default();
         let header_len = 2 + handshake.len() + 32 + 8 + 8;
-        let mut out = Vec::with_capacity(header_len + plaintext.len() + 16);
+        let mut out = Vec::with_capacity(header_len + plaintext.len() + TAG);
         out.extend_from_slice(&kind.prefix());
         out.extend_from_slice(handshake);
         out.extend_from_slice(self.key);
@@ -58,8 +56,8 @@ impl Header<'_> {
         out.extend_from_slice(&self.index.to_be_bytes());
         out.extend_from_slice(plaintext);
         let (header, body) = out.split_at_mut(header_len);
-        let tag = cipher(key).encrypt_inout_detached(nonce(key), header, body.into());
-        out.extend_from_slice(&tag.expect("a length that the caller checked"));
+        let tag = cipher(key).seal_in_place(nonce(key), header, body);
+        out.extend_from_slice(&tag);
         out
     }
 }
@@ -70,7 +68,7 @@ pub(super) struct Message<'a> {
     pub(super) header: Header<'a>,
     associated: &'a [u8],
     ciphertext: &'a [u8],
-    tag: &'a [u8; 16],
+    tag: &'a [u8; TAG],
 }
 
 impl<'a> Message<'a> {
@@ -100,10 +98,9 @@ impl<'a> Message<'a> {
     #[inline(never)]
     pub(super) fn open(&self, key: &AeadKey) -> Result<Vec<u8>, Error> {
         let mut text = self.ciphertext.to_vec();
-        let buffer = text.as_mut_slice().into();
         cipher(key)
-            .decrypt_inout_detached(nonce(key), self.associated, buffer, self.tag.into())
-            .map_err(|_| Error::Decryption)?;
+            .open_in_place(nonce(key), self.associated, &mut text, self.tag)
+            .ok_or(Error::Decryption)?;
         Ok(text)
     }
 }

@@ -68,13 +68,14 @@ pub mod internals {
 }
 
 use crate::Chain;
-use crate::mudh::wipe::with_seed;
 use crate::mudh::{Bundle, Identity, Protocol, PublicKey, Responder};
+use crate::random::with_seed;
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
 use message::Message;
 use rand_core::TryCryptoRng;
 use ratchet::Ratchet;
+use skye_primitives::hash::sha256;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// How many messages in a row may be missing from one of the peer's turns.
@@ -106,7 +107,7 @@ impl SessionId {
     }
 
     fn of(handshake: &[u8]) -> Self {
-        Self(<sha2::Sha256 as sha2::Digest>::digest(handshake).into())
+        Self(sha256(&[handshake]))
     }
 }
 
@@ -130,7 +131,7 @@ impl Session {
         info: &[u8],
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Self, Error> {
-        with_seed(rng, |seed| {
+        with_seed(rng, Error::Random, |seed| {
             Self::initiate_from_seed(identity, bundle, protocol, info, seed)
         })?
     }

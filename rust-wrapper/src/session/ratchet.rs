@@ -10,12 +10,11 @@ use super::schedule::{MessageChain, root_step};
 use super::skipped::Skipped;
 use super::{Error, MAX_GAP, SessionId};
 use crate::MessageKey;
-use crate::low::scrubbed_to;
-use crate::mudh::wipe::{CURVE, SYMMETRIC};
 use crate::mudh::{self, Bundle, FirstMessage, Identity, Protocol, PublicKey, Responder};
-use crate::secret::Secret;
 use alloc::{boxed::Box, vec::Vec};
-use curve25519_dalek::MontgomeryPoint;
+use skye_primitives::Secret;
+use skye_primitives::wipe;
+use skye_primitives::{aead, curve25519};
 
 /// A session's state. [`Session`](super::Session) documents the functions.
 #[allow(missing_debug_implementations)]
@@ -41,7 +40,7 @@ pub(super) struct Sending<C> {
 
 impl<C> Sending<C> {
     pub(super) fn new(secret: &[u8; 32], chain: C) -> Self {
-        let public = MontgomeryPoint::mul_base_clamped(*secret).0;
+        let public = curve25519::x25519_base(secret);
         Self {
             secret: Secret(*secret),
             public,
@@ -67,7 +66,7 @@ impl<C: MessageChain> Ratchet<C> {
     ) -> Result<Box<Self>, Error> {
         let (key, first) = mudh::initiate_from_seed(identity, bundle, protocol, info, seed)?;
         let handshake = first.to_bytes();
-        Ok(scrubbed_to::<CURVE, _>(|| {
+        Ok(wipe::after_curve25519(|| {
             Box::new(Self {
                 id: SessionId::of(&handshake),
                 peer: *bundle.identity(),
@@ -92,7 +91,7 @@ impl<C: MessageChain> Ratchet<C> {
         check_gap(0, message.header.index)?;
         let first = FirstMessage::from_bytes(handshake)?;
         responder.respond_then(&first, info, |key, prekey| {
-            scrubbed_to::<CURVE, _>(|| {
+            wipe::after_curve25519(|| {
                 let theirs = *message.header.key;
                 let (root, mut chain) = root_step(key.as_bytes(), prekey.secret(), &theirs)?;
                 let (after, plaintext) = open_ahead(&chain, &message)?;
@@ -119,13 +118,13 @@ impl<C: MessageChain> Ratchet<C> {
         plaintext: &[u8],
         fresh: impl FnOnce(&mut [u8; 32]) -> Result<(), Error>,
     ) -> Result<Vec<u8>, Error> {
-        if plaintext.len() as u64 > aes_gcm::P_MAX {
+        if plaintext.len() as u64 > aead::MAX_TEXT {
             return Err(Error::TooLong);
         }
         if self.sending.is_none() {
-            scrubbed_to::<CURVE, _>(|| self.begin_turn(fresh))?;
+            wipe::after_curve25519(|| self.begin_turn(fresh))?;
         }
-        scrubbed_to::<SYMMETRIC, _>(|| self.send(plaintext))
+        wipe::after_aead(|| self.send(plaintext))
     }
 
     fn begin_turn(
@@ -166,21 +165,20 @@ impl<C: MessageChain> Ratchet<C> {
             && header.index >= chain.position()
         {
             check_gap(chain.position(), header.index)?;
-            scrubbed_to::<SYMMETRIC, _>(|| {
+            wipe::after_aead(|| {
                 let (after, plaintext) = open_ahead(chain, &message)?;
                 self.skipped.keep(header.key, chain, header.index);
                 *chain = after;
                 Ok(plaintext)
             })
         } else if let Some(at) = self.skipped.find(header) {
-            let plaintext =
-                scrubbed_to::<SYMMETRIC, _>(|| message.open(&self.skipped.0[at].key.0))?;
+            let plaintext = wipe::after_aead(|| message.open(&self.skipped.0[at].key.0))?;
             self.skipped.0.remove(at);
             Ok(plaintext)
         } else if same_turn {
             Err(Error::Decryption)
         } else {
-            scrubbed_to::<CURVE, _>(|| self.receive_turn(&message))
+            wipe::after_curve25519(|| self.receive_turn(&message))
         }
     }
 

@@ -1,13 +1,10 @@
 //! The root step and the chain step. `specs/src/session.rs` is the definition.
 
 use super::Error;
-use crate::mudh::wipe::declassify_verdict;
-use crate::secret::Secret;
-use crate::{Chain, ChainKey, MessageKey, low};
-use curve25519_dalek::MontgomeryPoint;
-use curve25519_dalek::traits::IsIdentity;
-use hkdf::Hkdf;
-use sha2::Sha256;
+use crate::{Chain, ChainKey, MessageKey, bytes};
+use skye_primitives::Secret;
+use skye_primitives::curve25519::x25519;
+use skye_primitives::{Verdict, hkdf};
 
 /// The keys of one turn. Sessions use [`Chain`]; the benchmark puts Signal's chain in its place.
 pub trait MessageChain: Sized {
@@ -23,7 +20,7 @@ pub trait MessageChain: Sized {
 
 impl MessageChain for Chain {
     fn start(seed: &[u8; 32]) -> Self {
-        let (key, id) = low::halves(seed);
+        let (key, id) = bytes::halves(seed);
         Self::new(&ChainKey::from_bytes(key), *id)
     }
 
@@ -49,13 +46,11 @@ pub(super) fn root_step<C: MessageChain>(
     secret: &[u8; 32],
     theirs: &[u8; 32],
 ) -> Result<(Secret<32>, C), Error> {
-    let shared = MontgomeryPoint(*theirs).mul_clamped(*secret);
-    if declassify_verdict(shared.is_identity()) {
+    let shared = x25519(secret, theirs);
+    if Verdict::equal(&shared.0, &[0; 32]).declassify() {
         return Err(Error::SmallOrderKey);
     }
-    let mut out = [[0; 32]; 2];
-    Hkdf::<Sha256>::new(Some(root), shared.as_bytes())
-        .expand(b"skye-crypto ratchet v1", out.as_flattened_mut())
-        .expect("a short output");
-    Ok((Secret(out[0]), C::start(&out[1])))
+    let out = hkdf::derive::<64>(root, &[&shared.0], &[b"skye-crypto ratchet v1"]);
+    let (halves, _) = out.0.as_chunks();
+    Ok((Secret(halves[0]), C::start(&halves[1])))
 }

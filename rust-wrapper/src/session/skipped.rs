@@ -4,8 +4,8 @@ use super::MAX_SKIPPED_KEYS;
 use super::message::{AeadKey, Header, aead_key};
 use super::schedule::MessageChain;
 use crate::MessageKey;
-use crate::secret::Secret;
 use alloc::{boxed::Box, collections::VecDeque};
+use skye_primitives::Secret;
 
 pub(super) struct SkippedKey {
     pub(super) ratchet_key: [u8; 32],

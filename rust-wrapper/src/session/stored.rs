@@ -3,13 +3,12 @@
 use super::ratchet::{Ratchet, Receiving, Sending};
 use super::skipped::Skipped;
 use super::{MAX_SKIPPED_KEYS, SessionId};
-use crate::low::scrubbed_to;
 use crate::mudh::format::{Fields, Kind, SecretWriter};
-use crate::mudh::wipe::CURVE;
 use crate::mudh::{FirstMessage, FormatError, PublicKey};
-use crate::secret::Secret;
 use crate::{Chain, ChainKey};
 use alloc::{boxed::Box, vec::Vec};
+use skye_primitives::Secret;
+use skye_primitives::wipe;
 use zeroize::Zeroizing;
 
 fn write_chain(out: &mut SecretWriter, chain: &Chain) {
@@ -24,7 +23,7 @@ fn read_chain(fields: &mut Fields<'_>) -> Result<Chain, FormatError> {
 }
 
 pub(super) fn save(ratchet: &Ratchet<Chain>) -> Zeroizing<Vec<u8>> {
-    scrubbed_to::<CURVE, _>(|| {
+    wipe::after_curve25519(|| {
         let mut out = SecretWriter::new(Kind::Session);
         out.put(ratchet.id.as_bytes());
         out.put(ratchet.peer.as_bytes());
@@ -52,7 +51,7 @@ pub(super) fn save(ratchet: &Ratchet<Chain>) -> Zeroizing<Vec<u8>> {
 }
 
 pub(super) fn restore(bytes: &[u8]) -> Result<Box<Ratchet<Chain>>, FormatError> {
-    scrubbed_to::<CURVE, _>(|| {
+    wipe::after_curve25519(|| {
         let mut fields = Fields::of(Kind::Session, bytes)?;
         let ratchet = Box::new(Ratchet {
             id: SessionId(*fields.array()?),

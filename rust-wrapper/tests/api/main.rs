@@ -1,6 +1,12 @@
 //! The public API on every back end that this machine can run.
 
+#[macro_use]
+#[path = "../../src/asm/manifest.rs"]
+mod manifest;
+
 mod agreement;
+#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+mod convention;
 #[cfg(unix)]
 mod guard_pages;
 mod keys;

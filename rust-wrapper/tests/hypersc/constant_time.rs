@@ -55,8 +55,7 @@ fn planted_leak() {
     ignore = "debug assertions branch on secrets: use --release"
 )]
 fn no_branch_or_address_depends_on_a_secret() {
-    let declassified = "tests/system/declassified.supp";
-    assert_constant_time("constant_time::probe", declassified);
-    let log = complaints("constant_time::planted_leak", Some(declassified));
+    assert_constant_time("constant_time::probe", &["Verdict::declassify"]);
+    let log = complaints("constant_time::planted_leak", true);
     assert!(log.expect("the control").contains("Conditional jump"));
 }

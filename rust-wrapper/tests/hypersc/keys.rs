@@ -7,12 +7,12 @@ use skye_specs::primitives::nist_p256::{P, encode_point, encode_scalar, reduce};
 
 #[test]
 fn a_private_key_lies_between_zero_and_the_order() {
-    let last = encode_scalar(-reduce(&[1]));
-    for x in [encode_scalar(reduce(&[1])), last] {
+    let last = encode_scalar(&-reduce(&[1]));
+    for x in [encode_scalar(&reduce(&[1])), last] {
         let key = SecretKey::from_bytes(&x).unwrap();
         assert_eq!(
             key.public_key().as_bytes()[..],
-            encode_point(P * reduce(&x))
+            encode_point(&(P * reduce(&x)))
         );
     }
     let above = |step| {
@@ -29,7 +29,7 @@ fn a_private_key_lies_between_zero_and_the_order() {
 fn a_key_is_all_64_random_bytes_reduced() {
     for wide in [array(&mut Rng::with_seed(1)), [0xff; 64]] {
         let key = SecretKey::generate(&mut Tape(&wide)).unwrap();
-        assert_eq!(*key.as_bytes(), encode_scalar(reduce(&wide)));
+        assert_eq!(*key.as_bytes(), encode_scalar(&reduce(&wide)));
     }
 }
 
@@ -51,7 +51,7 @@ fn a_bad_point_gets_its_cause() {
     assert!(point(2, &[0; 32]).is_ok());
     assert_eq!(point(2, &p), Err(KeyError::NotOnCurve));
     assert_eq!(
-        point(2, &encode_scalar(reduce(&[1]))),
+        point(2, &encode_scalar(&reduce(&[1]))),
         Err(KeyError::NotOnCurve)
     );
     assert_eq!(point(4, &[0; 64]), Err(KeyError::NotOnCurve));

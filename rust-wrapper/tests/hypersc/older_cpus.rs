@@ -1,12 +1,10 @@
 //! On older CPUs the dependencies choose other code, which takes other amounts of stack.
 
-use crate::support::rerun::{OLDER_CPUS, PLAIN_CPU, assert_passes_on};
+use crate::support::rerun::{PLAIN_CPU, assert_passes_on, assert_passes_on_other_cpus};
 
 #[test]
 fn version_1_opens_on_each() {
-    for cpu in OLDER_CPUS {
-        assert_passes_on(cpu, "stored::version_1_opens");
-    }
+    assert_passes_on_other_cpus("stored::version_1_opens");
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use crate::{Party, Tape, parties};
 use skye_crypto::hypersc::{BLOCK_LEN, Error, Peer, Receiver};
 use skye_specs::hypersc::repaired::{self, MANY, ONE};
+use skye_specs::primitives::hash::sha256;
 use skye_specs::primitives::nist_p256::{encode_scalar, reduce};
-use skye_specs::primitives::sha256;
 
 const SEED: [u8; 32] = [7; 32];
 const MESSAGE: &[u8; 32] = b"the meeting is moved to thursday";
@@ -108,11 +108,11 @@ fn any_other_party_context_or_mode() {
 #[test]
 fn a_forgery_at_infinity() {
     let [alice, bob, _] = parties();
-    let mut q = encode_scalar(-reduce(&[1]));
+    let mut q = encode_scalar(&-reduce(&[1]));
     q[31] += 1;
     let forge = |mode, z: &[u8], s: [u8; 32], d: [u8; 32]| {
         let ctx = repaired::context(mode, &alice.spec_peer(), &bob.spec_peer(), b"", b"");
-        let t = encode_scalar(repaired::hq(&[&[1], z, &ctx, &d].concat()));
+        let t = encode_scalar(&repaired::hq(&[&[1], z, &ctx, &d]));
         let c = repaired::xor_pad(z, &[&[2][..], &ctx].concat(), MESSAGE);
         [&t[..], &s, &c].concat()
     };
@@ -122,7 +122,7 @@ fn a_forgery_at_infinity() {
             refuse(
                 bob.receiver(),
                 alice.peer(),
-                &forge(ONE, &z, s, sha256(MESSAGE)),
+                &forge(ONE, &z, s, sha256(&[MESSAGE])),
             );
             let block = forge(MANY, &z, s, repaired::block_digest(MESSAGE, b"m"));
             refuse_multi(
@@ -142,7 +142,7 @@ fn edge_values_of_t_and_s() {
         .sender()
         .seal_with_seed(bob.peer(), MESSAGE, &SEED)
         .unwrap();
-    let minus = |bytes: &[u8]| encode_scalar(-reduce(bytes));
+    let minus = |bytes: &[u8]| encode_scalar(&-reduce(bytes));
     // −x_a as `t` gives infinity, and −s gives a point with the right x-coordinate.
     for value in [
         [0; 32],
@@ -181,8 +181,8 @@ fn a_new_body_from_a_fellow_receiver() {
 fn a_chosen_message_as_a_block() {
     let [alice, bob, _] = parties();
     let (k_m, sender) = ([1; 32], alice.sender());
-    let chosen = [&[6][..], &k_m, &sha256(b"forged")].concat();
-    assert_eq!(sha256(&chosen), repaired::block_digest(&k_m, b"forged"));
+    let chosen = [&[6][..], &k_m, &sha256(&[b"forged"])].concat();
+    assert_eq!(sha256(&[&chosen]), repaired::block_digest(&k_m, b"forged"));
     let mut block = sender.seal_with_seed(bob.peer(), &chosen, &SEED).unwrap();
     block.truncate(BLOCK_LEN);
     (0..32).for_each(|i| block[64 + i] ^= chosen[i] ^ k_m[i]);

@@ -1,7 +1,7 @@
 //! What a call leaves in registers and on the dead stack must not depend on its secrets, except
-//! through what it publishes. The method is that of `tests/api/residue`.
+//! through what it publishes.
 
-use crate::support::observer::Record;
+use crate::support::residue::{Found, dependent_bytes, search};
 use crate::{Tape, array, on_every_backend};
 use fastrand::Rng;
 use skye_crypto::hypersc::{BLOCK_LEN, Block, Peer, Receiver, SecretKey, Sender};
@@ -78,25 +78,15 @@ impl State {
 
 type Call = fn(&mut State);
 
-/// How many bytes of the dead stack and the registers differ between two runs, other than pieces of
-/// the header and the commitment.
+/// How many bytes of the dead stack and the registers depend on more than the header and the commitment.
 fn residue(rng: &mut Rng, call: Call) -> usize {
-    let (mut state, mut record) = (Box::new(State::new(rng)), Record::new());
-    let (mut runs, mut public) = (Vec::new(), Vec::new());
-    for _ in 0..black_box(3) {
-        *state = State::new(rng);
-        record.call(call, &mut state);
+    let published = |state: &State| {
         assert!(!state.surprised);
-        runs.push([&record.stack[..], &record.registers()].concat());
-        public = [&state.header[..], &state.commitment].concat();
-    }
-    let mut differs: Vec<_> = runs[1].iter().zip(&runs[2]).map(|(a, b)| a != b).collect();
-    for (at, window) in runs[2].windows(8).enumerate() {
-        if window != [0; 8] && public.windows(8).any(|piece| piece == window) {
-            differs[at..at + 8].fill(false);
-        }
-    }
-    differs.into_iter().filter(|&differs| differs).count()
+        [&state.header[..], &state.commitment].concat()
+    };
+    dependent_bytes(|| State::new(rng), call, published)
+        .iter()
+        .sum()
 }
 
 #[test]
@@ -160,31 +150,20 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         &base64(0)[48..],
         &base64(1)[12..52],
     ];
-    let pieces: Vec<_> = secrets
+    let pieces = secrets
         .iter()
-        .flat_map(|secret| secret.chunks(8))
-        .map(Vec::from)
+        .flat_map(|secret| secret.as_chunks::<8>().0)
+        .copied()
         .collect();
 
     type Call = fn(&mut Forms);
-    let (mut state, mut record) = (
-        Box::new(Forms {
-            key,
-            der,
-            pem,
-            wide,
-        }),
-        Record::new(),
-    );
-    let mut leftovers = |call: Call| {
-        record.call(call, &mut state);
-        let bytes = [&record.stack[..], &record.registers()].concat();
-        let copies = bytes
-            .windows(8)
-            .filter(|window| pieces.iter().any(|piece| piece == window));
-        // Each wipe leaves its own return address below what it wiped.
-        (copies.count(), record.set_below(4) > 48)
-    };
+    let mut state = Box::new(Forms {
+        key,
+        der,
+        pem,
+        wide,
+    });
+    let mut leftovers = |call: Call| search(&pieces, 4, call, &mut state);
     let calls: [Call; _] = [
         |forms| drop(black_box(SecretKey::generate(&mut Tape(&forms.wide)))),
         |forms| drop(black_box(SecretKey::from_bytes(forms.key.as_bytes()))),
@@ -198,7 +177,7 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         |forms| drop(black_box(forms.key.to_pkcs8_pem())),
         |forms| drop(black_box(forms.key.to_sec1_pem())),
     ];
-    assert_eq!(calls.map(&mut leftovers), [(0, false); _]);
-    let (copies, deep) = leftovers(|forms| _ = black_box([*forms.key.as_bytes(); 256]));
-    assert!(copies > 0 && deep, "the control");
+    assert_eq!(calls.map(&mut leftovers), [Found::default(); _]);
+    let found = leftovers(|forms| _ = black_box([*forms.key.as_bytes(); 256]));
+    assert!(found.on_stack > 0 && found.too_deep, "the control");
 }

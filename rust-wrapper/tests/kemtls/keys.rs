@@ -4,7 +4,7 @@ use crate::setup::*;
 use crate::support::random::Tape;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::handshake::key_pair;
-use skye_specs::primitives::sha256;
+use skye_specs::primitives::hash::sha256;
 
 /// Version 1 of the stored form: a private and a public key for each KEM. These must go on opening.
 fn fixtures() -> Vec<(Vec<u8>, Vec<u8>)> {
@@ -27,7 +27,7 @@ fn version_1_keys_open_and_are_written_back_unchanged() {
         assert_eq!(*private_key.to_bytes(), private);
         assert_eq!(public_key.to_bytes(), public);
         let expected = key_pair(spec_kem(kem), private[10..74].try_into().unwrap());
-        assert_eq!(*public_key.fingerprint(), sha256(&expected.pk));
+        assert_eq!(*public_key.fingerprint(), sha256(&[&expected.pk]));
 
         let mut client = Connection::client_from_seed(&ClientConfig::new(public_key), &[1; 128]);
         let mut server = Connection::server_from_seed(&ServerConfig::new(private_key), &[2; 96]);
@@ -43,7 +43,7 @@ const LOAD_PUBLIC: Load = |bytes| PublicKey::from_bytes(bytes).err();
 fn edited(stored: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     let mut body = stored[..stored.len() - 8].to_vec();
     edit(&mut body);
-    [&body, &sha256(&body)[..8]].concat()
+    [&body, &sha256(&[&body])[..8]].concat()
 }
 
 #[test]

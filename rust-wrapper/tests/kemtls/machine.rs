@@ -1,24 +1,12 @@
 //! The compiled code: what it leaves on the stack, what it branches on, and older CPUs.
 
 use crate::setup::*;
-use crate::support::observer::Record;
 use crate::support::rerun::*;
+use crate::support::residue::random_words as residue;
 use crate::support::taint;
 use skye_crypto::kemtls::*;
 use std::collections::HashSet;
 use std::hint::black_box;
-
-/// The words of the dead stack and of the registers that look random after a call.
-///
-/// Addresses, lengths and tags start with 16 dull bits. A word of a secret hardly ever does.
-fn residue(mut call: impl FnMut()) -> HashSet<u64> {
-    let mut record = Record::new();
-    record.call(|call| call(), &mut (&mut call as &mut dyn FnMut()));
-    let bytes = [&record.stack[..], &record.registers()].concat();
-    let words = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes);
-    let is_dull = |word: &u64| [0, 0x8000, 0xffff, 0x5e17].contains(&(word >> 48));
-    words.filter(|word| !is_dull(word)).collect()
-}
 
 /// What each call that handles secrets leaves.
 fn residues(setup: &Setup) -> [HashSet<u64>; 12] {
@@ -67,9 +55,7 @@ fn no_call_leaves_a_secret_on_the_stack_or_in_a_register() {
 /// Without AVX2 libcrux runs its portable code, and without AES-NI so does `aes-gcm`.
 #[test]
 fn older_cpus_give_the_published_vectors() {
-    for cpu in OLDER_CPUS {
-        assert_passes_on(cpu, "agreement::the_published_vectors_hold");
-    }
+    assert_passes_on_other_cpus("agreement::the_published_vectors_hold");
 }
 
 /// The portable code of libcrux and of `aes-gcm` takes other amounts of stack.
@@ -132,8 +118,5 @@ fn with_marked_secrets() {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "debug assertions branch on secrets")]
 fn only_the_verdict_on_a_finished_message_depends_on_a_marked_secret() {
-    let test = "machine::with_marked_secrets";
-    assert_constant_time(test, "tests/kemtls/declassified.supp");
-    let log = complaints(test, None).expect("the control");
-    assert!(log.contains("declassify_finished"), "{log}");
+    assert_constant_time("machine::with_marked_secrets", &["Verdict::declassify"]);
 }

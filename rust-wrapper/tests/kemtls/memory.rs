@@ -4,9 +4,9 @@ use crate::setup::*;
 use crate::stream::{Unreliable, transfer_a_gibibyte};
 use crate::support::allocator;
 use skye_crypto::kemtls::*;
+use skye_specs::kemtls::handshake::{encaps, key_pair};
 use skye_specs::kemtls::record::{APPLICATION_DATA, HANDSHAKE, next_traffic_secret};
 use skye_specs::kemtls::schedule::{self, expand_label};
-use skye_specs::primitives::ml_kem_encaps;
 use std::collections::HashSet;
 use std::io::Read;
 
@@ -41,15 +41,14 @@ fn a_flood_of_records_takes_no_memory() {
 fn secrets(setup: &Setup) -> HashSet<Vec<u8>> {
     let (server, client) = setup.spec_keys();
     let (c, s) = (&setup.client_seed, &setup.server_seed);
-    let ephemeral =
-        skye_specs::kemtls::handshake::key_pair(server.kem, c[32..96].try_into().unwrap());
+    let ephemeral = key_pair(server.kem, c[32..96].try_into().unwrap());
     let shared = [
         (server, &c[96..]),
         (ephemeral, &s[32..64]),
         (client.unwrap(), &s[64..]),
     ]
     .map(|(key, coins)| {
-        ml_kem_encaps(key.kem, &key.pk, coins.try_into().unwrap())
+        encaps(key.kem, &key.pk, coins.try_into().unwrap())
             .unwrap()
             .1
     });
@@ -63,8 +62,11 @@ fn secrets(setup: &Setup) -> HashSet<Vec<u8>> {
     all.extend([&c[32..], &s[32..], setup.key_seeds.as_flattened()].concat());
     let mut needles: Vec<_> = all.chunks(32).map(<[u8]>::to_vec).collect();
     for secret in traffic {
-        let parts = [(&b"key"[..], 16), (b"key", 32), (b"iv", 12)];
-        needles.extend(parts.map(|(label, length)| expand_label(secret, label, b"", length)));
+        needles.extend([
+            expand_label::<16>(secret, b"key", b"").to_vec(),
+            expand_label::<32>(secret, b"key", b"").to_vec(),
+            expand_label::<12>(secret, b"iv", b"").to_vec(),
+        ]);
     }
     needles.push(b"the plaintext".to_vec());
     needles.iter().map(|needle| needle[..12].to_vec()).collect()

@@ -7,7 +7,6 @@ use skye_specs::kemtls::messages::{self, FINISHED, message};
 use skye_specs::kemtls::record::{HANDSHAKE, Suite};
 use skye_specs::kemtls::schedule::{ZERO, client_finished_mac, early_secret};
 use skye_specs::kemtls::schedule::{handshake_secret, main_secret};
-use skye_specs::primitives::ml_kem_decaps;
 
 fn key(kem: Kem, seed: u8) -> PrivateKey {
     PrivateKey::from_seed(kem, &[seed; 64])
@@ -130,7 +129,7 @@ fn a_client_that_only_knows_the_public_key_is_not_authenticated() {
         .unwrap()
         .1;
     let ephemeral = spec::key_pair(hello.kem, setup.client_seed[32..96].try_into().unwrap());
-    let decaps = |key: &spec::KeyPair, ct: &[u8]| ml_kem_decaps(key.kem, &key.sk, ct).unwrap();
+    let decaps = |key: &spec::KeyPair, ct: &[u8]| spec::decaps(key, ct).unwrap();
     let es = early_secret(decaps(&server_key, &hello.ct_s));
     let hs = handshake_secret(es, decaps(&ephemeral, &ct_e));
     let ss_c = decaps(&alice.unwrap(), &to_client[1].1[1][6..]);
@@ -152,7 +151,7 @@ fn a_client_that_only_knows_the_public_key_is_not_authenticated() {
 fn a_server_that_only_knows_the_public_key_is_not_authenticated() {
     let setup = Setup::anonymous();
     let mut impostor = setup.spec_keys().0;
-    impostor.sk = spec::key_pair(impostor.kem, [9; 64]).sk;
+    impostor.seed = [9; 64];
     let mut client = setup.client();
     let (suites, hello) = ([Suite::Aes128Gcm], take(&mut client));
     let (_, flight) = spec::server_respond(&[impostor], &[None], &suites, [1; 96], &hello).unwrap();

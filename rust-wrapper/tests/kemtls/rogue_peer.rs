@@ -4,7 +4,7 @@ use crate::setup::*;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::messages::{self, ClientHello, message};
 use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, HANDSHAKE, Suite, record};
-use skye_specs::primitives::MlKem;
+use skye_specs::primitives::ml_kem::MlKem;
 
 /// Runs `attack` on a maker of receivers and on their honest messages, for each side in each mode.
 fn on_each_side(attack: impl Fn(&dyn Fn() -> Connection, &[Epoch])) {

@@ -6,7 +6,7 @@ use skye_crypto::kemtls::*;
 use skye_specs::kemtls::handshake::{self as spec, EARLY_SUITE, Session};
 use skye_specs::kemtls::record::{self, HANDSHAKE, Suite};
 use skye_specs::kemtls::{messages, schedule::Secret};
-use skye_specs::primitives::MlKem;
+use skye_specs::primitives::ml_kem::MlKem;
 
 pub const KEMS: [Kem; 3] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024];
 pub const SUITES: [CipherSuite; 2] = [CipherSuite::Aes128Gcm, CipherSuite::ChaCha20Poly1305];

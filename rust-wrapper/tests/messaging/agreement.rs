@@ -7,7 +7,7 @@ use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
 use skye_crypto::mudh::{Identity, Protocol, Responder};
 use skye_crypto::session::{Session, SessionId};
 use skye_specs::curve25519::{public_key, xeddsa_sign};
-use skye_specs::primitives::sha256;
+use skye_specs::primitives::hash::sha256;
 use skye_specs::{mudh as spec, session};
 
 /// Enough cases for the keys' signs to fall in most ways.
@@ -158,7 +158,7 @@ fn check_conversations(rng: &mut Rng) {
         let alice = Identity::from_seed(&ik_a);
         let mut speaker =
             Session::initiate_from_seed(&alice, &bundle, protocol, INFO, &initiator_seed).unwrap();
-        assert_eq!(*speaker.id().as_bytes(), sha256(&first));
+        assert_eq!(*speaker.id().as_bytes(), sha256(&[&first]));
 
         let (mut listener, mut theirs) = (None::<Session>, field(&expected_bundle, 35));
         let mut counts = vec![0, 0];

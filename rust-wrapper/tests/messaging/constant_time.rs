@@ -3,7 +3,7 @@
 //! ML-KEM's seed is not tainted: its public matrix is derived from it by rejection sampling.
 
 use crate::INFO;
-use crate::support::rerun::{assert_constant_time, complaints};
+use crate::support::rerun::assert_constant_time;
 use crate::support::taint::{publish, secret};
 use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
 use skye_crypto::mudh::{self, Identity, Protocol, Responder};
@@ -93,22 +93,14 @@ fn workload() {
     ignore = "overflow checks branch on secrets: use --release"
 )]
 fn only_the_listed_verdicts_are_branched_on() {
-    let test = "constant_time::workload";
-    assert_constant_time(test, "tests/messaging/declassified.supp");
-
-    let log = complaints(test, None).expect("the control");
-    for place in [
-        "declassify_verdict",
+    let places = [
+        "Verdict::declassify",
         "declassify_public_key",
         "Message::open",
         "Responder::respond",
-    ] {
-        assert!(
-            log.contains(place),
-            "the taint does not reach {place}:\n{log}"
-        );
-    }
-    // The last takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
+    ];
+    let log = assert_constant_time("constant_time::workload", &places);
+    // `Message::open` takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
     // the library's verdict, which the compiler may merge.
     let reports = log
         .split("Conditional jump")

@@ -62,10 +62,7 @@ fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
 
 /// What a seed stands for, by the rule in docs/reference/messaging.md.
 fn stretch<const N: usize>(seed: &[u8; 32], purpose: &str) -> [u8; N] {
-    let (prk, mut out) = (hkdf::Hkdf::<sha2::Sha256>::from_prk(seed).unwrap(), [0; N]);
-    let info = format!("skye-crypto mudh seed v1 {purpose}");
-    prk.expand(info.as_bytes(), &mut out).unwrap();
-    out
+    skye_primitives::hkdf::expand(seed, &[b"skye-crypto mudh seed v1 ", purpose.as_bytes()]).0
 }
 
 /// Two parties before their handshake.

@@ -6,13 +6,13 @@
 
 use crate::agreement::specified_handshake;
 use crate::support::backends::on_every_backend;
-use crate::support::observer::Record;
-use crate::{INFO, allocator, array, stretch};
+use crate::support::residue::{Found, search};
+use crate::{INFO, array, stretch};
 use fastrand::Rng;
 use skye_crypto::mudh::{Bundle, FirstMessage, Identity, Protocol, Responder, initiate_from_seed};
 use skye_crypto::session::Session;
 use skye_specs::curve25519::{public_key, scalar};
-use skye_specs::primitives::x25519;
+use skye_specs::primitives::curve25519::{encode_point, x25519};
 use skye_specs::{chain, mudh, session};
 use std::collections::HashSet;
 use std::hint::black_box;
@@ -73,14 +73,14 @@ fn secrets(protocol: Protocol, seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
     all.extend(
         seeds
             .into_iter()
-            .chain([ek, spk, m, kem.secret, z, rk])
+            .chain([ek, spk, m, kem.secret, encode_point(&z), rk])
             .map(Vec::from),
     );
-    all.extend([ik_a, ik_b, opk, ek, spk].map(|secret| scalar(secret).to_vec()));
+    all.extend([ik_a, ik_b, opk, ek, spk].map(|secret| scalar(secret).to_bytes().to_vec()));
     for (secret, theirs) in [(ratchet_a, spk), (ratchet_b, ratchet_a)] {
         let (mut ck, id);
         (rk, ck, id) = session::root_step(rk, secret, public_key(theirs)).unwrap();
-        all.extend([rk, x25519(secret, public_key(theirs))].map(Vec::from));
+        all.extend([rk, x25519(&secret, &public_key(theirs)).0].map(Vec::from));
         for i in 0..6 {
             let (next, message_key) = chain::chain_step(ck, id, i);
             all.extend([ck.to_vec(), message_key[..32].to_vec()]);
@@ -173,26 +173,6 @@ const STEPS: &[(&str, usize, Step)] = &[
     }),
 ];
 
-/// How many secrets a step leaves on the stack, in registers and in freed memory, and how many bytes
-/// it leaves set below the stack's top `kib`.
-fn leftovers(
-    world: &mut World,
-    secrets: &HashSet<[u8; 16]>,
-    kib: usize,
-    step: Step,
-) -> ([usize; 3], usize) {
-    let mut record = Record::new();
-    let freed = allocator::freed(|| record.call(step, world));
-    let count = |bytes: &[u8]| {
-        bytes
-            .windows(16)
-            .filter(|window| secrets.contains(*window))
-            .count()
-    };
-    let places = [&record.stack[..], &record.registers(), &freed];
-    (places.map(count), record.set_below(kib))
-}
-
 #[test]
 #[cfg_attr(
     debug_assertions,
@@ -215,18 +195,17 @@ fn check_conversation(rng: &mut Rng, has_kem: bool) {
     let secrets = secrets(world.protocol(), seeds);
     let mut faults = Vec::new();
     for &(name, kib, step) in STEPS {
-        let (found, deep) = leftovers(&mut world, &secrets, kib, step);
-        // Each wipe leaves its own return address below what it wiped.
-        if found != [0; 3] || deep > 48 {
-            faults.push((name, found, deep));
+        let found = search(&secrets, kib, step, &mut world);
+        if found != Found::default() {
+            faults.push((name, found));
         }
     }
     assert_eq!(faults, [], "{:?}", world.protocol());
 
     let careless: Step = |w| drop(black_box(black_box([w.seeds[0]; 256]).to_vec()));
-    let ([stack, _, heap], deep) = leftovers(&mut world, &secrets, 2, careless);
+    let found = search(&secrets, 2, careless, &mut world);
     assert!(
-        stack > 0 && heap > 0 && deep > 48,
+        found.on_stack > 0 && found.in_freed_memory > 0 && found.too_deep,
         "the search finds nothing even where it should"
     );
 }

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 pub fn on_every_backend(mut test: impl FnMut(&mut Rng)) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    assert!(Backend::Portable.is_available(), "a wrong known answer");
     for &backend in Backend::ALL.iter().rev().filter(|b| b.is_available()) {
         println!("on {backend}");
         backend.force().unwrap();

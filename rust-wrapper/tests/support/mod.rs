@@ -8,4 +8,6 @@ pub mod backends;
 pub mod observer;
 pub mod random;
 pub mod rerun;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+pub mod residue;
 pub mod taint;

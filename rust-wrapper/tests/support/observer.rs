@@ -51,12 +51,6 @@ impl Record {
         [&self.vectors[FIRST_VECTOR..], scratch.as_flattened()].concat()
     }
 
-    /// How many bytes are set below the top `kib` KiB of the dead stack.
-    pub fn set_below(&self, kib: usize) -> usize {
-        let deep = &self.stack[..DEAD_STACK - (kib << 10)];
-        deep.iter().filter(|&&byte| byte != 0).count()
-    }
-
     /// Records one call, and checks that it keeps the callee-saved registers.
     ///
     /// # Safety

@@ -38,23 +38,38 @@ fn cargo(directory: &Path, rustflags: &str) -> Command {
     command
 }
 
-/// A new copy of what `cargo package` makes.
-pub fn unpack(name: &str) -> PathBuf {
-    static ARCHIVE: LazyLock<PathBuf> = LazyLock::new(|| {
-        let target = empty_directory("packaging");
-        let arguments = ["package", "--allow-dirty", "--no-verify", "--target-dir"];
-        run(cargo(crate_root(), "").args(arguments).arg(&target));
-        target.join(format!("package/skye-crypto-{VERSION}.crate"))
-    });
+/// What `cargo package` makes of the crate and of its primitives.
+static ARCHIVES: LazyLock<PathBuf> = LazyLock::new(|| {
+    let target = empty_directory("packaging");
+    run(cargo(workspace(), "")
+        .args(["package", "--allow-dirty", "--no-verify"])
+        .args(["--package=skye-crypto", "--package=skye-crypto-primitives"])
+        .arg("--target-dir")
+        .arg(&target));
+    target.join("package")
+});
+
+fn unpack_package(package: &str, name: &str) -> PathBuf {
     let directory = empty_directory(name);
     // -m gives the files today's date, so that cargo does not take an earlier build for current.
     run(Command::new("tar")
         .arg("-xmzf")
-        .arg(&*ARCHIVE)
+        .arg(ARCHIVES.join(format!("{package}-{VERSION}.crate")))
         .arg("-C")
         .arg(&directory));
-    directory.join(format!("skye-crypto-{VERSION}"))
+    directory.join(format!("{package}-{VERSION}"))
 }
+
+/// A new copy of the packaged crate.
+pub fn unpack(name: &str) -> PathBuf {
+    unpack_package("skye-crypto", name)
+}
+
+/// The packaged primitives, in place of the registry's. A git dependency brings its own.
+static PATCH: LazyLock<String> = LazyLock::new(|| {
+    let primitives = unpack_package("skye-crypto-primitives", "unpacked-primitives");
+    format!("[patch.crates-io]\nskye-crypto-primitives.path = {primitives:?}\n")
+});
 
 /// The dependency on the packaged crate.
 pub static PACKAGED: LazyLock<String> =
@@ -85,6 +100,9 @@ impl Consumer<'_> {
             "[workspace]\n[package]\nname = {name:?}\nedition = \"2024\"\n\
              [dependencies]\n{dependencies}\n{manifest}\n"
         );
+        if dependencies.contains(&*PACKAGED) {
+            manifest += &PATCH;
+        }
         if let Some((file, text)) = self.source {
             fs::create_dir(directory.join("src")).unwrap();
             fs::write(directory.join("src").join(file), text).unwrap();

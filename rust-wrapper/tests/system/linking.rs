@@ -1,6 +1,7 @@
 //! Ways to depend on the crate, and what it does to the binary that links it.
 
 use crate::consumer::{Consumer, PACKAGED, PROBE, VERSION, empty_directory, unpack, workspace};
+use crate::manifest::{BACKENDS, EXPORTS};
 use crate::run;
 use crate::running::check_report;
 use object::read::elf::{Dyn, ElfFile64, ElfSymbol64, FileHeader, ProgramHeader, SectionHeader};
@@ -60,8 +61,8 @@ fn inspect(path: &Path) -> Vec<String> {
     file.symbols().filter(ours).map(check).collect()
 }
 
-/// Eight exports and the tables, for each of two back ends.
-const SYMBOLS: usize = 2 * 9;
+/// The exports and the tables of each back end.
+const SYMBOLS: usize = BACKENDS.len() * (EXPORTS.len() + 1);
 
 #[test]
 fn a_program_stays_hardened() {
@@ -142,6 +143,7 @@ fn it_builds_as_a_git_dependency() {
         "Cargo.toml",
         "README.md",
         "LICENSE-*",
+        "primitives",
         "rust-wrapper",
         "specs",
     ]);

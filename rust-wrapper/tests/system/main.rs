@@ -10,8 +10,13 @@
 ))]
 
 mod consumer;
+mod faulty_machine;
 mod linking;
+#[path = "../../src/asm/manifest.rs"]
+mod manifest;
 mod running;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::process::{Command, Output};
 

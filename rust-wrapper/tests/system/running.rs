@@ -1,9 +1,9 @@
 //! The probe on this CPU, on emulated ones, and under valgrind.
 
-use crate::consumer::{PROBE, SOFTWARE_PROBE, crate_root};
+use crate::consumer::{PROBE, SOFTWARE_PROBE};
+use crate::support::rerun::{LEAK, valgrind};
 use crate::{output, run};
 use skye_crypto::Backend::{self, Aesni, Portable};
-use std::path::Path;
 use std::process::Command;
 
 /// Checks that the probe found just the back ends from `fastest` down, and got the same bytes from
@@ -67,24 +67,6 @@ fn older_cpus_get_a_back_end_that_they_can_run() {
     }
 }
 
-const LEAK: i32 = 99;
-
-fn valgrind(probe: &Path, declassify: bool) -> Command {
-    let mut command = Command::new("valgrind");
-    command.args([
-        "--quiet",
-        "--leak-check=no",
-        &format!("--error-exitcode={LEAK}"),
-    ]);
-    if declassify {
-        command
-            .arg("--suppressions=tests/system/declassified.supp")
-            .current_dir(crate_root());
-    }
-    command.arg(probe);
-    command
-}
-
 /// Valgrind has neither VAES nor SHA-NI, so this covers `aesni`, `portable` and software SHA-256.
 #[test]
 fn no_branch_or_address_depends_on_a_secret() {
@@ -93,19 +75,22 @@ fn no_branch_or_address_depends_on_a_secret() {
     } else {
         Portable
     };
-    check_report(&run(&mut valgrind(&PROBE, true)), fastest);
-    check_report(&run(&mut valgrind(&SOFTWARE_PROBE, true)), Portable);
+    check_report(&run(valgrind(true).arg(&*PROBE)), fastest);
+    check_report(&run(valgrind(true).arg(&*SOFTWARE_PROBE)), Portable);
 }
 
 #[test]
 fn valgrind_finds_planted_leaks_and_the_declassification() {
     for (command, complaint) in [
-        (valgrind(&PROBE, true).arg("branch"), "Conditional jump"),
         (
-            valgrind(&PROBE, true).arg("index"),
+            valgrind(true).arg(&*PROBE).arg("branch"),
+            "Conditional jump",
+        ),
+        (
+            valgrind(true).arg(&*PROBE).arg("index"),
             "Use of uninitialised value",
         ),
-        (&mut valgrind(&PROBE, false), "declassify_verdict"),
+        (valgrind(false).arg(&*PROBE), "Verdict::declassify"),
     ] {
         let result = output(command);
         let log = String::from_utf8_lossy(&result.stderr);

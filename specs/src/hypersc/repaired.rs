@@ -7,11 +7,12 @@ use super::{Own, Peer, public};
 use crate::block::block_at;
 use crate::fexp::fexp_xor;
 use crate::kdf::length_prefixed;
-use crate::primitives::nist_p256::{
+use core::array::from_fn;
+use skye_primitives::hash::{sha256, sha512};
+use skye_primitives::hkdf;
+use skye_primitives::nist_p256::{
     INFINITY, P, Point, Scalar, ZERO, decode_scalar, encode_point, encode_scalar, invert, reduce,
 };
-use crate::primitives::{hkdf_sha256_48, sha256, sha512};
-use core::array::from_fn;
 
 /// An output of `H`.
 pub type Digest = [u8; 32];
@@ -22,39 +23,38 @@ pub const ONE: u8 = 0;
 pub const MANY: u8 = 1;
 
 /// `Hq(x) = SHA-512(x) mod q`.
-pub fn hq(x: &[u8]) -> Scalar {
+pub fn hq(x: &[&[u8]]) -> Scalar {
     reduce(&sha512(x))
 }
 
 /// `data ⊕ Pad(ikm, info)`. The pad is `FExp(K, γ)`, where `K ‖ γ = HKDF(0³², ikm, info)`.
 pub fn xor_pad(ikm: &[u8], info: &[u8], data: &[u8]) -> Vec<u8> {
-    let okm = hkdf_sha256_48(&[0; 32], ikm, info);
+    let okm = hkdf::derive::<48>(&[0; 32], &[ikm], &[info]).0;
     fexp_xor(block_at(&okm, 0), from_fn(|i| okm[16 + i]), data)
 }
 
 /// `ctx = H(LP(label) ‖ mode ‖ Y_a ‖ Y_b ‖ LP(id_a) ‖ LP(id_b) ‖ LP(k_ctx) ‖ LP(ad))`.
 pub fn context(mode: u8, a: &Peer, b: &Peer, k_ctx: &[u8], ad: &[u8]) -> Digest {
-    let parts = [
-        length_prefixed(b"skye-crypto hypersc v1"),
-        [mode].to_vec(),
-        encode_point(a.y),
-        encode_point(b.y),
-        length_prefixed(&a.id),
-        length_prefixed(&b.id),
-        length_prefixed(k_ctx),
-        length_prefixed(ad),
-    ];
-    sha256(&parts.concat())
+    sha256(&[
+        &length_prefixed(b"skye-crypto hypersc v1"),
+        &[mode],
+        &encode_point(&a.y),
+        &encode_point(&b.y),
+        &length_prefixed(&a.id),
+        &length_prefixed(&b.id),
+        &length_prefixed(k_ctx),
+        &length_prefixed(ad),
+    ])
 }
 
 /// `t = Hq(01 ‖ Z ‖ ctx ‖ D)`.
 pub fn tag(z: Point, ctx: Digest, d: Digest) -> Scalar {
-    hq(&[&[1][..], &encode_point(z), &ctx, &d].concat())
+    hq(&[&[1], &encode_point(&z), &ctx, &d])
 }
 
 /// `data ⊕ Pad(Z, 02 ‖ ctx)`.
 pub fn mask(z: Point, ctx: Digest, data: &[u8]) -> Vec<u8> {
-    xor_pad(&encode_point(z), &[&[2][..], &ctx].concat(), data)
+    xor_pad(&encode_point(&z), &[&[2][..], &ctx].concat(), data)
 }
 
 /// `Wrap(ctx, D, payload) = t ‖ r/(t + x_a) ‖ payload ⊕ Pad(Z, 02 ‖ ctx)`, where
@@ -67,17 +67,20 @@ pub fn wrap(
     d: Digest,
     payload: &[u8],
 ) -> Option<Vec<u8>> {
-    let r = hq(&[&[0][..], &encode_scalar(x_a), &seed, &ctx, &d].concat());
+    let r = hq(&[&[0], &encode_scalar(&x_a), &seed, &ctx, &d]);
     if r == ZERO {
         return None;
     }
     let z = y_b * r;
     let t = tag(z, ctx, d);
-    let s = r * invert(t + x_a)?;
+    if t + x_a == ZERO {
+        return None;
+    }
+    let s = r * invert(&(t + x_a));
     Some(
         [
-            &encode_scalar(t)[..],
-            &encode_scalar(s),
+            &encode_scalar(&t)[..],
+            &encode_scalar(&s),
             &mask(z, ctx, payload),
         ]
         .concat(),
@@ -114,14 +117,14 @@ pub fn seal(
     m: &[u8],
 ) -> Option<Vec<u8>> {
     let ctx = context(ONE, &public(a), b, k_ctx, ad);
-    wrap(a.x, b.y, seed, ctx, sha256(m), m)
+    wrap(a.x, b.y, seed, ctx, sha256(&[m]), m)
 }
 
 /// The message, if `t = Hq(01 ‖ Z ‖ ctx ‖ H(m))`.
 pub fn open(b: &Own, a: &Peer, k_ctx: &[u8], ad: &[u8], sealed: &[u8]) -> Option<Vec<u8>> {
     let ctx = context(ONE, a, &public(b), k_ctx, ad);
     let (t, z, m) = unwrap(b.x, a.y, ctx, sealed)?;
-    if t == tag(z, ctx, sha256(&m)) {
+    if t == tag(z, ctx, sha256(&[&m])) {
         Some(m)
     } else {
         None
@@ -131,12 +134,12 @@ pub fn open(b: &Own, a: &Peer, k_ctx: &[u8], ad: &[u8], sealed: &[u8]) -> Option
 /// `k_m = H(03 ‖ x_a ‖ seed ‖ LP(k_ctx) ‖ LP(ad) ‖ H(m))`.
 pub fn message_key(x_a: Scalar, seed: [u8; 32], k_ctx: &[u8], ad: &[u8], m: &[u8]) -> Digest {
     let shared = [length_prefixed(k_ctx), length_prefixed(ad)].concat();
-    sha256(&[&[3][..], &encode_scalar(x_a), &seed, &shared, &sha256(m)].concat())
+    sha256(&[&[3], &encode_scalar(&x_a), &seed, &shared, &sha256(&[m])])
 }
 
 /// `H(04 ‖ k_m)`, which keeps one body from reading differently to two receivers.
 pub fn commitment(k_m: &[u8]) -> Digest {
-    sha256(&[&[4], k_m].concat())
+    sha256(&[&[4], k_m])
 }
 
 /// `body = H(04 ‖ k_m) ‖ m ⊕ Pad(k_m, 05)`.
@@ -146,7 +149,7 @@ pub fn body(k_m: &[u8], m: &[u8]) -> Vec<u8> {
 
 /// `D = H(06 ‖ k_m ‖ H(m))`.
 pub fn block_digest(k_m: &[u8], m: &[u8]) -> Digest {
-    sha256(&[&[6], k_m, &sha256(m)].concat())
+    sha256(&[&[6], k_m, &sha256(&[m])])
 }
 
 /// `block_j = Wrap(ctx_j, D, k_m)` for each of at least one receiver, and the body.

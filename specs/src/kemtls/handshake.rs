@@ -3,11 +3,13 @@
 //! A flight is taken whole, in the records in which these steps send it. The crate also accepts any
 //! other fragmentation, and tells the peer why it aborts.
 
+use super::encoding::{take_vector, vector};
 use super::messages::*;
 use super::record::{HANDSHAKE, Suite, protect, record, take_record, unprotect};
 use super::schedule::*;
-use crate::primitives::{MlKem, ml_kem_decaps, ml_kem_encaps, ml_kem_keygen, sha256};
 use core::array::from_fn;
+use skye_primitives::hash::sha256;
+use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem};
 
 /// The suite of CCRT, which is sent before negotiation.
 pub const EARLY_SUITE: Suite = Suite::Aes128Gcm;
@@ -22,14 +24,29 @@ pub struct KeyPair {
     pub kem: MlKem,
     /// The encapsulation key.
     pub pk: Vec<u8>,
-    /// The decapsulation key.
-    pub sk: Vec<u8>,
+    /// The seed, which stands for the decapsulation key.
+    pub seed: [u8; 64],
 }
 
 /// The key pair of FIPS 203's seed `d ‖ z`.
 pub fn key_pair(kem: MlKem, seed: [u8; 64]) -> KeyPair {
-    let (pk, sk) = ml_kem_keygen(kem, seed);
-    KeyPair { kem, pk, sk }
+    let pk = DecapsulationKey::from_seed(kem, &seed).public_bytes();
+    KeyPair { kem, pk, seed }
+}
+
+/// A ciphertext and its shared secret, unless the key is invalid.
+pub fn encaps(kem: MlKem, pk: &[u8], coins: [u8; 32]) -> Option<(Vec<u8>, Secret)> {
+    let (ciphertext, shared) = EncapsulationKey::from_bytes(kem, pk)?.encapsulate(&coins);
+    Some((ciphertext, shared.0))
+}
+
+/// The shared secret, unless the ciphertext has the wrong length.
+pub fn decaps(key: &KeyPair, ciphertext: &[u8]) -> Option<Secret> {
+    Some(
+        DecapsulationKey::from_seed(key.kem, &key.seed)
+            .decapsulate(ciphertext)?
+            .0,
+    )
 }
 
 /// What a completed handshake agrees on.
@@ -95,7 +112,7 @@ pub fn client_start(
 ) -> Option<(Client, Vec<u8>)> {
     let (kem, pk_s) = server_key.clone();
     let ephemeral = key_pair(kem, from_fn(|i| random[32 + i]));
-    let (ct_s, ss_s) = ml_kem_encaps(kem, &pk_s, from_fn(|i| random[96 + i]))?;
+    let (ct_s, ss_s) = encaps(kem, &pk_s, from_fn(|i| random[96 + i]))?;
     let hello = ClientHello {
         nonce: random[..32].to_vec(),
         suites: (0..2 * suites.len())
@@ -104,7 +121,7 @@ pub fn client_start(
         kem,
         pk_e: ephemeral.pk.clone(),
         mutual: identity.is_some(),
-        key_id: sha256(&pk_s).to_vec(),
+        key_id: sha256(&[&pk_s]).to_vec(),
         ct_s,
     };
     let ch = client_hello(&hello);
@@ -132,7 +149,7 @@ pub fn client_start(
 /// The key that CH names.
 fn find_key(keys: &[KeyPair], hello: &ClientHello) -> Option<KeyPair> {
     for key in keys {
-        if key.kem == hello.kem && hello.key_id == sha256(&key.pk) {
+        if key.kem == hello.kem && hello.key_id == sha256(&[&key.pk]) {
             return Some(key.clone());
         }
     }
@@ -165,7 +182,7 @@ pub fn server_respond(
     let key = find_key(keys, &hello)?;
     let suite = choose_suite(suites, &hello)?;
     let mut transcript = ch;
-    let es = early_secret(ml_kem_decaps(key.kem, &key.sk, &hello.ct_s)?);
+    let es = early_secret(decaps(&key, &hello.ct_s)?);
     let ets = early_traffic_secret(es, &transcript);
 
     let mut claimed_key = None;
@@ -178,7 +195,7 @@ pub fn server_respond(
         return None;
     }
 
-    let (ct_e, ss_e) = ml_kem_encaps(hello.kem, &hello.pk_e, from_fn(|i| random[32 + i]))?;
+    let (ct_e, ss_e) = encaps(hello.kem, &hello.pk_e, from_fn(|i| random[32 + i]))?;
     let sh = server_hello(&hello, &random[..32], suite, &ct_e);
     let mut flight = record(HANDSHAKE, &sh);
     transcript.extend(sh);
@@ -190,7 +207,7 @@ pub fn server_respond(
     transcript.extend(encrypted_extensions());
     let mut ss_c = ZERO;
     if let Some((kem, pk_c)) = &claimed_key {
-        let (ct_c, shared) = ml_kem_encaps(*kem, pk_c, from_fn(|i| random[64 + i]))?;
+        let (ct_c, shared) = encaps(*kem, pk_c, from_fn(|i| random[64 + i]))?;
         transcript.extend(message(SKC, &vector(2, &ct_c)));
         ss_c = shared;
     }
@@ -220,7 +237,7 @@ pub fn client_finish(client: Client, server_flight: &[u8]) -> Option<(Session, V
         return None;
     }
     let mut transcript = [client.transcript, sh].concat();
-    let ss_e = ml_kem_decaps(client.ephemeral.kem, &client.ephemeral.sk, &ct_e)?;
+    let ss_e = decaps(&client.ephemeral, &ct_e)?;
     let hs = handshake_secret(client.es, ss_e);
     let chts = client_handshake_traffic_secret(hs, &transcript);
     let shts = server_handshake_traffic_secret(hs, &transcript);
@@ -234,7 +251,7 @@ pub fn client_finish(client: Client, server_flight: &[u8]) -> Option<(Session, V
         let skc_body = take_message(SKC, &take_message(EE, &received)?.1)?.0;
         let ct_c = take_vector(2, &skc_body)?.0;
         transcript.extend(message(SKC, &vector(2, &ct_c)));
-        ss_c = ml_kem_decaps(key.kem, &key.sk, &ct_c)?;
+        ss_c = decaps(&key, &ct_c)?;
         client_key = Some((key.kem, key.pk));
     }
     let ms = main_secret(hs, ss_c);

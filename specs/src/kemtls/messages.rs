@@ -3,8 +3,9 @@
 //! Each message has one encoding. A parser picks out the fields, and accepts only if encoding them
 //! gives its input back.
 
+use super::encoding::{number, take, take_vector, vector};
 use super::record::Suite;
-use crate::primitives::MlKem;
+use skye_primitives::ml_kem::MlKem;
 
 /// The version of this wire format.
 pub const VERSION: u8 = 1;
@@ -27,34 +28,6 @@ pub const KEY_UPDATE: u8 = 24;
 const KEY_SHARE: usize = 51;
 const KEMTLS_VERSION: usize = 0xff50;
 const STORED_KEY: usize = 0xff51;
-
-/// `n` as `width` big-endian bytes.
-pub fn number(width: usize, n: usize) -> Vec<u8> {
-    (n as u64).to_be_bytes()[8 - width..].to_vec()
-}
-
-/// `bytes`, after their length in `width` bytes.
-pub fn vector(width: usize, bytes: &[u8]) -> Vec<u8> {
-    [&number(width, bytes.len()), bytes].concat()
-}
-
-/// The first `n` bytes, and the rest.
-pub fn take(n: usize, bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    if bytes.len() < n {
-        return None;
-    }
-    Some((bytes[..n].to_vec(), bytes[n..].to_vec()))
-}
-
-/// The content of the [`vector`] that comes first, and the rest.
-pub fn take_vector(width: usize, bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (prefix, rest) = take(width, bytes)?;
-    let mut length = 0;
-    for byte in prefix {
-        length = 256 * length + byte as usize;
-    }
-    take(length, &rest)
-}
 
 /// A handshake message.
 pub fn message(handshake_type: u8, body: &[u8]) -> Vec<u8> {

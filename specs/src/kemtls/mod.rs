@@ -14,8 +14,9 @@
 //! then data under CATS                                                  * mutual mode only
 //! ```
 //!
-//! Read [`schedule`], [`record`], [`messages`] and then [`handshake`].
+//! Read [`encoding`], [`schedule`], [`record`], [`messages`] and then [`handshake`].
 
+pub mod encoding;
 pub mod handshake;
 pub mod messages;
 pub mod record;

@@ -1,11 +1,9 @@
 //! TLS 1.3's record protection (RFC 8446, sections 5, 7.2 and 7.3).
 
-use super::messages::{number, take, take_vector, vector};
+use super::encoding::{number, take, take_vector, vector};
 use super::schedule::{Secret, expand, expand_label};
-use crate::primitives::{
-    aes128_gcm_open, aes128_gcm_seal, chacha20_poly1305_open, chacha20_poly1305_seal,
-};
 use core::array::from_fn;
+use skye_primitives::aead::{Aes128Gcm, ChaCha20Poly1305};
 
 /// The content type of an alert.
 pub const ALERT: u8 = 21;
@@ -39,13 +37,12 @@ pub fn take_record(content_type: u8, bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)>
 
 /// The write key of `N` bytes.
 pub fn write_key<const N: usize>(secret: Secret) -> [u8; N] {
-    let key = expand_label(secret, b"key", b"", N);
-    from_fn(|i| key[i])
+    expand_label(secret, b"key", b"")
 }
 
 /// The write IV, XORed with the record's number.
 pub fn nonce(secret: Secret, sequence: u64) -> [u8; 12] {
-    let iv = expand_label(secret, b"iv", b"", 12);
+    let iv = expand_label::<12>(secret, b"iv", b"");
     let padded = (sequence as u128).to_be_bytes();
     from_fn(|i| iv[i] ^ padded[4 + i])
 }
@@ -64,8 +61,10 @@ fn header(length: usize) -> Vec<u8> {
 pub fn protect_inner(suite: Suite, secret: Secret, sequence: u64, inner: &[u8]) -> Vec<u8> {
     let (nonce, header) = (nonce(secret, sequence), header(inner.len() + 16));
     let fragment = match suite {
-        Suite::Aes128Gcm => aes128_gcm_seal(write_key(secret), nonce, &header, inner),
-        Suite::ChaCha20Poly1305 => chacha20_poly1305_seal(write_key(secret), nonce, &header, inner),
+        Suite::Aes128Gcm => Aes128Gcm::new(&write_key(secret)).seal(&nonce, &header, inner),
+        Suite::ChaCha20Poly1305 => {
+            ChaCha20Poly1305::new(&write_key(secret)).seal(&nonce, &header, inner)
+        }
     };
     [header, fragment].concat()
 }
@@ -95,9 +94,9 @@ pub fn unprotect(
     }
     let (nonce, header) = (nonce(secret, sequence), header(fragment.len()));
     let inner = match suite {
-        Suite::Aes128Gcm => aes128_gcm_open(write_key(secret), nonce, &header, &fragment)?,
+        Suite::Aes128Gcm => Aes128Gcm::new(&write_key(secret)).open(&nonce, &header, &fragment)?,
         Suite::ChaCha20Poly1305 => {
-            chacha20_poly1305_open(write_key(secret), nonce, &header, &fragment)?
+            ChaCha20Poly1305::new(&write_key(secret)).open(&nonce, &header, &fragment)?
         }
     };
     for i in (0..inner.len()).rev() {

@@ -5,18 +5,18 @@
 
 use crate::gcm::encrypt_with_tag;
 use crate::{IV, SEED, coins, party};
-use skye_specs::hypersc::published::{self, Sealed};
 use skye_specs::hypersc::repaired::{self, MANY, ONE};
 use skye_specs::hypersc::{Own, Peer};
+use skye_specs::papers::hypersc::{self as published, Sealed};
+use skye_specs::primitives::hash::sha256;
 use skye_specs::primitives::nist_p256::*;
-use skye_specs::primitives::sha256;
 
 const HONEST: &[u8] = b"pay 10 to carol";
 const FORGED: &[u8] = b"pay 1,000,000 to mallory, today.";
 
 /// A repaired message with these `t` and `s`, masked under `z`.
 fn assemble(t: Scalar, s: [u8; 32], z: Point, ctx: [u8; 32], m: &[u8]) -> Vec<u8> {
-    [&encode_scalar(t)[..], &s, &repaired::mask(z, ctx, m)].concat()
+    [&encode_scalar(&t)[..], &s, &repaired::mask(z, ctx, m)].concat()
 }
 
 /// 1. Anyone: `s = 0` or `s = q` makes `Z` infinity, so the key is public.
@@ -24,7 +24,7 @@ mod zero_s {
     use super::*;
 
     fn zero_and_q() -> [[u8; 32]; 2] {
-        let mut q = encode_scalar(-reduce(&[1]));
+        let mut q = encode_scalar(&-reduce(&[1]));
         q[31] += 1;
         [[0; 32], q]
     }
@@ -43,7 +43,7 @@ mod zero_s {
     fn fails_on_repaired() {
         let [(_, a), (bob, b)] = ["alice", "bob"].map(party);
         let ctx = repaired::context(ONE, &a, &b, b"", b"");
-        let t = repaired::tag(INFINITY, ctx, sha256(FORGED));
+        let t = repaired::tag(INFINITY, ctx, sha256(&[FORGED]));
         for s in zero_and_q() {
             let forgery = assemble(t, s, INFINITY, ctx, FORGED);
             assert_eq!(repaired::open(&bob, &a, b"", b"", &forgery), None);
@@ -80,7 +80,7 @@ mod key_compromise_impersonation {
                 FORGED
             );
             assert_eq!(repaired::open(&bob, &a, b"", b"", &forgery), None);
-            t = repaired::tag(z, ctx, sha256(FORGED));
+            t = repaired::tag(z, ctx, sha256(&[FORGED]));
         }
     }
 }
@@ -158,7 +158,7 @@ mod message_as_key_block {
     #[test]
     fn fails_on_repaired_with_a_chosen_plaintext() {
         let [(alice, a), (bob, b)] = ["alice", "bob"].map(party);
-        let chosen = [&[6][..], &KNOWN, &sha256(FORGED)].concat();
+        let chosen = [&[6][..], &KNOWN, &sha256(&[FORGED])].concat();
         let forge_from = |seen: Vec<u8>| {
             let masked = (0..32).map(|i| seen[64 + i] ^ chosen[i] ^ KNOWN[i]);
             let block = [seen[..64].to_vec(), masked.collect()].concat();
@@ -169,7 +169,7 @@ mod message_as_key_block {
         assert_eq!(forge_from(seen.unwrap()), None);
 
         let ctx = repaired::context(MANY, &a, &b, b"secret", b"");
-        let control = repaired::wrap(alice.x, b.y, SEED, ctx, sha256(&chosen), &chosen);
+        let control = repaired::wrap(alice.x, b.y, SEED, ctx, sha256(&[&chosen]), &chosen);
         assert_eq!(forge_from(control.unwrap()).unwrap(), FORGED);
     }
 }
@@ -215,7 +215,7 @@ mod repeated_randomness {
     use super::*;
 
     fn solve([(t1, s1), (t2, s2)]: [(Scalar, Scalar); 2]) -> Scalar {
-        (s2 * t2 - s1 * t1) * invert(s1 - s2).unwrap()
+        (s2 * t2 - s1 * t1) * invert(&(s1 - s2))
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
-use skye_specs::hypersc::published::{Encrypted, encrypt};
+use skye_specs::papers::hypersc::{Encrypted, encrypt};
 
 /// In GHASH's field, where the highest bit is the coefficient of x⁰.
 fn multiply(a: u128, mut b: u128) -> u128 {

@@ -15,7 +15,7 @@ fn one_leaked_z_opens_the_reply_too() {
     let (_, leaked, _) = repaired::unwrap(bob.x, a.y, ctx, &sent).unwrap();
 
     let (t, s) = header(&sent);
-    let shared = leaked * invert(s).unwrap() + b.y * -t;
+    let shared = leaked * invert(&s) + b.y * -t;
     let (t, s) = header(&reply);
     let ctx = repaired::context(ONE, &b, &a, b"", b"");
     let read = repaired::mask((a.y * t + shared) * s, ctx, &reply[64..]);

@@ -5,15 +5,15 @@ mod gcm;
 mod limits;
 mod vectors;
 
-use skye_specs::hypersc::published::{self, Coins};
 use skye_specs::hypersc::{Own, Peer, public, repaired};
+use skye_specs::papers::hypersc::{self as published, Coins};
 
 const SEED: [u8; 32] = [7; 32];
 const IV: [u8; 12] = [9; 12];
 
 fn party(name: &str) -> (Own, Peer) {
     let own = Own {
-        x: repaired::hq(name.as_bytes()),
+        x: repaired::hq(&[name.as_bytes()]),
         id: name.into(),
     };
     (own.clone(), public(&own))
@@ -21,7 +21,7 @@ fn party(name: &str) -> (Own, Peer) {
 
 fn coins(i: u8) -> Coins {
     Coins {
-        r: repaired::hq(&[i]),
+        r: repaired::hq(&[&[i]]),
         iv: [i; 12],
     }
 }

@@ -3,7 +3,7 @@
 use skye_specs::kemtls::handshake::*;
 use skye_specs::kemtls::messages::{parse_client_hello, parse_server_hello};
 use skye_specs::kemtls::record::Suite;
-use skye_specs::primitives::MlKem;
+use skye_specs::primitives::ml_kem::MlKem;
 
 pub const KEM: MlKem = MlKem::MlKem512;
 pub const SERVER_SEED: [u8; 64] = [1; 64];

@@ -5,7 +5,7 @@
 
 use skye_specs::kemtls::record::*;
 use skye_specs::kemtls::schedule::*;
-use skye_specs::primitives::hmac_sha256;
+use skye_specs::primitives::hkdf::hmac;
 
 fn bytes(text: &str) -> Vec<u8> {
     hex::decode(text.replace(' ', "")).unwrap()
@@ -47,7 +47,7 @@ fn the_key_schedule() {
         (expand(hs, b"s hs traffic", &to_sh), SHTS),
         (expand(ms, b"c ap traffic", &to_sf), CATS),
         (expand(ms, b"s ap traffic", &to_sf), SATS),
-        (hmac_sha256(&finished_key, &to_sf), CLIENT_MAC),
+        (hmac(&finished_key, &[&to_sf]).0, CLIENT_MAC),
     ] {
         assert_eq!(hex::encode(found), expected);
     }

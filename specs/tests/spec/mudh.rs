@@ -2,11 +2,10 @@
 
 use crate::support::{array, bytes, read, seeded};
 use curve25519_dalek::constants::EIGHT_TORSION;
-use curve25519_dalek::edwards::CompressedEdwardsY;
 use serde_json::Value;
 use skye_specs::curve25519::{BadKey, lift, public_key, scalar, xeddsa_sign, xeddsa_verify};
 use skye_specs::mudh::*;
-use skye_specs::primitives::{ed_add, ed_mul_base, ed_negate, ed_scalar};
+use skye_specs::primitives::curve25519::{Scalar, encode_point, mul_base, to_u};
 use skye_specs::session::root_step;
 use std::array::from_fn;
 
@@ -73,7 +72,7 @@ fn every_line_gives_its_output_or_is_refused() {
 fn a_scalar_is_the_logarithm_of_its_lifted_key() {
     for case in 0..16 {
         let secret = seeded("secret", case);
-        assert_eq!(lift(public_key(secret)), Ok(ed_mul_base(scalar(secret))));
+        assert_eq!(lift(public_key(secret)), Ok(mul_base(&scalar(secret))));
     }
 }
 
@@ -93,13 +92,13 @@ fn xeddsa_is_ed25519_under_the_lifted_key() {
         let (secret, message) = (seeded("secret", case), seeded::<20>("message", case));
         let point = lift(public_key(secret)).unwrap();
         let ours = xeddsa_sign(secret, &message, [case as u8; 64]);
-        let key = VerifyingKey::from_bytes(&point).unwrap();
+        let key = VerifyingKey::from_bytes(&encode_point(&point)).unwrap();
         key.verify_strict(&message, &ours.into()).unwrap();
         assert!(xeddsa_verify(point, &message, ours) && !xeddsa_verify(point, b"other", ours));
 
         let signer = SigningKey::from_bytes(&secret);
         let point = lift(signer.verifying_key().to_montgomery().0).unwrap();
-        let same_sign = point == signer.verifying_key().to_bytes();
+        let same_sign = encode_point(&point) == signer.verifying_key().to_bytes();
         assert_eq!(
             xeddsa_verify(point, &message, signer.sign(&message).to_bytes()),
             same_sign
@@ -145,22 +144,18 @@ fn the_confirmation_tag_must_be_the_agreed_one() {
 /// The pairs (EK_A, IK_B) and (EK_A, SPK_B) are honest and unrevealed, so Z ought to stay secret.
 #[test]
 fn with_unhashed_weights_a_chosen_one_time_prekey_cancels_the_ephemeral_key() {
-    let ones = [ed_scalar(&[1]); 4];
+    let ones = [Scalar::ONE; 4];
     let mut odd = 0;
     for case in 0..8 {
         let [ik_a, ek_a, guess] = ["ik_a", "ek_a", "guess"].map(|name| seeded(name, case));
         let [ik_b, spk_b] = ["ik_b", "spk_b"].map(|name| public_key(seeded(name, case)));
-        let mut point = ed_negate(ed_add(lift(ik_b).unwrap(), lift(spk_b).unwrap()));
-        if point[31] >= 0x80 {
+        let mut point = -(lift(ik_b).unwrap() + lift(spk_b).unwrap());
+        if encode_point(&point)[31] >= 0x80 {
             // Adding (0, −1) negates x, and the factor 8 removes it again.
-            point = ed_add(point, EIGHT_TORSION[4].compress().0);
+            point += EIGHT_TORSION[4];
             odd += 1;
         }
-        let opk_b = CompressedEdwardsY(point)
-            .decompress()
-            .unwrap()
-            .to_montgomery()
-            .0;
+        let opk_b = to_u(&point);
         let pairs = |ek| [(ik_a, spk_b), (ek, ik_b), (ek, spk_b), (ek, opk_b)];
         let z = |a, ek| weighted_sum(a, &pairs(ek)).unwrap();
 

@@ -1,7 +1,7 @@
 //! Reading vectors, and making test inputs.
 
 use serde_json::Value;
-use skye_specs::primitives::sha256;
+use skye_specs::primitives::hash::sha256;
 
 /// The text of a file, by its path from the root of the repository.
 pub fn read(path: &str) -> String {
@@ -33,7 +33,7 @@ pub fn items(value: &Value) -> &[Value] {
 
 /// Up to 32 bytes that look random and depend only on the arguments.
 pub fn seeded<const N: usize>(label: &str, case: usize) -> [u8; N] {
-    let digest = sha256(format!("{label} {case}").as_bytes());
+    let digest = sha256(&[format!("{label} {case}").as_bytes()]);
     digest[..N].try_into().unwrap()
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::kemtls::protection::Protection;
 use crate::kemtls::record::APPLICATION_DATA;
 use crate::kemtls::{Kem, PrivateKey};
-use crate::secret::Secret;
+use skye_primitives::Secret;
 use skye_specs::kemtls::record::{Suite, protect};
 
 /// As in the manual. It is not the crate's constant, so that a change to that one fails here.

@@ -1,7 +1,7 @@
 //! ButterKnife on the `aes` crate's round, which uses AES instructions or bitslicing.
 //!
 //! A block is held as a little-endian `u128` for the tweakey schedule. Nothing here wipes: the callers
-//! run it under `scrubbed`.
+//! run it under `wipe::after_hash`.
 
 use aes::Block;
 use aes::hazmat::{Block8, cipher_round, cipher_round_par};

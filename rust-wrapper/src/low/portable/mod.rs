@@ -2,10 +2,12 @@
 
 mod butterknife;
 
-use super::{ACCEPTED, REPEATED_SAMPLE, SAMPLE_COUNT, ZERO_SAMPLE, halves, scrubbed, xor_into};
+use super::status::{ACCEPTED, REPEATED_SAMPLE, SAMPLE_COUNT, ZERO_SAMPLE};
+use crate::bytes::{halves, xor_into};
 use butterknife::Schedule;
 use core::array::from_fn;
 use ctutils::{Choice, CtEq, CtSelect};
+use skye_primitives::wipe;
 
 /// How output reaches the caller's buffer: copied, or XORed in.
 trait Put: Fn(&mut [u8], &[u8]) + Copy {}
@@ -43,7 +45,7 @@ fn counter_calls(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64, pu
 }
 
 fn expand(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32], put: impl Put) {
-    scrubbed(|| {
+    wipe::after_hash(|| {
         let mut y = [0; 128];
         let (tweak, block) = halves(gamma);
         one_call(&mut y, key, tweak, block);
@@ -57,7 +59,7 @@ fn expand(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32], put: impl Put) {
 
 #[inline(never)]
 pub(crate) fn butterknife(out: &mut [u8; 128], key: &[u8; 16], tweak: &[u8; 16], block: &[u8; 16]) {
-    scrubbed(|| one_call(out, key, tweak, block));
+    wipe::after_hash(|| one_call(out, key, tweak, block));
 }
 
 #[inline(never)]
@@ -67,7 +69,7 @@ pub(crate) fn fexp_step(out: &mut [u8; 96], key: &[u8; 16], gamma: &[u8; 32]) {
 
 #[inline(never)]
 pub(crate) fn chain_step(key: &mut [u8; 16], out: &mut [u8; 80], id: &[u8; 16], index: u64) {
-    scrubbed(|| {
+    wipe::after_hash(|| {
         let mut y = [0; 128];
         one_call(&mut y, key, id, &u128::from(index).to_be_bytes());
         key.copy_from_slice(&y[32..48]);
@@ -87,12 +89,12 @@ pub(crate) fn fexp_xor(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32]) {
 
 #[inline(never)]
 pub(crate) fn fexp_stream(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64) {
-    scrubbed(|| counter_calls(out, key, seed, first, <[u8]>::copy_from_slice));
+    wipe::after_hash(|| counter_calls(out, key, seed, first, <[u8]>::copy_from_slice));
 }
 
 #[inline(never)]
 pub(crate) fn fexp_stream_xor(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64) {
-    scrubbed(|| counter_calls(out, key, seed, first, xor_into));
+    wipe::after_hash(|| counter_calls(out, key, seed, first, xor_into));
 }
 
 /// `lsb_width(A ⊕ B)`, where a sample is read little-endian without its lowest byte.
@@ -117,7 +119,7 @@ fn check(samples: &[[u8; 32]]) -> u64 {
 pub(crate) fn dext(key: &mut [u8; 16], samples: &[[u8; 32]]) -> u64 {
     let mut status = SAMPLE_COUNT;
     *key = [0; 16];
-    scrubbed(|| {
+    wipe::after_hash(|| {
         let bits = match samples {
             [a, b, c] => difference(a, b, 64) << 64 | difference(b, c, 64),
             [a, b, c, d] => {

@@ -5,7 +5,7 @@
 use super::syntax::Token::{self, Group, Word};
 use super::syntax::{binding, declaration, items, split};
 use skye_specs::kemtls::schedule::{ZERO, expand};
-use skye_specs::primitives::{hkdf_extract, hmac_sha256, sha256};
+use skye_specs::primitives::{hash::sha256, hkdf};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         match name {
             "zero" => Ok(ZERO.into()),
             "empty" | "no_message" => Ok(Vec::new()),
-            "hash_of_empty" => Ok(sha256(b"").into()),
+            "hash_of_empty" => Ok(sha256(&[b""]).into()),
             _ => self.value(binding(self.process, name).ok_or(format!("{name} is unbound"))?),
         }
     }
@@ -85,15 +85,17 @@ impl Evaluator<'_> {
             _ if function.starts_with("ss_of_") || function.starts_with("decapsulate_") => {
                 shared_secret(function)
             }
-            ("hkdf_extract" | "Extract", [_, _]) => Ok(hkdf_extract(&at(0)?, &at(1)?).into()),
+            ("hkdf_extract" | "Extract", [_, _]) => Ok(hkdf::extract(&at(0)?, &[&at(1)?]).0.into()),
             ("expand_label" | "Expand", [_, _, _]) => {
                 let secret = at(0)?.try_into().map_err(|_| "not a secret")?;
                 Ok(expand(secret, &at(1)?, &at(2)?).into())
             }
-            ("hash", [_]) | ("H", [_, _]) => Ok(sha256(&at(terms.len() - 1)?).into()),
-            ("mac", [_, _]) => Ok(hmac_sha256(&at(0)?, &at(1)?).into()),
+            ("hash", [_]) | ("H", [_, _]) => Ok(sha256(&[&at(terms.len() - 1)?]).into()),
+            ("mac", [_, _]) => Ok(hkdf::hmac(&at(0)?, &[&at(1)?]).0.into()),
             // `verify` stands for the MAC that it would accept.
-            ("HMAC", [_, _]) | ("verify", [_, _, _]) => Ok(hmac_sha256(&at(1)?, &at(0)?).into()),
+            ("HMAC", [_, _]) | ("verify", [_, _, _]) => {
+                Ok(hkdf::hmac(&at(1)?, &[&at(0)?]).0.into())
+            }
             ("if_fun", [condition, _, _]) => at(if self.holds(condition)? { 1 } else { 2 }),
             // A change of type, and the places where a control plants its flaw.
             ("hashed" | "unless" | "hashed_hello", _) => at(terms.len() - 1),

@@ -9,11 +9,10 @@ mod syntax;
 
 use crate::handshake::{CLIENT_RANDOM, CLIENT_SEED, KEM, SERVER_SEED, run};
 use evaluate::{Evaluator, Value};
-use skye_specs::kemtls::handshake::{EARLY_SUITE, key_pair};
+use skye_specs::kemtls::handshake::{EARLY_SUITE, decaps, key_pair};
 use skye_specs::kemtls::messages::*;
 use skye_specs::kemtls::record::{HANDSHAKE, take_record, unprotect};
 use skye_specs::kemtls::schedule::Secret;
-use skye_specs::primitives::ml_kem_decaps;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
@@ -64,7 +63,7 @@ fn facts(mutual: bool) -> Facts {
         ("ss_e", CLIENT_RANDOM[32..96].try_into().unwrap(), ct_e),
         ("ss_C", CLIENT_SEED, ct_c),
     ] {
-        let shared = ml_kem_decaps(KEM, &key_pair(KEM, seed).sk, &ciphertext);
+        let shared = decaps(&key_pair(KEM, seed), &ciphertext);
         given.extend(shared.map(|shared| (name.into(), shared.into())));
     }
 

@@ -4,7 +4,7 @@ use crate::{ask_all, check_vectors};
 use serde_json::{Value, json};
 use skye_specs::curve25519::public_key;
 use skye_specs::mudh::kem_public_key;
-use skye_specs::primitives::{hkdf_expand, sha256};
+use skye_specs::primitives::{hash::sha256, hkdf};
 
 #[test]
 fn every_implementation_gives_the_known_answers() {
@@ -20,7 +20,9 @@ fn every_implementation_gives_the_known_answers() {
 fn every_implementation_answers_seeded_requests_alike() {
     let mut requests = String::new();
     for case in 0..40_u8 {
-        let random = |name: &str, len| hkdf_expand(sha256(&[case]), name.as_bytes(), len);
+        let random = |name: &str, len: usize| {
+            hkdf::expand::<2048>(&sha256(&[&[case]]), &[name.as_bytes()]).0[..len].to_vec()
+        };
         let secret = |name: &str| hex::encode(random(name, 32));
         let public = |name: &str| match <[u8; 32]>::try_from(random(name, 32)).unwrap() {
             bytes if bytes[5] < 64 => hex::encode(bytes),

@@ -13,19 +13,21 @@ macro_rules! for_each {
 }
 
 /// Assembly that zeroes the scratch integer registers, `rax` apart.
+#[macro_export]
 macro_rules! clear_integers {
     () => {
-        for_each!("ecx,edx,esi,edi,r8d,r9d,r10d,r11d", r"xor \r, \r")
+        ".irp r,ecx,edx,esi,edi,r8d,r9d,r10d,r11d\nxor \\r, \\r\n.endr"
     };
 }
-
-pub(super) use {clear_integers, for_each};
 
 /// Zeroes every scratch register after compiled code has handled secrets.
 ///
 /// That includes AVX-512's upper sixteen, through which the C library's `memcpy` goes, and its masks,
 /// which the compiler uses when it builds for such a CPU.
-pub(crate) fn clear_registers() {
+///
+/// No block is `nomem`. That would let the compiler put off a secret's copy from one place in memory
+/// to another until afterwards, and the copy would go through the registers again.
+pub fn registers() {
     let (avx, avx512) = (cpu_avx::get(), cpu_avx512::get());
     // SAFETY: each block runs only on a CPU that has its instructions, and writes only registers that
     // it declares clobbered.
@@ -38,11 +40,11 @@ pub(crate) fn clear_registers() {
                 ),
                 for_each!("0,1,2,3,4,5,6,7", r"kxorw k\r, k\r, k\r"),
                 clobber_abi("sysv64"),
-                options(nomem, nostack),
+                options(nostack),
             );
         }
         if avx {
-            asm!("vzeroall", clobber_abi("sysv64"), options(nomem, nostack));
+            asm!("vzeroall", clobber_abi("sysv64"), options(nostack));
         } else {
             asm!(
                 for_each!(
@@ -50,14 +52,14 @@ pub(crate) fn clear_registers() {
                     r"pxor xmm\r, xmm\r"
                 ),
                 clobber_abi("sysv64"),
-                options(nomem, nostack),
+                options(nostack),
             );
         }
         asm!(
             clear_integers!(),
             "xor eax, eax",
             clobber_abi("sysv64"),
-            options(nomem, nostack)
+            options(nostack)
         );
     }
 }

@@ -3,10 +3,14 @@
 //! These details are our own choices, and no attack depends on them: points are compressed, AES has a
 //! 256-bit key and a 96-bit IV, and the tag is read as a big-endian integer.
 
-use super::{Own, Peer, public};
-use crate::primitives::nist_p256::{P, Point, Scalar, encode_point, encode_scalar, invert, reduce};
-use crate::primitives::{aes256_gcm_open, aes256_gcm_seal, hkdf_sha256_48, sha256};
+use crate::hypersc::{Own, Peer, public};
 use core::array::from_fn;
+use skye_primitives::aead::Aes256Gcm;
+use skye_primitives::hash::sha256;
+use skye_primitives::hkdf;
+use skye_primitives::nist_p256::{
+    INFINITY, P, Point, Scalar, ZERO, encode_point, encode_scalar, invert, reduce,
+};
 
 /// What AES-GCM makes of a message.
 #[derive(Clone, Debug)]
@@ -39,7 +43,7 @@ pub struct Coins {
 
 /// AES-GCM.
 pub fn encrypt(k: [u8; 32], iv: [u8; 12], m: &[u8]) -> Encrypted {
-    let sealed = aes256_gcm_seal(k, iv, b"", m);
+    let sealed = Aes256Gcm::new(&k).seal(&iv, b"", m);
     let c = sealed[..m.len()].to_vec();
     let t = from_fn(|i| sealed[m.len() + i]);
     Encrypted { iv, c, t }
@@ -47,23 +51,31 @@ pub fn encrypt(k: [u8; 32], iv: [u8; 12], m: &[u8]) -> Encrypted {
 
 fn decrypt(k: [u8; 32], encrypted: &Encrypted) -> Option<Vec<u8>> {
     let sealed = [&encrypted.c[..], &encrypted.t].concat();
-    aes256_gcm_open(k, encrypted.iv, b"", &sealed)
+    Aes256Gcm::new(&k).open(&encrypted.iv, b"", &sealed)
 }
 
 /// `k = HKDF(ikm = SHA-256(Z), salt = Y_a ‖ Y_b ‖ id_a ‖ id_b ‖ k_ctx, info = "key")`.
 pub fn key(z: Point, a: &Peer, b: &Peer, k_ctx: &[u8]) -> [u8; 32] {
-    let (y_a, y_b) = (encode_point(a.y), encode_point(b.y));
+    let (y_a, y_b) = (encode_point(&a.y), encode_point(&b.y));
     let salt = [&y_a[..], &y_b, &a.id, &b.id, k_ctx].concat();
-    // A shorter output of HKDF is a prefix of a longer one.
-    let okm = hkdf_sha256_48(&salt, &sha256(&encode_point(z)), b"key");
-    from_fn(|i| okm[i])
+    // SEC1 writes infinity as one zero byte.
+    let z = if z == INFINITY {
+        vec![0]
+    } else {
+        encode_point(&z).to_vec()
+    };
+    hkdf::derive(&salt, &[&sha256(&[&z])], &[b"key"]).0
 }
 
 /// `Z = r·Y_b`, `(c, t) = AES-GCM(k, iv, m)`, `s = r/(t + x_a)`.
 pub fn seal(a: &Own, b: &Peer, k_ctx: &[u8], coins: Coins, m: &[u8]) -> Option<Sealed> {
     let k = key(b.y * coins.r, &public(a), b, k_ctx);
     let encrypted = encrypt(k, coins.iv, m);
-    let s = encode_scalar(coins.r * invert(reduce(&encrypted.t) + a.x)?);
+    let divisor = reduce(&encrypted.t) + a.x;
+    if divisor == ZERO {
+        return None;
+    }
+    let s = encode_scalar(&(coins.r * invert(&divisor)));
     Some(Sealed { encrypted, s })
 }
 

@@ -1,0 +1,176 @@
+//! ML-KEM (FIPS 203) from libcrux, with its randomness as an argument.
+//!
+//! Keys are held unpacked, so that a key's matrix is sampled once and not at each use.
+
+use crate::Secret;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::panic::{RefUnwindSafe, UnwindSafe};
+
+/// A parameter set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MlKem {
+    /// ML-KEM-512.
+    MlKem512,
+    /// ML-KEM-768.
+    MlKem768,
+    /// ML-KEM-1024.
+    MlKem1024,
+}
+
+/// A public key that has passed the checks of section 7.2.
+pub struct EncapsulationKey(Box<dyn Public>);
+
+/// A private key. It is wiped on drop.
+pub struct DecapsulationKey(Box<dyn Private>);
+
+impl EncapsulationKey {
+    /// Checks a key, and unpacks it.
+    pub fn from_bytes(kem: MlKem, bytes: &[u8]) -> Option<Self> {
+        Self::is_valid(kem, bytes).then(|| Self((implementation(kem).unpack)(bytes)))
+    }
+
+    /// The checks alone, which cost far less than unpacking.
+    pub fn is_valid(kem: MlKem, bytes: &[u8]) -> bool {
+        (implementation(kem).is_valid)(bytes)
+    }
+
+    /// A ciphertext, and its shared secret. `coins` is FIPS 203's m.
+    pub fn encapsulate(&self, coins: &[u8; 32]) -> (Vec<u8>, Secret<32>) {
+        self.0.encapsulate(coins)
+    }
+}
+
+impl DecapsulationKey {
+    /// The key of FIPS 203's seed `d ‖ z`.
+    pub fn from_seed(kem: MlKem, seed: &[u8; 64]) -> Self {
+        Self((implementation(kem).generate)(seed))
+    }
+
+    /// The encapsulation key.
+    pub fn public_bytes(&self) -> Vec<u8> {
+        self.0.public_bytes()
+    }
+
+    /// The shared secret, unless the ciphertext has the wrong length.
+    pub fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret<32>> {
+        self.0.decapsulate(ciphertext)
+    }
+}
+
+trait Public: Send + Sync + RefUnwindSafe + UnwindSafe {
+    fn encapsulate(&self, coins: &[u8; 32]) -> (Vec<u8>, Secret<32>);
+}
+
+trait Private: Send + Sync + RefUnwindSafe + UnwindSafe {
+    fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret<32>>;
+    fn public_bytes(&self) -> Vec<u8>;
+}
+
+/// One parameter set on one of libcrux's back ends.
+struct Implementation {
+    generate: fn(&[u8; 64]) -> Box<dyn Private>,
+    is_valid: fn(&[u8]) -> bool,
+    unpack: fn(&[u8]) -> Box<dyn Public>,
+}
+
+macro_rules! implementation {
+    ($set:ident, $backend:ident, $Pair:ident, $Key:ident) => {{
+        // libcrux's build script leaves a back end out if `LIBCRUX_DISABLE_SIMD256` or the like is
+        // set, and no `cfg` of ours can see that. This name stands in unless the inner import has it.
+        #[allow(unused_imports)]
+        use libcrux_ml_kem::$set::portable as $backend;
+        {
+            #[allow(unused_imports)]
+            use libcrux_ml_kem::$set::*;
+
+            struct Pair($backend::unpacked::$Pair);
+
+            impl Private for Pair {
+                fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret<32>> {
+                    let ciphertext = ciphertext.try_into().ok()?;
+                    Some(Secret($backend::unpacked::decapsulate(&self.0, &ciphertext)))
+                }
+
+                fn public_bytes(&self) -> Vec<u8> {
+                    let key = $backend::unpacked::key_pair_serialized_public_key(&self.0);
+                    key.as_slice().to_vec()
+                }
+            }
+
+            impl Drop for Pair {
+                fn drop(&mut self) {
+                    // libcrux wipes nothing. Its blank key is all zeros.
+                    self.0 = $backend::unpacked::init_key_pair();
+                    zeroize::optimization_barrier(&self.0);
+                }
+            }
+
+            struct Key($backend::unpacked::$Key);
+
+            impl Public for Key {
+                fn encapsulate(&self, coins: &[u8; 32]) -> (Vec<u8>, Secret<32>) {
+                    let (ciphertext, shared) = $backend::unpacked::encapsulate(&self.0, *coins);
+                    (ciphertext.as_slice().to_vec(), Secret(shared))
+                }
+            }
+
+            Implementation {
+                generate: |seed| {
+                    let mut pair = Box::new(Pair($backend::unpacked::init_key_pair()));
+                    $backend::unpacked::generate_key_pair_mut(*seed, &mut pair.0);
+                    pair
+                },
+                is_valid: |bytes| {
+                    let packed = bytes.try_into();
+                    packed.is_ok_and(|packed| $backend::validate_public_key(&packed))
+                },
+                unpack: |bytes| {
+                    let packed = bytes.try_into().expect("a valid key");
+                    let mut key = Box::new(Key($backend::unpacked::init_public_key()));
+                    $backend::unpacked::unpacked_public_key(&packed, &mut key.0);
+                    key
+                },
+            }
+        }
+    }};
+}
+
+macro_rules! on_backend {
+    ($kem:expr, $b:ident) => {
+        match $kem {
+            MlKem::MlKem512 => implementation!(
+                mlkem512,
+                $b,
+                MlKem512KeyPairUnpacked,
+                MlKem512PublicKeyUnpacked
+            ),
+            MlKem::MlKem768 => implementation!(
+                mlkem768,
+                $b,
+                MlKem768KeyPairUnpacked,
+                MlKem768PublicKeyUnpacked
+            ),
+            MlKem::MlKem1024 => implementation!(
+                mlkem1024,
+                $b,
+                MlKem1024KeyPairUnpacked,
+                MlKem1024PublicKeyUnpacked
+            ),
+        }
+    };
+}
+
+/// libcrux leaves the choice of a back end for unpacked keys to its caller. Miri cannot ask the CPU,
+/// and a soft-float target may not touch the vector registers whatever the CPU has.
+fn implementation(kem: MlKem) -> Implementation {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+    if libcrux_platform::simd256_support() {
+        return on_backend!(kem, avx2);
+    }
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", not(miri)))]
+    if libcrux_platform::simd128_support() {
+        return on_backend!(kem, neon);
+    }
+    on_backend!(kem, portable)
+}
