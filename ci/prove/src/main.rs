@@ -9,7 +9,7 @@ use skye_prove::project::Project;
 use skye_prove::prove::{self, Mode};
 use skye_prove::{checks, coverage, flags, mutants, process, report};
 
-/// Checks the claims in proofs/claims.toml.
+/// Checks the claims in the files named claims.toml.
 #[derive(Parser)]
 struct Arguments {
     /// The project's root directory.

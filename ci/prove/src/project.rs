@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::claims::{self, Manifest};
+use crate::claims::Manifest;
 use crate::files;
 use crate::tools::{self, Tool};
 
@@ -33,8 +33,7 @@ impl Project {
     pub fn open(root: &Path, jobs: NonZeroUsize) -> Result<Self> {
         let root = fs::canonicalize(root).with_context(|| root.display().to_string())?;
         let tools = files::read_toml(&root, tools::PATH)?;
-        let manifest = Manifest::parse(&files::read(&root.join(claims::PATH))?, &tools)
-            .context(claims::PATH)?;
+        let manifest = Manifest::read(&root, &tools)?;
         Ok(Self {
             _exclusive: files::lock(&root.join(WORK).join("running"))?,
             root,

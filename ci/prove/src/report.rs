@@ -8,6 +8,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use serde::Serialize;
 
+use crate::claims::Kind;
 use crate::files;
 use crate::project::{Project, WORK};
 use crate::prove::{Outcome, Status};
@@ -21,6 +22,7 @@ struct Row<'a> {
     tool: &'a str,
     status: &'a str,
     seconds: f64,
+    kind: &'a str,
 }
 
 impl<'a> Row<'a> {
@@ -30,6 +32,7 @@ impl<'a> Row<'a> {
             tool: &outcome.claim.tool,
             status: outcome.status.name(),
             seconds: (outcome.time.as_secs_f64() * 100.0).round() / 100.0,
+            kind: outcome.claim.kind.name(),
         }
     }
 }
@@ -69,7 +72,39 @@ pub fn publish(
     if strict && count(Status::NotRechecked) > 0 {
         println!("STRICT=1: a claim that is not-rechecked fails the run.");
     }
+    print_kinds("Checked here", outcomes, Status::Proved);
+    print_headlines(project, outcomes);
+    print_kinds("Not checked here", outcomes, Status::NotRechecked);
     Ok(outcomes.iter().all(|o| o.status.passes(strict)))
+}
+
+fn print_kinds(heading: &str, outcomes: &[Outcome], status: Status) {
+    let counts = Kind::ALL.into_iter().filter_map(|kind| {
+        let counted = |o: &&Outcome| o.status == status && o.claim.kind == kind;
+        let count = outcomes.iter().filter(counted).count();
+        let plural = if count == 1 { "" } else { "s" };
+        (count > 0).then(|| format!("{count} {}{plural}", kind.name()))
+    });
+    let counts = Vec::from_iter(counts).join(", ");
+    if !counts.is_empty() {
+        println!("\n{heading}: {counts}.");
+    }
+}
+
+/// A headline shows once, and only if all the claims that carry it were proved.
+fn print_headlines(project: &Project, outcomes: &[Outcome]) {
+    let proved = outcomes.iter().filter(|o| o.status == Status::Proved);
+    let proved: BTreeSet<_> = proved.map(|outcome| &outcome.claim.id).collect();
+    let claims = &project.manifest.claims;
+    let mut seen = BTreeSet::new();
+    for headline in claims.iter().flat_map(|claim| &claim.headline) {
+        let mut carriers = claims
+            .iter()
+            .filter(|c| c.headline.as_ref() == Some(headline));
+        if seen.insert(headline) && carriers.all(|claim| proved.contains(&claim.id)) {
+            println!("  - {}", headline.trim().replace('\n', "\n    "));
+        }
+    }
 }
 
 /// Prints each reason once, under the claims that share it.
@@ -91,12 +126,15 @@ fn print_reasons(outcomes: &[Outcome]) {
 fn print_table(rows: &[Row]) {
     let width = rows.iter().map(|row| row.id.len()).fold(5, usize::max);
     println!(
-        "\n{:width$}  {:11}  {:13}  seconds",
+        "\n{:width$}  {:11}  {:13}  seconds  kind",
         "claim", "tool", "status"
     );
     for row in rows {
         let (id, tool, status, seconds) = (row.id, row.tool, row.status, row.seconds);
-        println!("{id:width$}  {tool:11}  {status:13}  {seconds:7.1}");
+        println!(
+            "{id:width$}  {tool:11}  {status:13}  {seconds:7.1}  {}",
+            row.kind
+        );
     }
 }
 

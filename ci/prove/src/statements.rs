@@ -1,4 +1,4 @@
-//! `proofs/statements/`: the committed copies of what the provers print for each claim.
+//! The `statements.txt` beside a `claims.toml`: what the provers print for its claims.
 //!
 //! A file is a list of named blocks. Claims that share definitions share a file, and each compares
 //! the blocks that it rests on.
@@ -21,8 +21,8 @@ pub type Statements = BTreeMap<String, String>;
 
 /// The file that holds a claim's statements, if it has any.
 pub fn path(claim: &Claim) -> Option<String> {
-    let name = claim.query.check().statements_file(claim)?;
-    Some(format!("proofs/statements/{name}.txt"))
+    let pinned = claim.query.check().is_pinned(claim);
+    pinned.then(|| claim.file.replace("claims.toml", "statements.txt"))
 }
 
 pub fn read(path: &Path) -> Result<Statements> {

@@ -60,7 +60,8 @@ trait Checker {
 
 impl<T: Checker> Check for T {
     fn run(&self, job: &Job) -> Result<Statements> {
-        self.verdict(job)
+        let named = |(name, text)| (format!("{name} in {}", job.claim.id), text);
+        Ok(self.verdict(job)?.into_iter().map(named).collect())
     }
 
     fn inputs(&self) -> Vec<String> {
@@ -76,8 +77,8 @@ impl<T: Checker> Check for T {
         Some(TOOL)
     }
 
-    fn statements_file<'a>(&self, claim: &'a Claim) -> Option<&'a str> {
-        (claim.expect == Verdict::Holds).then_some(&claim.id)
+    fn is_pinned(&self, claim: &Claim) -> bool {
+        claim.expect == Verdict::Holds
     }
 
     fn can_reject(&self) -> bool {

@@ -75,9 +75,9 @@ pub trait Check {
         None
     }
 
-    /// The name of the file under `proofs/statements/` that pins what [`Check::run`] returns.
-    fn statements_file<'a>(&self, _claim: &'a Claim) -> Option<&'a str> {
-        None
+    /// Whether what [`Check::run`] returns is pinned.
+    fn is_pinned(&self, _claim: &Claim) -> bool {
+        false
     }
 
     /// Whether a claim may expect the tool to find a fault.

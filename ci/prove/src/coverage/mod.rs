@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use globset::Glob;
 use serde::Deserialize;
 
-use crate::claims::{self, Claim, Manifest, Verdict};
+use crate::claims::{Claim, Manifest, Verdict};
 use crate::{files, pattern, tools};
 
 const PATH: &str = "proofs/coverage.toml";
@@ -52,7 +52,7 @@ struct Cell {
 /// The page, with its table written afresh.
 pub fn page(root: &Path) -> Result<String> {
     let tools = files::read_toml(root, tools::PATH)?;
-    let manifest = Manifest::parse(&files::read(&root.join(claims::PATH))?, &tools)?;
+    let manifest = Manifest::read(root, &tools)?;
     let table: Table = files::read_toml(root, PATH)?;
     let text = table.render(root, &manifest).context(PATH)?;
     let page = files::read(&root.join(PAGE))?;

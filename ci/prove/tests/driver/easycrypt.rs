@@ -1,9 +1,8 @@
 //! What is asked of EasyCrypt, and how its answers are judged. The stub replays `printed.txt`.
 
-use crate::fixture::{Fixture, claim};
+use crate::fixture::{Fixture, PINNED, claim};
 
 const HELPER: &str = "proofs/easycrypt/deep/Helper.eca";
-const PINNED: &str = "proofs/statements/easycrypt.txt";
 const PRINTED: &str = include_str!("../fixtures/printed.txt");
 const CHECK: &str = "check.easycrypt = { theory = 'Theorems', theorems = ['run_adds_two'] }";
 

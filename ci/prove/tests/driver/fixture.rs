@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 pub const CLAIMS: &str = "proofs/claims.toml";
 pub const JUNIT: &str = "target/prove/junit.xml";
+pub const PINNED: &str = "proofs/statements.txt";
 pub const LOCK: &str = "proofs/claims.lock";
 
 pub fn fixtures() -> PathBuf {
@@ -23,8 +24,13 @@ pub struct Fixture(TempDir);
 
 /// An entry of `claims.toml` that expects `holds`.
 pub fn claim(id: &str, tool: &str, check: &str) -> String {
+    let kind = match check {
+        _ if check.contains("check.generated") => "comparison",
+        _ if check.contains("check.test") => "test",
+        _ => "theorem",
+    };
     format!(
-        "[[claim]]\nid = '{id}'\nsentence = 'It holds.'\ntool = '{tool}'\nexpect = 'holds'\n{check}\n"
+        "[[claim]]\nid = '{id}'\nkind = '{kind}'\nsentence = 'It holds.'\ntool = '{tool}'\nexpect = 'holds'\n{check}\n"
     )
 }
 
@@ -117,6 +123,12 @@ impl Run {
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
         assert!(self.text.contains(words), "no {words:?} in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, words: &str) -> &Self {
+        assert!(!self.text.contains(words), "{words:?} in:\n{}", self.text);
         self
     }
 

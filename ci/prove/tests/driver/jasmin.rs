@@ -21,6 +21,7 @@ fn a_secret_that_is_declared_public_changes_the_statement() {
 fn a_control_must_be_rejected_for_its_leak() {
     let project = Fixture::with_claims(&claim("control", "jasmin", CONSTANT_TIME));
     project.edit(CLAIMS, "'holds'", "'rejected'");
+    project.edit(CLAIMS, "'theorem'", "'control'");
     project.write("a.jazz", "k has type secret it needs to be public\n1\n");
     project.run("prove").exits(0).reports(&["proved"]);
     project.write("a.jazz", "parse error\n1\n");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::fixture::{CLAIMS, Fixture, LOCK, claim};
+use crate::fixture::{CLAIMS, Fixture, LOCK, PINNED, claim};
 
 const A: &str = "proofs/lean/A.lean";
 const SOURCE: &str = "/- No /- nested -/ sorry here. -/
@@ -61,7 +61,7 @@ fn a_gap_or_a_new_axiom_fails_and_cannot_be_pinned() {
         project.write(A, &SOURCE.replace(old, new));
         project.run("pin").fails_with(reason);
     }
-    assert!(!project.path("proofs/statements").exists());
+    assert!(!project.path(PINNED).exists());
 }
 
 #[test]
@@ -73,11 +73,7 @@ fn generated_code_is_checked_at_each_run_and_its_failure_hides_no_other_claim() 
     project.write("proofs/lean/B.lean", theorem);
     project.write("inputs/code", "def code := 2\n");
     project.run("pin").exits(0).reports(&["proved"; 2]);
-    assert!(
-        !project
-            .read("proofs/statements/lean.txt")
-            .contains("definition code")
-    );
+    assert!(!project.read(PINNED).contains("definition code"));
 
     project.write("inputs/code", "def code := 3\n");
     let run = project.run("prove");

@@ -7,6 +7,9 @@ fn each_mistake_is_named() {
     for (old, new, cause) in [
         ("version = 1", "version = 2", "has version 2"),
         ("version = 1", "", "missing field `version`"),
+        ("kind = \"test\"", "", "missing field `kind`"),
+        ("\"test\"", "\"theorem\"", "cannot have the kind `theorem`"),
+        ("sentence", "headline = 'A'\nsentence", "only a theorem has"),
         ("sentence", "sentense", "unknown field `sentense`"),
         ("run =", "ran =", "unknown field `ran`"),
         ("check.test", "check.guess", "unknown variant `guess`"),
@@ -18,7 +21,7 @@ fn each_mistake_is_named() {
         ("beta-all", "../beta", "lower-case letters"),
         ("\"stub\"", "\"oracle\"", "`oracle` is not in ci/tools.toml"),
         ("holds", "rejected", "cannot expect `rejected`"),
-        ("holds\"", "holds\"\ntimeout = 0", "line 8"),
+        ("holds\"", "holds\"\ntimeout = 0", "line 9"),
         ("The first input is true.", " ", "the sentence is empty"),
         ("stub-prover inputs/one", "", "`run` is empty"),
         ("= 1", "= 1\nneeds.stub = ['gamma']", "is not a claim"),

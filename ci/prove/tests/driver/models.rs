@@ -11,7 +11,9 @@ fn model(tool: &str, id: &str, more: &str) -> String {
 }
 
 fn attack(tool: &str, id: &str, more: &str) -> String {
-    model(tool, id, more).replace("'holds'", "'rejected'")
+    model(tool, id, more)
+        .replace("'holds'", "'rejected'")
+        .replace("'theorem'", "'control'")
 }
 
 #[test]

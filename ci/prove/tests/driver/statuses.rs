@@ -21,7 +21,7 @@ fn a_real_check_writes_the_same_lock_every_time() {
     assert_eq!(project.read(LOCK), committed);
 
     let row = &run.report[0];
-    assert!(row.keys().eq(["id", "seconds", "status", "tool"]));
+    assert!(row.keys().eq(["id", "kind", "seconds", "status", "tool"]));
     assert_eq!(row["id"], "alpha-one");
     assert_eq!(row["tool"], "stub");
     assert!(row["seconds"].is_number());
@@ -52,11 +52,10 @@ fn another_version_counts_as_missing_and_is_named() {
 #[test]
 fn any_changed_input_is_stale_without_the_tool() {
     type Change = fn(&Fixture);
-    let changes: [(Change, &str); 6] = [
+    let changes: [(Change, &str); 5] = [
         (|p| p.write("inputs/two", "true "), "check: inputs"),
         (|p| p.write("inputs/new", ""), "check: inputs"),
         (|p| p.remove("inputs/two"), "check: inputs"),
-        (|p| p.edit(CLAIMS, "second", "last"), "its entry"),
         (|p| p.edit(CLAIMS, "inputs/two", "inputs/one"), "its entry"),
         (
             |p| p.edit(CLAIMS, "beta-all", "beta"),

@@ -136,8 +136,8 @@ impl Check for Theorems {
         Some(TOOL)
     }
 
-    fn statements_file<'a>(&self, _: &'a Claim) -> Option<&'a str> {
-        Some(TOOL)
+    fn is_pinned(&self, _: &Claim) -> bool {
+        true
     }
 }
 

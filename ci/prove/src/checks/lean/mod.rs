@@ -19,8 +19,8 @@ use crate::statements::Statements;
 pub const TOOL: &str = "lean";
 const PACKAGE: &str = "proofs/lean";
 const SOURCES: [&str; 2] = [
-    "proofs/lean/**/*.{lean,toml}",
-    "extraction/{lean,hax}/**/*.{lean,toml}",
+    "proofs/lean/{**/*.lean,lakefile.toml}",
+    "extraction/{lean,hax}/**/*.lean",
 ];
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
 const AUDIT: &str = include_str!("Audit.lean");
@@ -107,8 +107,8 @@ impl Check for Theorems {
         Some(TOOL)
     }
 
-    fn statements_file<'a>(&self, _: &'a Claim) -> Option<&'a str> {
-        Some(TOOL)
+    fn is_pinned(&self, _: &Claim) -> bool {
+        true
     }
 }
 

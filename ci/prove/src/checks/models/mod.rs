@@ -172,8 +172,8 @@ impl<P: Prover> Check for Models<P> {
         Some(P::TOOL)
     }
 
-    fn statements_file<'a>(&self, _: &'a Claim) -> Option<&'a str> {
-        Some(P::TOOL)
+    fn is_pinned(&self, _: &Claim) -> bool {
+        true
     }
 
     fn can_reject(&self) -> bool {
