@@ -1,4 +1,4 @@
-//! Witnesses for the rows of docs/assurance/findings.md that need no proof.
+//! Witnesses for the entries of docs/assurance/findings.md that need no proof.
 
 use crate::support::seeded;
 use skye_specs::block::Block;

@@ -1,7 +1,7 @@
-//! The soundness page's table of public functions against properties.
+//! The part of the soundness page that says what is proved and tested of each public function.
 //!
-//! `proofs/coverage.toml` points each cell at claims or at tests, and the cell's words come from
-//! those. A function in no row is an error, and so is a pointer to nothing.
+//! `proofs/coverage.toml` has the words, and points them at claims and tests. A function in no row is
+//! an error, and so is a pointer to nothing.
 
 mod api;
 mod macros;
@@ -20,6 +20,7 @@ const PATH: &str = "proofs/coverage.toml";
 const PAGE: &str = "docs/assurance/soundness.md";
 const START: &str = "<!-- `make generate` writes from here -->\n";
 const END: &str = "<!-- to here. -->";
+const UNPROVED: &str = "### Items with no proof\n\n| Items | Tested for |\n|---|---|\n";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -32,24 +33,30 @@ struct Table {
 #[serde(deny_unknown_fields)]
 struct Row {
     /// Globs. A function is in the first row that matches it.
-    functions: Vec<String>,
     #[serde(default)]
-    cells: BTreeMap<String, Cell>,
+    functions: Vec<String>,
+    /// The heading of a row with proofs.
+    title: Option<String>,
+    #[serde(default)]
+    proved: Vec<Statement>,
+    /// What a reader might take those proofs to cover, and they do not.
+    not_proved: Option<String>,
+    /// For some of the properties, a file with tests.
+    #[serde(default)]
+    tested: BTreeMap<String, String>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Cell {
+struct Statement {
+    /// The code that the claims are about: "the object code", "a symbolic model".
+    of: String,
+    says: String,
     /// Patterns over claims, as in `ONLY`.
-    #[serde(default)]
     claims: Vec<String>,
-    /// What those claims are about, if it is less than the function: "assembly", "model".
-    of: Option<String>,
-    /// A file with tests.
-    tests: Option<String>,
 }
 
-/// The page, with its table written afresh.
+/// The page, with that part written afresh.
 pub fn page(root: &Path) -> Result<String> {
     let tools = files::read_toml(root, tools::PATH)?;
     let manifest = Manifest::read(root, &tools)?;
@@ -70,26 +77,25 @@ fn is_test(item: &syn::Item) -> bool {
 }
 
 impl Table {
+    /// A section for each row with proofs, and then one table of the other rows.
     fn render(&self, root: &Path, manifest: &Manifest) -> Result<String> {
-        let mut functions = api::functions(root)?;
-        let mut text = format!("| Functions | {} |\n", self.properties.join(" | "));
-        text += &format!("|---{}|\n", "|---".repeat(self.properties.len()));
+        let mut left = api::functions(root)?;
+        let (mut sections, mut unproved) = (String::new(), String::new());
         for row in &self.row {
-            text += &format!("| {} |", row.take(&mut functions)?);
-            for property in row.cells.keys() {
-                let known = self.properties.contains(property);
-                ensure!(known, "there is no property `{property}`");
+            let functions = row.take(&mut left)?;
+            let tested = row.tested(root, &self.properties)?;
+            if let Some(title) = &row.title {
+                let section = row.section(&functions, &tested, manifest);
+                sections += &format!("### {title}\n\n{}\n", section.context(title.clone())?);
+            } else {
+                let bare = row.proved.is_empty() && row.not_proved.is_none();
+                ensure!(bare, "the row of {functions} needs a title");
+                unproved += &format!("| {functions} | {tested} |\n");
             }
-            for property in &self.properties {
-                let cell = row.cells.get(property);
-                let cell = cell.map(|cell| cell.render(root, manifest));
-                text += &format!(" {} |", cell.transpose()?.unwrap_or("Neither".into()));
-            }
-            text += "\n";
         }
-        let left = Vec::from_iter(functions).join(", ");
+        let left = Vec::from_iter(left).join(", ");
         ensure!(left.is_empty(), "no row has {left}");
-        Ok(text)
+        Ok(format!("{sections}{UNPROVED}{unproved}"))
     }
 }
 
@@ -117,36 +123,58 @@ impl Row {
         };
         Ok(Vec::from_iter(by_owner.into_iter().map(name)).join(", "))
     }
+
+    /// The properties that have tests, in the order of `properties`.
+    fn tested(&self, root: &Path, properties: &[String]) -> Result<String> {
+        for (property, file) in &self.tested {
+            let known = properties.contains(property);
+            ensure!(known, "there is no property `{property}`");
+            let tested = parse(root, file)?.items.iter().any(is_test);
+            ensure!(tested, "{file} has no test");
+        }
+        let mut tested = properties.to_vec();
+        tested.retain(|property| self.tested.contains_key(property));
+        if tested.is_empty() {
+            return Ok("none of the properties".into());
+        }
+        Ok(tested.join(", "))
+    }
+
+    fn section(&self, functions: &str, tested: &str, manifest: &Manifest) -> Result<String> {
+        ensure!(!self.proved.is_empty(), "a row with a title needs a proof");
+        let mut text = String::new();
+        for statement in &self.proved {
+            text += &statement.render(manifest)?;
+        }
+        if let Some(rest) = &self.not_proved {
+            text += &bullet("Not proved:", rest);
+        }
+        if functions.is_empty() {
+            return Ok(text);
+        }
+        let tests = bullet("The Rust is tested for", &format!("{tested}."));
+        Ok(format!("{functions}\n\n{text}{tests}"))
+    }
 }
 
-impl Cell {
-    fn render(&self, root: &Path, manifest: &Manifest) -> Result<String> {
-        let mut proofs = Vec::new();
+impl Statement {
+    fn render(&self, manifest: &Manifest) -> Result<String> {
+        ensure!(!self.claims.is_empty(), "a statement names no claim");
+        let mut tools = BTreeSet::new();
         for pattern in &self.claims {
-            let holding = manifest
+            let theorems = manifest
                 .claims
                 .iter()
                 .filter(|c| c.expect == Verdict::Holds);
-            let claims = pattern::select(holding, |claim: &Claim| &claim.id, Some(pattern))?;
-            let tools = BTreeSet::from_iter(claims.iter().map(|claim| claim.tool.as_str()));
-            let tools = Vec::from_iter(tools).join(", ");
-            proofs.push(format!("`{pattern}` ({tools})"));
+            let claims = pattern::select(theorems, |claim: &Claim| &claim.id, Some(pattern))?;
+            tools.extend(claims.iter().map(|claim| claim.tool.as_str()));
         }
-        let mut parts = Vec::new();
-        if !proofs.is_empty() {
-            let of = self.of.iter().map(|of| format!(" of the {of}"));
-            parts.push(format!(
-                "**Proved**{}: {}",
-                String::from_iter(of),
-                proofs.join(", ")
-            ));
-        }
-        if let Some(file) = &self.tests {
-            let tested = parse(root, file)?.items.iter().any(is_test);
-            ensure!(tested, "{file} has no test");
-            parts.push(format!("[Tested](../../{file})"));
-        }
-        ensure!(!parts.is_empty(), "a cell has neither claims nor tests");
-        Ok(parts.join(". "))
+        let (tools, claims) = (Vec::from_iter(tools).join(", "), self.claims.join("`, `"));
+        let text = format!("{}\n({tools}: `{claims}`)", self.says.trim());
+        Ok(bullet(&format!("Proved of {}.", self.of), &text))
     }
+}
+
+fn bullet(lead: &str, text: &str) -> String {
+    format!("- **{lead}** {}\n", text.trim().replace('\n', "\n  "))
 }

@@ -1,10 +1,12 @@
-//! The soundness page's table follows the claims, the tests and the crate's functions.
+//! The soundness page follows the claims, the tests and the crate's functions.
 
 use crate::fixture::Fixture;
 
 const TABLE: &str = "proofs/coverage.toml";
 const SOURCE: &str = "rust-wrapper/src/lib.rs";
 const TESTS: &str = "rust-wrapper/tests/keys.rs";
+const PROOF: &str =
+    "title = 'Keys'\nproved = [{ of = 'a model', says = 'It is safe.', claims = ['alpha'] }]\n";
 
 fn project() -> Fixture {
     let project = Fixture::new();
@@ -13,20 +15,28 @@ fn project() -> Fixture {
     project.write(SOURCE, "impl Key { pub fn a() {} pub fn b() {} fn c() {} }");
     project.write(TESTS, "#[test] fn works() {}");
     let table = format!(
-        "properties = ['Right', 'Safe']\n[[row]]\nfunctions = ['Key::*']\n\
-        cells.Right = {{ claims = ['alpha'], of = 'model', tests = '{TESTS}' }}\n"
+        "properties = ['results', 'wiping']\n[[row]]\nfunctions = ['Key::*']\n\
+        tested.results = '{TESTS}'\n{PROOF}"
     );
     project.write(TABLE, &table);
     project
 }
 
 #[test]
-fn a_cell_names_its_claims_their_tool_and_its_tests() {
-    let row = format!(
-        "| `Key::{{a, b}}` | **Proved** of the model: `alpha` (stub). [Tested](../../{TESTS}) | Neither |\n\
-        \n<!-- to here. -->\nB\n"
-    );
-    project().run("coverage").exits(0).says(&row);
+fn a_section_says_what_is_proved_of_which_code_and_what_is_tested() {
+    let section = "### Keys\n\n`Key::{a, b}`\n\n\
+        - **Proved of a model.** It is safe.\n  (stub: `alpha`)\n\
+        - **The Rust is tested for** results.\n";
+    project().run("coverage").exits(0).says(section);
+}
+
+#[test]
+fn a_row_without_proofs_is_listed_as_such() {
+    let project = project();
+    project.edit(TABLE, PROOF, "");
+    let table = "here -->\n\n### Items with no proof\n\n| Items | Tested for |\n|---|---|\n\
+        | `Key::{a, b}` | results |\n\n<!-- to here. -->\nB\n";
+    project.run("coverage").exits(0).says(table);
 }
 
 #[test]
@@ -45,7 +55,7 @@ fn functions_have_the_names_that_users_write() {
         macro_rules! make { ($t:ident) => { impl $t { pub const fn new() {} fn own() {} } } }
         make! { #[doc = \"A key.\"] Made }",
     );
-    let row = "| `Key::read`, `Made::new`, `raw::turn` |";
+    let row = "\n`Key::read`, `Made::new`, `raw::turn`\n";
     project.run("coverage").exits(0).says(row);
 }
 
@@ -62,7 +72,10 @@ fn nothing_may_be_left_out_or_point_at_nothing() {
         (SOURCE, "Key", "Lock", "matches no public function"),
         (TESTS, "#[test]", "", "has no test"),
         (TABLE, "alpha", "gamma", "matches none of"),
-        (TABLE, "cells.Right", "cells.Fast", "no property `Fast`"),
+        (TABLE, "['alpha']", "[]", "names no claim"),
+        (TABLE, "title =", "# title =", "needs a title"),
+        (TABLE, "proved =", "# proved =", "needs a proof"),
+        (TABLE, ".results", ".speed", "no property `speed`"),
     ] {
         let project = project();
         project.edit(file, old, new);
