@@ -80,3 +80,7 @@ pub use skye::skye;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "full"))]
+#[doc = include_str!("../docs/guide/getting-started.md")]
+struct GettingStarted;
