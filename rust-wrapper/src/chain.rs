@@ -34,9 +34,18 @@ impl MessageKey {
 /// before a message key is used: a chain resumed from an older state gives the same keys again.
 ///
 /// ```
-/// use skye_crypto::{Chain, ChainKey, MessageKey};
+/// use skye_crypto::{Chain, ChainKey, Context, GeneralKdf, MessageKey};
 ///
-/// let mut chain = Chain::new(&ChainKey::from_bytes(b"not a random key"), *b"alice to bob #01");
+/// # let (mut secret, mut session_id) = ([0; 32], [0; 16]);
+/// # getrandom::fill(&mut secret).unwrap();
+/// # getrandom::fill(&mut session_id).unwrap();
+/// // Derive the id beside the key, so that every chain has its own.
+/// let context = Context::new(b"example chain v1", &[&session_id]);
+/// let mut derived = [[0; 16]; 2];
+/// GeneralKdf::default().derive(&secret, &context, derived.as_flattened_mut());
+/// let [key, id] = &derived;
+///
+/// let mut chain = Chain::new(&ChainKey::from_bytes(key), *id);
 /// let mut message_key = MessageKey::zeroed();
 /// assert_eq!(chain.step(&mut message_key)?, 0);
 ///
@@ -54,8 +63,8 @@ pub struct Chain {
 impl Chain {
     /// A chain at index 0.
     ///
-    /// `id` may be public. It must not depend on `key`, and should differ from every other chain's:
-    /// one guess at a chain key tests all the chains that share an id.
+    /// `id` may be public. It should differ from every other chain's: one guess at a chain key tests
+    /// all the chains that share an id. Draw it at random or derive it beside `key`, but never from `key`.
     #[inline]
     pub const fn new(key: &ChainKey, id: [u8; 16]) -> Self {
         Self::resume(key, id, 0)

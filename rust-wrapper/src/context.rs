@@ -8,6 +8,9 @@ use skye_primitives::length_prefix;
 /// Under one key, different contexts give independent outputs. The length of the output is *not*
 /// part of the context: a shorter output is a prefix of a longer one. A context is taken to be
 /// public, so it is printed and never wiped.
+///
+/// Put something unique in it, such as a handshake's public keys or a random identifier. One guess at
+/// a key tests all the keys that share a context: 2^30 of them leave 98 bits of security.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Context([u8; 32]);
 
@@ -19,8 +22,11 @@ impl Context {
     /// ```
     /// use skye_crypto::Context;
     ///
-    /// let label = b"example backup v1";
-    /// assert_ne!(Context::new(label, &[b"ab", b"c"]), Context::new(label, &[b"a", b"bc"]));
+    /// let mut backup_id = [0; 16];
+    /// getrandom::fill(&mut backup_id)?;
+    /// let context = |folder: &[u8], name: &[u8]| Context::new(b"example backup v1", &[&backup_id, folder, name]);
+    /// assert_ne!(context(b"ab", b"c"), context(b"a", b"bc"));
+    /// # Ok::<(), getrandom::Error>(())
     /// ```
     pub fn new(label: &[u8], parts: &[&[u8]]) -> Self {
         let mut hash = Sha256::default();

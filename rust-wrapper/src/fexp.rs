@@ -11,10 +11,14 @@ key_type! {
     /// ```
     /// use skye_crypto::{Context, Key};
     ///
-    /// let key = Key::from_bytes(b"not a random key");
-    /// let context = Context::new(b"example file keys v1", &[b"report.pdf"]);
+    /// let (mut secret, mut file_id) = ([0; 16], [0; 16]);
+    /// getrandom::fill(&mut secret)?;
+    /// getrandom::fill(&mut file_id)?;
+    ///
+    /// let context = Context::new(b"example file keys v1", &[&file_id]);
     /// let mut file_key = [0; 32];
-    /// key.expand(&context, &mut file_key);
+    /// Key::from_bytes(&secret).expand(&context, &mut file_key);
+    /// # Ok::<(), getrandom::Error>(())
     /// ```
     ///
     /// [`GeneralKdf`]: crate::GeneralKdf

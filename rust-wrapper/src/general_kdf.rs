@@ -18,11 +18,14 @@ use skye_primitives::wipe;
 /// ```
 /// use skye_crypto::{Context, GeneralKdf};
 ///
-/// let prk = GeneralKdf::new(b"a public salt").extract(b"a shared secret");
-/// let (mut send, mut receive) = ([0; 32], [0; 32]);
-/// prk.expand(&Context::new(b"example v1", &[b"send"]), &mut send);
-/// prk.expand(&Context::new(b"example v1", &[b"receive"]), &mut receive);
-/// assert_ne!(send, receive);
+/// fn session_key(secret: &[u8], session_id: &[u8], out: &mut [u8]) {
+///     let context = Context::new(b"example session key v1", &[session_id]);
+///     GeneralKdf::new(b"a public salt").derive(secret, &context, out);
+/// }
+/// # let (mut a, mut b) = ([0; 32], [0; 32]);
+/// # session_key(b"secret", b"a", &mut a);
+/// # session_key(b"secret", b"b", &mut b);
+/// # assert_ne!(a, b);
 /// ```
 #[derive(Clone, Copy, Default)]
 pub struct GeneralKdf<'salt> {

@@ -7,18 +7,23 @@
 //! | One secret of any length, not a password | [`GeneralKdf`] |
 //! | 16 uniformly random bytes | [`Key`], or a [`Reader`] for output in pieces |
 //! | The same, and a key is needed for each message | [`Chain`] |
-//! | A conversation with a peer who may be offline | `session`, or `mudh` for the handshake alone |
-//! | One message, and its receivers' P-256 keys | `hypersc` |
-//! | A byte stream to a server whose key you hold | `kemtls` |
+//! | A conversation with a peer who may be offline | [`session`], or [`mudh`] for the handshake alone |
+//! | One message, and its receivers' P-256 keys | [`hypersc`] |
+//! | A byte stream to a server whose key you hold | [`kemtls`] |
 //!
 //! ```
 //! use skye_crypto::{Context, GeneralKdf};
 //!
-//! let prk = GeneralKdf::new(b"salt").extract(b"stands for a secret that nobody can guess");
+//! let (mut secret, mut session_id) = ([0; 32], [0; 16]);
+//! getrandom::fill(&mut secret)?;
+//! getrandom::fill(&mut session_id)?;
+//!
+//! let prk = GeneralKdf::new(b"a public salt").extract(&secret);
 //! let (mut sending, mut receiving) = ([0; 32], [0; 32]);
-//! prk.expand(&Context::new(b"example v1", &[b"alice", b"bob"]), &mut sending);
-//! prk.expand(&Context::new(b"example v1", &[b"bob", b"alice"]), &mut receiving);
+//! prk.expand(&Context::new(b"example send v1", &[&session_id]), &mut sending);
+//! prk.expand(&Context::new(b"example receive v1", &[&session_id]), &mut receiving);
 //! assert_ne!(sending, receiving);
+//! # Ok::<(), getrandom::Error>(())
 //! ```
 //!
 //! # Features
@@ -31,9 +36,17 @@
 //! The proofs cover the assembly, which runs on x86-64 Linux with AVX2 and AES-NI; [`Backend`] tells
 //! whether it is in use. The Rust in this crate is tested and not proved, and the protocols' proofs
 //! are about hand-written models. Everything but `mudh` and `kemtls` assumes that ButterKnife, a young
-//! design with 128-bit keys, is a PRF. Nothing here has had an outside audit. The package's
-//! `docs/assurance/soundness.md` has the whole list.
-
+//! design with 128-bit keys, is a PRF. Nothing here has had an outside audit.
+//!
+//! # The manual
+//!
+//! It comes in the package. `docs/guide/getting-started.md` has a whole program for each scheme, and
+//! `docs/assurance/soundness.md` says what is proved of each item here.
+//!
+#![cfg_attr(not(feature = "hypersc"), doc = "[`hypersc`]: #features")]
+#![cfg_attr(not(feature = "kemtls"), doc = "[`kemtls`]: #features")]
+#![cfg_attr(not(feature = "mudh"), doc = "[`mudh`]: #features")]
+#![cfg_attr(not(feature = "session"), doc = "[`session`]: #features")]
 #![no_std]
 #![deny(unsafe_code)]
 #![warn(missing_docs)]

@@ -22,7 +22,10 @@ const BLOCKS: u128 = 1 << 64;
 /// ```
 /// use skye_crypto::{Context, Key};
 ///
-/// let (key, context) = (Key::from_bytes(b"not a random key"), Context::new(b"example", &[]));
+/// # let (mut secret, mut file_id) = ([0; 16], [0; 16]);
+/// # getrandom::fill(&mut secret).unwrap();
+/// # getrandom::fill(&mut file_id).unwrap();
+/// let (key, context) = (Key::from_bytes(&secret), Context::new(b"example v1", &[&file_id]));
 /// let (mut whole, mut pieces) = ([0; 5000], [0; 5000]);
 /// key.expand(&context, &mut whole);
 ///

@@ -15,11 +15,14 @@ use skye_primitives::Verdict;
 /// There, join the samples and give them to [`GeneralKdf`](crate::GeneralKdf).
 ///
 /// ```
-/// // Stand-ins for three X25519 outputs.
-/// let samples = [[1; 32], [2; 32], [4; 32]];
-/// let mut key = [0; 32];
-/// skye_crypto::skye(&samples, &skye_crypto::Context::new(b"example v1", &[]), &mut key)?;
-/// # Ok::<(), skye_crypto::Error>(())
+/// use skye_crypto::{Context, Error, skye};
+///
+/// // With its public keys in the context, no two handshakes share one.
+/// fn handshake_key(samples: &[[u8; 32]], public_keys: &[[u8; 32]], out: &mut [u8]) -> Result<(), Error> {
+///     skye(samples, &Context::new(b"example v1", &[public_keys.as_flattened()]), out)
+/// }
+/// # handshake_key(&[[1; 32], [2; 32], [4; 32]], &[[9; 32]; 4], &mut [0; 32])?;
+/// # Ok::<(), Error>(())
 /// ```
 ///
 /// # Errors

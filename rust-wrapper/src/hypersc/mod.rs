@@ -2,7 +2,7 @@
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
 //! repair of a published scheme, whose unforgeability is shown only in a symbolic model, and has had
-//! no outside audit. `docs/reference/hypersc.md` has the formats and says what is proved.
+//! no outside audit. The package's `docs/guide/hypersc.md` says how to use it.
 //!
 //! ```
 //! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};
@@ -24,7 +24,8 @@
 //!   that was sealed to it, unless the context key stays secret.
 //! - **Secrecy after a shared point leaks.** One message's Diffie-Hellman point opens all
 //!   messages between those two keys, in both directions, again unless the context key stays secret.
-//! - **Deniability.** A receiver cannot forge a message, so it can show others who sent one.
+//! - **Deniability.** A receiver cannot forge a message, so it can show others who sent one. To do so
+//!   it reveals that point, and with it all of the pair's messages, unless the context key stays secret.
 //! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
 //!   list, in the associated data.
 

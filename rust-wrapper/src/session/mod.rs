@@ -14,6 +14,7 @@
 //! let one_time = responder.add_one_time_prekey(rng)?;
 //! let bundle = responder.bundle().with_one_time_prekey(one_time);
 //!
+//! assert_eq!(bundle.identity(), bob.public_key());
 //! let mut to_bob = Session::initiate(&alice, &bundle, Protocol::PqMudh, b"chat v1", rng)?;
 //! let late = to_bob.encrypt(b"hello", rng)?;
 //! let early = to_bob.encrypt(b"anyone there?", rng)?;
