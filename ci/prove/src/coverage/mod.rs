@@ -13,7 +13,7 @@ use anyhow::{Context, Result, ensure};
 use globset::Glob;
 use serde::Deserialize;
 
-use crate::claims::{Claim, Manifest, Verdict};
+use crate::claims::{Claim, Kind, Manifest};
 use crate::{files, pattern, tools};
 
 const PATH: &str = "proofs/coverage.toml";
@@ -52,7 +52,7 @@ struct Statement {
     /// The code that the claims are about: "the object code", "a symbolic model".
     of: String,
     says: String,
-    /// Patterns over claims, as in `ONLY`.
+    /// Patterns, as in `ONLY`, over the claims of kind theorem.
     claims: Vec<String>,
 }
 
@@ -162,10 +162,7 @@ impl Statement {
         ensure!(!self.claims.is_empty(), "a statement names no claim");
         let mut tools = BTreeSet::new();
         for pattern in &self.claims {
-            let theorems = manifest
-                .claims
-                .iter()
-                .filter(|c| c.expect == Verdict::Holds);
+            let theorems = manifest.claims.iter().filter(|c| c.kind == Kind::Theorem);
             let claims = pattern::select(theorems, |claim: &Claim| &claim.id, Some(pattern))?;
             tools.extend(claims.iter().map(|claim| claim.tool.as_str()));
         }

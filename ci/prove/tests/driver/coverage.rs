@@ -1,6 +1,6 @@
 //! The soundness page follows the claims, the tests and the crate's functions.
 
-use crate::fixture::Fixture;
+use crate::fixture::{CLAIMS, Fixture, claim};
 
 const TABLE: &str = "proofs/coverage.toml";
 const SOURCE: &str = "rust-wrapper/src/lib.rs";
@@ -9,7 +9,8 @@ const PROOF: &str =
     "title = 'Keys'\nproved = [{ of = 'a model', says = 'It is safe.', claims = ['alpha'] }]\n";
 
 fn project() -> Fixture {
-    let project = Fixture::new();
+    let theorem = "check.lean = { module = 'Keys', theorems = ['safe'] }";
+    let project = Fixture::with_claims(&claim("alpha", "lean", theorem));
     let page = "A\n<!-- `make generate` writes from here -->\nold\n<!-- to here. -->\nB\n";
     project.write("docs/assurance/soundness.md", page);
     project.write(SOURCE, "impl Key { pub fn a() {} pub fn b() {} fn c() {} }");
@@ -25,7 +26,7 @@ fn project() -> Fixture {
 #[test]
 fn a_section_says_what_is_proved_of_which_code_and_what_is_tested() {
     let section = "### Keys\n\n`Key::{a, b}`\n\n\
-        - **Proved of a model.** It is safe.\n  (stub: `alpha`)\n\
+        - **Proved of a model.** It is safe.\n  (lean: `alpha`)\n\
         - **The Rust is tested for** results.\n";
     project().run("coverage").exits(0).says(section);
 }
@@ -57,6 +58,15 @@ fn functions_have_the_names_that_users_write() {
     );
     let row = "\n`Key::read`, `Made::new`, `raw::turn`\n";
     project.run("coverage").exits(0).says(row);
+}
+
+#[test]
+fn only_a_theorem_is_called_proved() {
+    for kind in ["attack", "control", "test"] {
+        let project = project();
+        project.edit(CLAIMS, "'theorem'", &format!("'{kind}'"));
+        project.run("coverage").exits(2).says("matches none of");
+    }
 }
 
 #[test]
