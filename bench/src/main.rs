@@ -4,7 +4,9 @@
 mod measure;
 mod plot;
 mod report;
+mod row;
 mod rows;
+mod units;
 mod worker;
 
 use anyhow::{Context, Result, bail, ensure};

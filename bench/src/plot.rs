@@ -2,7 +2,7 @@
 
 use crate::measure::Timings;
 use crate::rows::skye::Series;
-use crate::rows::{GIB, KIB, MIB};
+use crate::units::{GIB, KIB, MIB};
 use anyhow::Result;
 use plotters::prelude::*;
 

@@ -1,7 +1,8 @@
 //! The results as a table: for `bench.tsv`, the terminal and the performance page.
 
 use crate::measure::{Timing, Timings};
-use crate::rows::Row;
+use crate::row::Row;
+use crate::units::duration;
 use crate::worker::Case;
 use anyhow::{Context, Result};
 
@@ -67,14 +68,6 @@ pub fn tsv(outcomes: &[Outcome]) -> String {
         )
     };
     outcomes.iter().map(line).collect()
-}
-
-pub fn duration(nanos: f64) -> String {
-    match nanos {
-        ..1e3 => format!("{nanos:.1} ns"),
-        ..1e6 => format!("{:.2} µs", nanos / 1e3),
-        _ => format!("{:.1} ms", nanos / 1e6),
-    }
 }
 
 pub fn markdown(outcomes: &[Outcome]) -> String {

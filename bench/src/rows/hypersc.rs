@@ -1,9 +1,9 @@
 //! Signcryption. The lengths from 10 KiB to 50 MiB and the numbers of receivers follow the results in the
 //! repository of the published scheme's author.
 
-use super::{BEST, KIB, MIB, Row, Table};
 use crate::measure::Lab;
-use crate::report::duration;
+use crate::row::{BEST, Row, Table};
+use crate::units::{KIB, MIB, duration};
 use crate::worker::Case;
 use anyhow::{Context, Result};
 

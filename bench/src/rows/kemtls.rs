@@ -1,8 +1,8 @@
 //! KEMTLS-PDK's handshake, against TLS 1.3's.
 
-use super::{BEST, Row, Table};
 use crate::measure::Lab;
-use crate::report::duration;
+use crate::row::{BEST, Row, Table};
+use crate::units::duration;
 use crate::worker::Case;
 use anyhow::{Context, Result};
 

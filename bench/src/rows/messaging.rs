@@ -1,6 +1,6 @@
 //! MuDH and sessions.
 
-use super::{BEST, Row, Table};
+use crate::row::{BEST, Row, Table};
 use crate::worker::{Build, Case};
 
 fn case(workload: &'static str, implementation: &str) -> Case {

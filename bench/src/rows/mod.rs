@@ -4,13 +4,11 @@
 //! brings its peers. Its module here gives `rows` and `tables`, and stands in `PROTOCOLS`.
 
 mod hypersc;
-pub mod kemtls;
+mod kemtls;
 mod messaging;
 pub mod skye;
 
-use crate::measure::Lab;
-use crate::worker::{Build, Case};
-use anyhow::Result;
+use crate::row::{Row, Table};
 
 type Protocol = (fn() -> Vec<Row>, fn() -> Vec<Table>);
 
@@ -21,34 +19,6 @@ const PROTOCOLS: &[Protocol] = &[
     (hypersc::rows, hypersc::tables),
     (messaging::rows, messaging::tables),
 ];
-
-pub const KIB: usize = 1 << 10;
-pub const MIB: usize = 1 << 20;
-pub const GIB: usize = 1 << 30;
-
-/// The builds from which a peer's fastest is taken.
-pub const BEST: &[Build] = &[Build::Default, Build::Native];
-
-/// The ratio of a row is the fastest peer's time over ours, per byte and per unit of `count` where
-/// those differ.
-pub struct Row {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub floor: Option<f64>,
-    pub ours: Case,
-    pub peers: Vec<Case>,
-}
-
-/// Markdown that follows the rows: sizes, memory, or times side by side.
-pub struct Table {
-    pub name: &'static str,
-    /// Timed along with the rows.
-    pub timed: Vec<Case>,
-    /// What `write` will ask of [`Lab::number`] and [`Lab::peak_memory`]. One case for each protocol
-    /// and build is enough.
-    pub asked: Vec<Case>,
-    pub write: fn(&mut Lab) -> Result<String>,
-}
 
 pub fn rows() -> Vec<Row> {
     PROTOCOLS.iter().flat_map(|(rows, _)| rows()).collect()

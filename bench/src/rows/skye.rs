@@ -1,7 +1,8 @@
 //! Key derivation.
 
-use super::{BEST, GIB, KIB, MIB, Row, Table};
 use crate::measure::Lab;
+use crate::row::{BEST, Row, Table};
+use crate::units::{GIB, KIB, MIB};
 use crate::worker::{Build, Case};
 use anyhow::Result;
 use skye_crypto::Backend;

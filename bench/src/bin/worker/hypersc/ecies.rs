@@ -2,7 +2,9 @@
 //!
 //! For many receivers, the message is encrypted and signed once, and one ephemeral key serves them all.
 
-use super::{Scheme, decrypt, encrypt, random, rng};
+use super::gcm::{decrypt, encrypt};
+use super::random::{random, rng};
+use super::scheme::Scheme;
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::ecdsa::{Signature, SigningKey};
 use p256::elliptic_curve::Generate;

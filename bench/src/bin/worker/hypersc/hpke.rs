@@ -3,7 +3,9 @@
 //! HPKE has no form for many receivers. Ours encrypts the message once and seals its key to each, which
 //! is the cheapest way, but lets one receiver forge to another.
 
-use super::{Scheme, decrypt, encrypt, random, rng};
+use super::gcm::{decrypt, encrypt};
+use super::random::{random, rng};
+use super::scheme::Scheme;
 use hpke::aead::{AeadTag, AesGcm128};
 use hpke::kdf::HkdfSha256;
 use hpke::kem::DhP256HkdfSha256 as P256;

@@ -1,6 +1,7 @@
 //! HyperSC through skye-crypto's public API.
 
-use super::{Scheme, rng};
+use super::random::rng;
+use super::scheme::Scheme;
 use skye_crypto::hypersc::{BLOCK_LEN, COMMITMENT_LEN, Peer, Receiver, SecretKey, Sender};
 
 pub struct HyperSc {

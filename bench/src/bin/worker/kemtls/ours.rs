@@ -1,6 +1,6 @@
 //! KEMTLS-PDK through the public API, with the operating system's randomness.
 
-use super::{Side, handshake};
+use super::side::{Side, handshake};
 use anyhow::{Context, Result, bail};
 use getrandom::SysRng;
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};

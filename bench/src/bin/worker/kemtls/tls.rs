@@ -3,7 +3,7 @@
 //! A party sends one certificate. Its peer checks it against a root or, if it is pinned, only compares
 //! it with the one it holds. Either way the peer checks the handshake's signature.
 
-use super::Side;
+use super::side::Side;
 use anyhow::Result;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};

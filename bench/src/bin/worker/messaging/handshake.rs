@@ -4,8 +4,8 @@
 //! Generating a key costs MuDH more than X3DH, by the square root and the inversion that fix its sign.
 //! An initiator pays that once a handshake, and these rows leave it out.
 
-use super::INFO;
-use crate::Run;
+use super::inputs::INFO;
+use crate::run::Run;
 use anyhow::{Result, bail};
 use hkdf::Hkdf;
 use sha2::Sha256;

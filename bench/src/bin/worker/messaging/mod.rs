@@ -1,12 +1,11 @@
 //! MuDH and sessions, and their peers.
 
 mod handshake;
+mod inputs;
 mod session;
 
-use crate::{Answer, Run};
+use crate::run::{Answer, Run};
 use anyhow::{Result, bail};
-
-const INFO: &[u8] = b"skye-bench";
 
 pub fn answer(run: Run) -> Result<Answer> {
     Ok(Answer::Time(match run.workload {

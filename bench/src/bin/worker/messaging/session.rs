@@ -1,7 +1,7 @@
 //! Sessions that have had a message each way, so that none carries a handshake any more.
 
-use super::INFO;
-use crate::Run;
+use super::inputs::INFO;
+use crate::run::Run;
 use anyhow::{Result, bail};
 use getrandom::SysRng;
 use hkdf::Hkdf;

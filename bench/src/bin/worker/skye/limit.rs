@@ -1,6 +1,6 @@
 //! How fast the AES units can go: ButterKnife's count of rounds, with nothing between them.
 
-use crate::Run;
+use crate::run::Run;
 use skye_crypto::Backend;
 use std::time::Duration;
 

@@ -1,5 +1,6 @@
 //! Key derivation: our back ends, the CPU's limit, and other libraries.
 
+mod inputs;
 mod limit;
 mod ours;
 mod peers;
@@ -7,18 +8,14 @@ mod peers;
 mod wide_ctr;
 #[cfg(not(target_arch = "x86_64"))]
 mod wide_ctr {
-    pub fn time(_: crate::Run) -> Option<std::time::Duration> {
+    pub fn time(_: crate::run::Run) -> Option<std::time::Duration> {
         None
     }
 }
 
-use crate::{Answer, Run};
+use crate::run::{Answer, Run};
 use anyhow::Result;
 use skye_crypto::Backend;
-
-/// The Diffie-Hellman outputs of a handshake, and that of a ratchet step.
-const HANDSHAKE: [[u8; 32]; 4] = [[1; 32], [2; 32], [4; 32], [8; 32]];
-const RATCHET: [u8; 32] = [16; 32];
 
 pub fn answer(run: Run) -> Result<Answer> {
     let (workload, implementation) = (run.workload, run.implementation);

@@ -1,8 +1,8 @@
 //! The workloads on skye-crypto's public API. Its key types wipe themselves; plain output buffers are
 //! wiped on neither side.
 
-use super::{HANDSHAKE, RATCHET};
-use crate::{CHUNK, Run};
+use super::inputs::{HANDSHAKE, RATCHET};
+use crate::run::{CHUNK, Run};
 use anyhow::{Result, bail};
 use skye_crypto::{Chain, ChainKey, Context, GeneralKdf, Key, MessageKey, skye};
 use std::hint::black_box;

@@ -1,7 +1,7 @@
 //! The workloads on other libraries, called as their documentation shows unless the name says otherwise.
 
-use super::{HANDSHAKE, RATCHET};
-use crate::{CHUNK, Run};
+use super::inputs::{HANDSHAKE, RATCHET};
+use crate::run::{CHUNK, Run};
 use anyhow::{Result, bail};
 use ctr::cipher::{KeyIvInit, StreamCipher};
 use hkdf::hmac::{Hmac, KeyInit, Mac};

@@ -1,6 +1,6 @@
 //! AES-128-CTR on 512-bit vectors, as a yardstick: the libraries stay well short of what such a CPU can do.
 
-use crate::Run;
+use crate::run::Run;
 use ctr::cipher::{KeyIvInit, StreamCipher};
 use std::arch::x86_64::*;
 use std::array::from_fn;

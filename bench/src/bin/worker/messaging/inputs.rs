@@ -1,0 +1,3 @@
+//! What every implementation is given alike.
+
+pub const INFO: &[u8] = b"skye-bench";
