@@ -2,6 +2,7 @@
 //! method.
 
 mod measure;
+mod page;
 mod plot;
 mod report;
 mod row;
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 const USAGE: &str =
-    "usage: skye-bench [--update-docs | PATTERN]; without either, $ONLY is the pattern";
+    "usage: skye-bench [--update-docs] [PATTERN]; without either, $ONLY is the pattern";
 
 fn write(path: PathBuf, text: &str) -> Result<()> {
     fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
@@ -32,6 +33,7 @@ fn main() -> Result<()> {
     let (update_docs, filter) = match arguments[..] {
         [] => (false, only.as_str()),
         [Some("--update-docs")] => (true, ""),
+        [Some("--update-docs"), Some(filter)] => (true, filter),
         [Some(filter)] if !filter.starts_with('-') => (false, filter),
         _ => bail!(USAGE),
     };
@@ -48,7 +50,12 @@ fn main() -> Result<()> {
         rows.len() + tables.len() > 0,
         "no row or table matches {filter:?}"
     );
-    let series = if update_docs {
+    let whole_page = update_docs && filter.is_empty();
+    ensure!(
+        !update_docs || whole_page || tables.is_empty(),
+        "{filter:?} matches a table, and only rows can be updated on their own"
+    );
+    let series = if whole_page {
         rows::skye::series()
     } else {
         Vec::new()
@@ -71,7 +78,8 @@ fn main() -> Result<()> {
         }
     }
     let mut figures = format!(
-        "Measured on {}. The default back end there is `{}`.\n\n{}",
+        "{}{}. The default back end there is `{}`.\n\n{}",
+        page::HEADING,
         report::machine(),
         Backend::active(),
         report::markdown(&outcomes),
@@ -85,11 +93,15 @@ fn main() -> Result<()> {
     if update_docs {
         let page = root.join("docs/reference/performance.md");
         let text = fs::read_to_string(&page).context("cannot read the performance page")?;
-        write(
-            root.join("docs/reference/performance.svg"),
-            &plot::svg(&series, &lab.timings)?,
-        )?;
-        write(page, &report::splice(&text, &figures)?)?;
+        if whole_page {
+            write(
+                page.with_extension("svg"),
+                &plot::svg(&series, &lab.timings)?,
+            )?;
+            write(page, &page::splice(&text, &figures)?)?;
+        } else {
+            write(page, &page::prepend_rows(&text, &figures)?)?;
+        }
     }
     Ok(())
 }

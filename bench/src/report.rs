@@ -4,7 +4,6 @@ use crate::measure::{Timing, Timings};
 use crate::row::Row;
 use crate::units::duration;
 use crate::worker::Case;
-use anyhow::{Context, Result};
 
 /// A row that this machine could run, with the peer that was fastest.
 pub struct Outcome<'a> {
@@ -127,17 +126,6 @@ pub fn machine() -> String {
     )
 }
 
-/// `page`, with `figures` in place of what stands between its markers.
-pub fn splice(page: &str, figures: &str) -> Result<String> {
-    const START: &str = "<!-- The benchmark writes from here -->\n";
-    const END: &str = "<!-- to here. -->\n";
-    let (before, rest) = page
-        .split_once(START)
-        .context("the page has no start marker")?;
-    let (_, after) = rest.split_once(END).context("the page has no end marker")?;
-    Ok(format!("{before}{START}\n{figures}\n{END}{after}"))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -169,17 +157,5 @@ mod tests {
     #[test]
     fn a_row_that_did_not_run_is_left_out() {
         assert_eq!(tsv_of("bulk-vaes-of-limit", 1.0, &[]), "");
-    }
-
-    #[test]
-    fn only_the_figures_of_the_page_are_replaced() {
-        let page = include_str!("../../docs/reference/performance.md");
-        let (first, second) = (
-            splice(page, "FIRST").unwrap(),
-            splice(page, "SECOND").unwrap(),
-        );
-        assert_eq!(splice(&first, "SECOND").unwrap(), second);
-        assert_eq!(first.replace("FIRST", "SECOND"), second);
-        assert!(splice("no markers", "").is_err());
     }
 }

@@ -97,9 +97,7 @@ impl Worker {
         let directory = target.join("bench").join(build.name());
         let mut features = Vec::from_iter(protocols.iter().copied());
         // AWS-LC is assembly with its own dispatch, which no flag of rustc changes.
-        if build == Build::Default
-            && (protocols.contains("skye") || protocols.contains("messaging"))
-        {
+        if build == Build::Default {
             features.push("aws-lc");
         }
         eprintln!("building the worker: {}", build.name());

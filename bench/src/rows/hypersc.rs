@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 const OURS: &str = "hypersc";
 const HPKE: &str = "hpke";
+const AWS_LC: &str = "hpke-aws-lc";
 const ECIES: &str = "ecies-ecdsa";
 const SCHEMES: [&str; 3] = [OURS, HPKE, ECIES];
 
@@ -40,10 +41,10 @@ fn case(workload: &'static str, scheme: &str, (bytes, count): Shape) -> Case {
         .count(count)
 }
 
-/// Ours as users build it, and a peer in each of its builds.
+/// Ours as users build it, and a peer in each of its builds. No flag of rustc changes AWS-LC.
 fn builds(workload: &'static str, scheme: &str, shape: Shape) -> Vec<Case> {
     let case = case(workload, scheme, shape);
-    if scheme == OURS {
+    if scheme == OURS || scheme == AWS_LC {
         vec![case]
     } else {
         case.on(BEST)
@@ -59,11 +60,14 @@ pub fn rows() -> Vec<Row> {
         name, about, floor: None, ours: case(workload, OURS, large), peers: builds(workload, OURS, small),
     };
     vec![
-        versus("hypersc-seal-vs-hpke", Some(2.0), "Sealing 1 KiB, against HPKE's Auth mode", "seal", HPKE, SIZES[0]),
+        versus("hypersc-seal-vs-aws-lc", None, "Sealing 1 KiB, against HPKE's Auth mode on AWS-LC", "seal", AWS_LC, SIZES[0]),
+        versus("hypersc-open-vs-aws-lc", None, "Opening it", "open", AWS_LC, SIZES[0]),
+        versus("hypersc-seal-50mib-vs-aws-lc", None, "Sealing 50 MiB, against the same", "seal", AWS_LC, SIZES[5]),
+        versus("hypersc-seal-vs-hpke", Some(2.0), "Sealing 1 KiB, against the `hpke` crate", "seal", HPKE, SIZES[0]),
         versus("hypersc-open-vs-hpke", Some(1.3), "Opening it", "open", HPKE, SIZES[0]),
         versus("hypersc-seal-vs-ecies-ecdsa", None, "Sealing 1 KiB, against ECIES and ECDSA", "seal", ECIES, SIZES[0]),
         versus("hypersc-open-vs-ecies-ecdsa", None, "Opening it", "open", ECIES, SIZES[0]),
-        versus("hypersc-seal-50mib-vs-hpke", None, "Sealing 50 MiB, against HPKE", "seal", HPKE, SIZES[5]),
+        versus("hypersc-seal-50mib-vs-hpke", None, "Sealing 50 MiB, against the `hpke` crate", "seal", HPKE, SIZES[5]),
         linear("hypersc-seal-500mib-vs-50mib", "Cost per byte of sealing", "seal", LONGEST, SIZES[5]),
         linear("hypersc-open-500mib-vs-50mib", "Cost per byte of opening", "open", LONGEST, SIZES[5]),
         linear("hypersc-5000-vs-500-receivers", "Cost per receiver of sealing", "seal", (10 * KIB, 5000), GROUPS[4]),
@@ -104,7 +108,7 @@ fn extra_bytes(lab: &mut Lab, shape: Shape) -> Result<String> {
 fn heading(first: &str, groups: &[&str]) -> String {
     let names: String = groups
         .iter()
-        .map(|group| format!(" {group}: HyperSC | HPKE | ECIES + ECDSA |"))
+        .map(|group| format!(" {group}: HyperSC | `hpke` | ECIES + ECDSA |"))
         .collect();
     format!(
         "| {first} |{names}\n|--:|{}\n",
@@ -144,9 +148,11 @@ fn sizes(lab: &mut Lab) -> Result<String> {
         };
         text += &match crossing(&SIZES.into_iter().map(lead).collect::<Result<Vec<_>>>()?) {
             Some(kib) => {
-                format!("HPKE {workload}s faster from about {kib:.0} KiB on, by interpolation.\n")
+                format!(
+                    "The `hpke` crate {workload}s faster from about {kib:.0} KiB on, by interpolation.\n"
+                )
             }
-            None => format!("HPKE {workload}s faster at none of these lengths.\n"),
+            None => format!("The `hpke` crate {workload}s faster at none of these lengths.\n"),
         };
     }
     Ok(text)

@@ -4,7 +4,7 @@
 
 use super::gcm::{decrypt, encrypt};
 use super::random::{random, rng};
-use super::scheme::Scheme;
+use super::scheme::{Group, Scheme};
 use p256::ecdsa::signature::hazmat::{PrehashSigner, PrehashVerifier};
 use p256::ecdsa::{Signature, SigningKey};
 use p256::elliptic_curve::Generate;
@@ -91,7 +91,9 @@ impl Scheme for EciesEcdsa {
         let (key, tag, _) = self.verify(extra, buffer);
         decrypt(key, buffer, tag);
     }
+}
 
+impl Group for EciesEcdsa {
     fn seal_multi(&self, buffer: &mut [u8]) -> Vec<u8> {
         let ((own, point), key) = (ephemeral(), random());
         let mut extra = self.encrypt_and_sign(key, &point, buffer);

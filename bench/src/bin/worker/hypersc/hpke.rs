@@ -5,13 +5,14 @@
 
 use super::gcm::{decrypt, encrypt};
 use super::random::{random, rng};
-use super::scheme::Scheme;
+use super::scheme::{Group, Scheme};
 use hpke::aead::{AeadTag, AesGcm128};
 use hpke::kdf::HkdfSha256;
 use hpke::kem::DhP256HkdfSha256 as P256;
 use hpke::{Deserializable, Kem, OpModeR, OpModeS, Serializable};
 
 type PublicKey = <P256 as Kem>::PublicKey;
+type Pair = (<P256 as Kem>::PrivateKey, PublicKey);
 
 /// An uncompressed point and a tag.
 const HEADER: usize = 65 + 16;
@@ -19,10 +20,28 @@ const HEADER: usize = 65 + 16;
 pub struct Hpke {
     sending: OpModeS<'static, P256>,
     receiving: OpModeR<'static, P256>,
-    receivers: Vec<(<P256 as Kem>::PrivateKey, PublicKey)>,
+    receivers: Vec<Pair>,
 }
 
 impl Hpke {
+    fn with_pairs(sender: Pair, receivers: Vec<Pair>) -> Self {
+        Self {
+            receiving: OpModeR::Auth(sender.1.clone()),
+            sending: OpModeS::Auth(sender),
+            receivers,
+        }
+    }
+
+    /// From the sender's private key and one receiver's.
+    pub fn with_scalars(scalars: [Vec<u8>; 2]) -> Self {
+        let [sender, receiver] = scalars.map(|scalar| {
+            let secret = Deserializable::from_bytes(&scalar).expect("a valid key");
+            let public = P256::sk_to_pk(&secret);
+            (secret, public)
+        });
+        Self::with_pairs(sender, vec![receiver])
+    }
+
     fn seal_to(&self, key: &PublicKey, buffer: &mut [u8]) -> Vec<u8> {
         let seal = hpke::single_shot_seal_inout_detached_with_rng::<AesGcm128, HkdfSha256, P256>;
         let (encapped, tag) =
@@ -34,12 +53,7 @@ impl Hpke {
 impl Scheme for Hpke {
     fn new(receivers: usize) -> Self {
         let pair = || P256::gen_keypair_with_rng(&mut rng());
-        let sender = pair();
-        Self {
-            receiving: OpModeR::Auth(sender.1.clone()),
-            sending: OpModeS::Auth(sender),
-            receivers: (0..receivers).map(|_| pair()).collect(),
-        }
+        Self::with_pairs(pair(), (0..receivers).map(|_| pair()).collect())
     }
 
     fn seal(&self, buffer: &mut [u8]) -> Vec<u8> {
@@ -62,7 +76,9 @@ impl Scheme for Hpke {
         )
         .expect("an honest message");
     }
+}
 
+impl Group for Hpke {
     fn seal_multi(&self, buffer: &mut [u8]) -> Vec<u8> {
         let key = random();
         let mut extra = encrypt(key, buffer).to_vec();

@@ -1,7 +1,11 @@
-//! Signcryption: HyperSC and two peers, all on the `p256` crate and all in place.
+//! Signcryption: HyperSC and its peers, all in place.
 //!
 //! A `count` of 0 is the form for one receiver; any other is the form for that many.
 
+#[cfg(feature = "aws-lc")]
+mod aws_lc;
+#[cfg(feature = "aws-lc")]
+mod cross_check;
 mod ecies;
 mod gcm;
 mod hpke;
@@ -11,13 +15,15 @@ mod scheme;
 
 use crate::run::{Answer, Run};
 use anyhow::{Result, bail};
-use scheme::Scheme;
+use scheme::{Group, Scheme};
 use std::hint::black_box;
 
-fn answer_with<S: Scheme>(run: Run) -> Result<Answer> {
-    let (scheme, multi) = (S::new(run.count.max(1)), run.count > 0);
-    let seal = if multi { S::seal_multi } else { S::seal };
-    let open = if multi { S::open_multi } else { S::open };
+fn measure<S: Scheme>(
+    run: Run,
+    seal: impl Fn(&S, &mut [u8]) -> Vec<u8>,
+    open: impl Fn(&S, &[u8], &mut [u8]),
+) -> Result<Answer> {
+    let scheme = S::new(run.count.max(1));
     Ok(match run.workload {
         "seal" => Answer::Time(run.time(|buffer| drop(black_box(seal(&scheme, buffer))))),
         "open" => Answer::Time(run.time_prepared(
@@ -30,11 +36,24 @@ fn answer_with<S: Scheme>(run: Run) -> Result<Answer> {
     })
 }
 
+fn answer_with<S: Group>(run: Run) -> Result<Answer> {
+    match run.count {
+        0 => measure(run, S::seal, S::open),
+        _ => measure(run, S::seal_multi, S::open_multi),
+    }
+}
+
 pub fn answer(run: Run) -> Result<Answer> {
     match run.implementation {
         "hypersc" => answer_with::<ours::HyperSc>(run),
         "hpke" => answer_with::<hpke::Hpke>(run),
         "ecies-ecdsa" => answer_with::<ecies::EciesEcdsa>(run),
+        #[cfg(feature = "aws-lc")]
+        "hpke-aws-lc" if run.count == 0 => {
+            static CHECKED: std::sync::Once = std::sync::Once::new();
+            CHECKED.call_once(cross_check::aws_lc_against_hpke);
+            measure(run, aws_lc::AwsLcHpke::seal, aws_lc::AwsLcHpke::open)
+        }
         name => bail!("unknown scheme {name:?}"),
     }
 }

@@ -1,7 +1,7 @@
 //! HyperSC through skye-crypto's public API.
 
 use super::random::rng;
-use super::scheme::Scheme;
+use super::scheme::{Group, Scheme};
 use skye_crypto::hypersc::{BLOCK_LEN, COMMITMENT_LEN, Peer, Receiver, SecretKey, Sender};
 
 pub struct HyperSc {
@@ -40,7 +40,9 @@ impl Scheme for HyperSc {
             )
             .expect("an honest message");
     }
+}
 
+impl Group for HyperSc {
     fn seal_multi(&self, buffer: &mut [u8]) -> Vec<u8> {
         let to: Vec<_> = self.receivers.iter().map(peer).collect();
         let mut extra = vec![0; COMMITMENT_LEN + to.len() * BLOCK_LEN];

@@ -6,6 +6,10 @@ pub trait Scheme {
     fn new(receivers: usize) -> Self;
     fn seal(&self, buffer: &mut [u8]) -> Vec<u8>;
     fn open(&self, extra: &[u8], buffer: &mut [u8]);
+}
+
+/// The same for many receivers.
+pub trait Group: Scheme {
     fn seal_multi(&self, buffer: &mut [u8]) -> Vec<u8>;
     fn open_multi(&self, extra: &[u8], buffer: &mut [u8]);
 }

@@ -1,0 +1,119 @@
+//! HPKE's Auth mode (RFC 9180) with P-256, HKDF-SHA-256 and AES-128-GCM, put together from AWS-LC.
+//!
+//! AWS-LC's own HPKE has no P-256. All that does not depend on the message is done beforehand: the
+//! long-term keys are parsed, and the key schedule's context is hashed.
+
+use super::scheme::Scheme;
+use aws_lc_rs::aead::{AES_128_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
+use aws_lc_rs::agreement::{ECDH_P256, ParsedPublicKey, PrivateKey, UnparsedPublicKey, agree};
+use aws_lc_rs::encoding::{AsBigEndian, EcPrivateKeyBin};
+use aws_lc_rs::hmac::{self, HMAC_SHA256, Tag};
+
+const KEM: &[u8] = b"KEM\x00\x10";
+const SUITE: &[u8] = b"HPKE\x00\x10\x00\x01\x00\x01";
+const MODE_AUTH: u8 = 2;
+/// What is sent is an uncompressed point, then the tag.
+const POINT: usize = 65;
+
+fn mac(key: &[u8], parts: &[&[u8]]) -> Tag {
+    hmac::sign(&hmac::Key::new(HMAC_SHA256, key), &parts.concat())
+}
+
+fn extract(suite: &[u8], salt: &[u8], label: &[u8], secret: &[u8]) -> Tag {
+    mac(salt, &[b"HPKE-v1", suite, label, secret])
+}
+
+/// No more than one block is asked for.
+fn expand<const N: usize>(suite: &[u8], key: &Tag, label: &[u8], info: &[u8]) -> [u8; N] {
+    let length = (N as u16).to_be_bytes();
+    let parts = [&length, &b"HPKE-v1"[..], suite, label, info, &[1]];
+    let block = mac(key.as_ref(), &parts);
+    *block.as_ref().first_chunk().expect("one block")
+}
+
+fn parse(point: &[u8]) -> ParsedPublicKey {
+    let point = UnparsedPublicKey::new(&ECDH_P256, point);
+    point.try_into().expect("a point")
+}
+
+fn shared(own: &PrivateKey, other: ParsedPublicKey) -> [u8; 32] {
+    agree(own, other, (), |x| x.try_into().map_err(drop)).expect("valid keys")
+}
+
+fn generate() -> (PrivateKey, impl AsRef<[u8]>) {
+    let secret = PrivateKey::generate(&ECDH_P256).expect("randomness");
+    let public = secret.compute_public_key().expect("a valid key");
+    (secret, public)
+}
+
+struct Party {
+    secret: PrivateKey,
+    public: ParsedPublicKey,
+}
+
+impl Party {
+    fn new() -> Self {
+        let (secret, public) = generate();
+        let public = parse(public.as_ref());
+        Self { secret, public }
+    }
+}
+
+pub struct AwsLcHpke {
+    sender: Party,
+    receiver: Party,
+    schedule_context: Vec<u8>,
+}
+
+impl AwsLcHpke {
+    /// The sender's private key and the receiver's.
+    pub fn scalars(&self) -> [Vec<u8>; 2] {
+        [&self.sender, &self.receiver].map(|party| {
+            let scalar: EcPrivateKeyBin = party.secret.as_be_bytes().expect("a valid key");
+            scalar.as_ref().to_vec()
+        })
+    }
+
+    fn cipher(&self, shared: [[u8; 32]; 2], ephemeral: &[u8]) -> (LessSafeKey, Nonce) {
+        let (receiver, sender) = (&self.receiver.public, &self.sender.public);
+        let points = [ephemeral, receiver.as_ref(), sender.as_ref()].concat();
+        let extracted = extract(KEM, b"", b"eae_prk", shared.as_flattened());
+        let shared: [u8; 32] = expand(KEM, &extracted, b"shared_secret", &points);
+        let secret = extract(SUITE, &shared, b"secret", b"");
+        let key: [u8; 16] = expand(SUITE, &secret, b"key", &self.schedule_context);
+        let nonce = expand(SUITE, &secret, b"base_nonce", &self.schedule_context);
+        let key = UnboundKey::new(&AES_128_GCM, &key).expect("16 bytes");
+        (LessSafeKey::new(key), Nonce::assume_unique_for_key(nonce))
+    }
+}
+
+impl Scheme for AwsLcHpke {
+    fn new(_: usize) -> Self {
+        let [psk_id, info] =
+            [&b"psk_id_hash"[..], b"info_hash"].map(|label| extract(SUITE, b"", label, b""));
+        Self {
+            sender: Party::new(),
+            receiver: Party::new(),
+            schedule_context: [&[MODE_AUTH], psk_id.as_ref(), info.as_ref()].concat(),
+        }
+    }
+
+    fn seal(&self, buffer: &mut [u8]) -> Vec<u8> {
+        let (ephemeral, point) = generate();
+        let shared =
+            [&ephemeral, &self.sender.secret].map(|own| shared(own, self.receiver.public.clone()));
+        let (key, nonce) = self.cipher(shared, point.as_ref());
+        let tag = key.seal_in_place_separate_tag(nonce, Aad::empty(), buffer);
+        let tag = tag.expect("a message within GCM's limit");
+        [point.as_ref(), tag.as_ref()].concat()
+    }
+
+    fn open(&self, extra: &[u8], buffer: &mut [u8]) {
+        let (point, tag) = extra.split_at(POINT);
+        let shared = [parse(point), self.sender.public.clone()]
+            .map(|other| shared(&self.receiver.secret, other));
+        let (key, nonce) = self.cipher(shared, point);
+        key.open_in_place_separate_tag(nonce, Aad::empty(), tag, buffer)
+            .expect("an honest message");
+    }
+}
