@@ -1,4 +1,4 @@
-//! Answers each JSON line of standard input with one line, as `docs/reference/testing.md` describes.
+//! Answers each JSON line of standard input with one line, as `vectors/README.md` describes.
 
 mod fields;
 mod protocols;
