@@ -76,7 +76,9 @@ def Sym.whyStuck (c : Context) (σ : Sym) (instr : Instr) : List String :=
   let gpr (r : Reg) := [s!"r{r}: {(σ.getGpr r).describe}"]
   match σ.place c instr with
   | none => "the access may leave the memory that it is allowed" :: target
-  | some place => (· ++ target) <| match instr with
+  | some place => (· ++ target) <|
+    if !σ.aboveStack place then "the access is below the stack pointer, or that has left the frame" :: gpr rsp
+    else match instr with
     | .jcc .. | .cmov .. => ["the condition depends on more than the lengths"]
     | .vstore _ _ src => "this is not what the specification has there" :: σ.describeYmm src
     | .store _ src | .store8 _ src => "this is not what the specification has there" :: gpr src

@@ -3,8 +3,8 @@ import Checker.Memory
 /-!
 # One symbolic instruction
 
-`Sym.step` fails on an access that it cannot place, on a branch that the public facts do not decide,
-and on a value that the specification does not know.
+`Sym.step` fails on an access that it cannot place or that lies below the stack pointer, on a branch
+that the public facts do not decide, and on a value that the specification does not know.
 -/
 
 namespace Checker
@@ -193,8 +193,20 @@ def place (c : Context) (σ : Sym) (instr : Instr) : Option Place :=
   | some (writes, a, size) =>
     (σ.address a).bind fun p => (locate c σ.facts size p.1 p.2).filter fun place => !writes || place.writable
 
+/-- Whether the stack pointer is in the frame or at its top, with `place` not below it. -/
+def aboveStack (σ : Sym) (place : Place) : Bool :=
+  match σ.getGpr rsp with
+  | .offset .frame top =>
+    top.toNat?.any fun top => Nat.ble top frameSize &&
+      match place with
+      | .frame l => Lin.follows σ.facts (l.plus (-top))
+      | _ => true
+  | .offset (.entry r) l => r.beq rsp && (l.scale (-1)).toNat?.any (Nat.ble · frameSize) && !(place matches .frame _)
+  | _ => false
+
 def step (c : Context) (σ : Sym) (line : Line) : Option Sym :=
-  (σ.place c line.instr).bind fun place => (σ.setPc (σ.pc.add line.size)).execute c place line.instr
+  (σ.place c line.instr).bind fun place =>
+    bif σ.aboveStack place then (σ.setPc (σ.pc.add line.size)).execute c place line.instr else none
 
 end Sym
 end Checker

@@ -43,6 +43,16 @@ def flipTableBit (p : Program) : Program :=
 
 def nothing : Instr := .lfence
 
+/-- The wipe reaches the same bytes, without first moving the stack pointer below them. -/
+def wipeFromAbove (p : Program) : Program :=
+  match p.code.reverse.span fun line => !(line.instr matches .alu .sub _ (.imm _)) with
+  | (wipe, ⟨size, .alu _ _ (.imm depth)⟩ :: body) =>
+    let lowered := every (p := { p with code := wipe.reverse }) fun
+      | .vstore w (.base r offset) src => some (.vstore w (.base r (offset - depth)) src)
+      | _ => none
+    { p with code := body.reverse ++ ⟨size, nothing⟩ :: lowered.code }
+  | _ => p
+
 def expandFaults : List Fault := [
   ⟨"a wrong opcode", last fun
     | .lanewise .vaesenc w dst x y => some (.lanewise .vpand w dst x y)
@@ -66,6 +76,10 @@ def expandFaults : List Fault := [
   ⟨"a wipe of the wrong bytes", last fun
     | .alu .sub r (.imm size) => if r = rsp then some (.alu .sub r (.imm (size + 32))) else none
     | _ => none, "not wiped"⟩,
+  ⟨"a wipe whose last store is `old & secret`", last fun
+    | .vstore w (.base r offset) src => if offset > 0 then some (.lanewise .vpand w src 0 (.mem (.base r 0))) else none
+    | _ => none, "no value of the specification"⟩,
+  ⟨"a wipe below the stack pointer", wipeFromAbove, "below the stack pointer"⟩,
   ⟨"a clobbered register", first fun
     | .lfence => calleeSaved.head?.map (.mov · (.imm 0))
     | _ => none, "not restored"⟩,
@@ -115,7 +129,7 @@ def control (p : Program) (task : Checker.Task) (faults : List Fault) : Except S
 #eval IO.ofExcept (control Generated.Vaes.dext (Task.dext 4 4 4) extractFaults)
 
 /-- Pinned with the definitions that it mentions, so that no fault can be dropped unseen. -/
-theorem fault_count : (expandFaults ++ extractFaults).length = 15 := rfl
+theorem fault_count : (expandFaults ++ extractFaults).length = 17 := rfl
 
 /-- A changed last byte of the tables is found, whether or not the code reads it. -/
 theorem last_table_byte :

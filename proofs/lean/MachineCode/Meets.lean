@@ -1,4 +1,4 @@
-import X86.Semantics
+import X86.Runs
 
 /-!
 # What it means for machine code to meet a contract
@@ -78,17 +78,39 @@ structure After (trace : List Event) (s' : State) : Prop where
   saved : ∀ r ∈ calleeSaved, s'.gpr r = s.gpr r
   popped : s'.gpr rsp = s.gpr rsp + 8
 
+/-- Two calls with the same stack pointer, pointers and lengths. All else may differ, and is secret. -/
+structure Alike (s₁ s₂ : State) : Prop where
+  stack : s₁.gpr rsp = s₂.gpr rsp
+  arguments : ∀ i < c.publicArguments, arg s₁ i = arg s₂ i
+
 end Contract
+
+/-- In the state `now` of the call `s`, the stack pointer has `free` bytes of the frame below it, and `instr` touches none of them. -/
+def AboveStack (tables : Word) (s now : State) (instr : Instr) : Prop :=
+  ∃ free ≤ (frame s).size, now.gpr rsp = (frame s).start + .ofNat 64 free ∧
+    ∀ event ∈ instr.accesses tables now, ∀ x, event.Touches x → ¬ Buffer.Has ⟨(frame s).start, free⟩ x
+
+/-- The stack pointer never leaves the frame, and no instruction touches the stack below it. -/
+def NoRedZone (p : Program) (c : Contract) : Prop :=
+  ∀ tables s, c.Before p tables s → ∀ now instr, Reaches tables p.code s now instr → AboveStack tables s now instr
+
+/-- What a call leaves outside its outputs depends on no secret: each byte is zero after both calls, or unchanged by both. -/
+def NoResidue (p : Program) (c : Contract) : Prop :=
+  ∀ tables s₁ s₂, c.Before p tables s₁ → c.Before p tables s₂ → c.Alike s₁ s₂ →
+    ∀ trace₁ trace₂ target₁ target₂ s₁' s₂',
+      Returns tables p.code s₁ trace₁ target₁ s₁' → Returns tables p.code s₂ trace₂ target₂ s₂' →
+      ∀ x, ¬ Within (c.writes (arg s₁)) x → s₁'.mem x = 0 ∧ s₂'.mem x = 0 ∨ s₁'.mem x = s₁.mem x ∧ s₂'.mem x = s₂.mem x
 
 structure Meets (p : Program) (c : Contract) : Prop where
   /-- Every call returns, to the address that its caller pushed, and the postcondition holds. -/
   correct : ∀ tables s, c.Before p tables s →
     ∃ trace s', Returns tables p.code s trace (s.mem.word (s.gpr rsp)) s' ∧ c.After p tables s trace s'
   /-- Two calls with the same pointers and lengths run the same instructions on the same addresses. -/
-  constantTime : ∀ tables s₁ s₂, c.Before p tables s₁ → c.Before p tables s₂ →
-    s₁.gpr rsp = s₂.gpr rsp → (∀ i < c.publicArguments, arg s₁ i = arg s₂ i) →
+  constantTime : ∀ tables s₁ s₂, c.Before p tables s₁ → c.Before p tables s₂ → c.Alike s₁ s₂ →
     ∀ trace₁ trace₂ target₁ target₂ s₁' s₂',
       Returns tables p.code s₁ trace₁ target₁ s₁' → Returns tables p.code s₂ trace₂ target₂ s₂' → trace₁ = trace₂
+  noResidue : NoResidue p c
+  noRedZone : NoRedZone p c
   /-- The precondition can be met, with any length that fits the address space. -/
   satisfiable : ∀ n < 2 ^ 56, ∃ tables s, c.Before p tables s ∧ ∀ i ∈ c.length, (arg s i).toNat = n
 

@@ -1,4 +1,5 @@
-import Checker.Sound.Step
+import Checker.Sound.Stack
+import Checker.Sound.Wipe
 
 /-!
 # A function that passes the check is correct and runs in constant time
@@ -20,12 +21,18 @@ structure World.Finished (w : World) (t : Task) (s : State) : Prop where
   saved : ∀ r ∈ preserved, r ≠ rsp → s.gpr r = w.entry.gpr r
   popped : s.gpr rsp = w.entry.gpr rsp + 8
 
-def World.Runs (w : World) (p : Program) (t : Task) (s : State) (trace : List Event) : Prop :=
-  ∃ s', Returns w.tables p.code s trace (w.entry.mem.word (w.entry.gpr rsp)) s' ∧ w.Finished t s' ∧
-    ∀ event ∈ trace, w.allows t event
+/-- The rest of a call, from `s` to `s'`, after stores to the bytes `stored`. -/
+structure World.Runs (w : World) (p : Program) (t : Task) (stored : Word → Prop) (s : State) (trace : List Event)
+    (s' : State) : Prop where
+  returns : Returns w.tables p.code s trace (w.entry.mem.word (w.entry.gpr rsp)) s'
+  finished : w.Finished t s'
+  allowed : ∀ event ∈ trace, w.allows t event
+  zeroed : ∀ x, w.inStack x → stored x ∨ Stored trace x → s'.mem x = 0
+  aboveStack : ∀ now instr, Reaches w.tables p.code s now instr → w.AboveStack now instr
 
 def Good (c : Context) (reference : World) (ρ : Valuation) (σ : Sym) : Prop :=
-  ∃ trace, ∀ w origin s, w.Alike c.task reference → σ.Holds c w ρ origin s → w.Runs c.program c.task s trace
+  ∃ trace, ∀ w origin s, w.Alike c.task reference → σ.Holds c w ρ origin s →
+    ∀ stored, Covers c w stored s.mem σ.heap.dirty → ∃ s', w.Runs c.program c.task stored s trace s'
 
 variable {c : Context} {reference w : World} {ρ : Valuation} {origin : Nat} {σ σ' : Sym} {s : State}
 
@@ -33,12 +40,19 @@ theorem Good.step {line : Line} {rest : List Line} (code : seek c.program.code �
     (h : σ.step c line = some σ') (good : Good c reference ρ σ') : Good c reference ρ σ := by
   obtain ⟨other, events, step⟩ := Sym.step_sound h ρ reference
   obtain ⟨trace, good⟩ := good
-  refine ⟨.fetch σ.pc :: events ++ trace, fun w origin s alike holds => ?_⟩
+  refine ⟨.fetch σ.pc :: events ++ trace, fun w origin s alike holds stored covers => ?_⟩
   obtain ⟨rfl, allowed, s', executes, holds'⟩ := step w origin s alike holds
-  obtain ⟨s'', returns, finished, later⟩ := good w origin s' alike holds'
+  obtain ⟨s'', later⟩ := good w origin s' alike holds' _ (covers.step holds h executes)
   rw [← holds.pc] at code ⊢
-  exact ⟨s'', .step code other executes returns, finished,
-    List.forall_mem_cons.2 ⟨trivial, List.forall_mem_append.2 ⟨allowed, later⟩⟩⟩
+  refine ⟨s'', .step code other executes later.returns, later.finished,
+    List.forall_mem_cons.2 ⟨trivial, List.forall_mem_append.2 ⟨allowed, later.allowed⟩⟩,
+    by simpa only [List.cons_append, stored_fetch, stored_append, or_assoc] using later.zeroed, fun now instr reaches => ?_⟩
+  cases reaches with
+  | here code' => cases code.symm.trans code'; exact Sym.step_aboveStack h holds
+  | later code' _ executes' reaches =>
+    cases code.symm.trans code'
+    cases executes.symm.trans executes'
+    exact later.aboveStack now instr reaches
 
 theorem Good.run {steps : Nat} (h : run c steps (seek c.program.code σ.pc) σ = some σ')
     (good : Good c reference ρ σ') : Good c reference ρ σ := by
@@ -60,7 +74,7 @@ theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
   obtain ⟨⟨⟨⟨code, restored⟩, wiped⟩, complete⟩, accepted⟩ := h
   split at code <;> try contradiction
   rename_i size rest found
-  refine ⟨[.fetch σ.pc, .load (reference.entry.gpr rsp) 8], fun w origin s alike holds => ?_⟩
+  refine ⟨[.fetch σ.pc, .load (reference.entry.gpr rsp) 8], fun w origin s alike holds stored covers => ?_⟩
   have valid := holds.valid
   have saved (r) (mem : r ∈ preserved) : s.gpr r = w.entry.gpr r := by
     have value := holds.gpr r
@@ -75,7 +89,7 @@ theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
   have total := c.outSize_eval holds.length
   simp only [Lin.eval_sub, Lin.eval_plus] at complete
   rw [← alike.pointers rsp (by simp)]
-  refine ⟨s.setGpr rsp (s.gpr rsp + 8), ?_, ⟨?_, ?_, ?_, ?_, ?_, ?_⟩, ?_⟩
+  refine ⟨s.setGpr rsp (s.gpr rsp + 8), ?_, ⟨?_, ?_, ?_, ?_, ?_, ?_⟩, ?_, ?_, ?_⟩
   · rw [← target, ← stack, ← holds.pc]
     exact .ret (size := size) (rest := rest) (by rw [holds.pc, found]) rfl
   · exact fun x hx => holds.heap.final x hx (.inl (by omega))
@@ -90,6 +104,12 @@ theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
   · exact fun r mem other => (if_neg other).trans (saved r mem)
   · simp [State.setGpr, stack]
   · exact List.forall_mem_cons.2 ⟨trivial, List.forall_mem_singleton.2 fun i hi => .inl (valid.returnAddress i hi)⟩
+  · exact fun x inside was => (covers x inside (by simpa using was)).resolve_right (by simp [wiped])
+  · intro now instr reaches
+    rw [← holds.pc] at found
+    cases reaches with
+    | here code => cases found.symm.trans code; exact valid.ret_aboveStack stack
+    | later code other => cases found.symm.trans code; contradiction
 
 section
 variable {v x d : Nat} {value : Lin}
@@ -127,7 +147,11 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
   obtain ⟨trace, good⟩ := good
   simp only [Sym.implies, Option.any_eq_true, Bool.and_eq_true, Nat.beq_eq, List.all_eq_true, List.mem_range] at h
   obtain ⟨d, hd, ⟨⟨⟨⟨pc, flags⟩, heap⟩, gpr⟩, ymm⟩, facts⟩ := h
-  refine ⟨trace, fun w origin s alike holds => good w (origin + d) s alike ?_⟩
+  have dirty {i : Nat} (set : σ.heap.dirty.testBit i = true) : goal.heap.dirty.testBit i = true := by
+    simp only [Heap.implies, Bool.and_eq_true, Nat.beq_eq, Nat.lor_eq] at heap
+    rw [← heap.1.1.2, Nat.testBit_or, set]; rfl
+  refine ⟨trace, fun w origin s alike holds stored covers => good w (origin + d) s alike ?_ stored
+    fun x inside was => (covers x inside was).imp_right (Exists.imp fun _ => And.imp_left dirty)⟩
   have hd := Lin.toNat?_sound hd ρ
   rw [Lin.eval_sub, Lin.eval_subst _ hx, holds.origin_eq] at hd
   have lanes (r : Reg) : (σ.getYmm r).1.implies d (goal.getYmm r).1 = true ∧ (σ.getYmm r).2.implies d (goal.getYmm r).2 = true := by
@@ -214,11 +238,12 @@ theorem Context.start_holds (valid : w.Valid c) :
 
 /-- The checker is sound: all calls that are alike return correctly, with one and the same trace. -/
 theorem Passes.sound {p : Program} {t : Task} (passes : Passes p t) (reference : World) :
-    ∃ trace, ∀ w : World, w.Laid p t → w.Named t → w.Alike t reference → w.Runs p t w.entry trace := by
+    ∃ trace, ∀ w : World, w.Laid p t → w.Named t → w.Alike t reference →
+      ∃ s', w.Runs p t (fun _ => False) w.entry trace s' := by
   obtain ⟨shape, small, follows⟩ := passes
   obtain ⟨trace, good⟩ := follows.good (reference := reference) (by simp)
     (ρ := fun | 0 => reference.length / 2 ^ shape.vectorLog | _ => reference.length % 2 ^ shape.vectorLog)
   exact ⟨trace, fun w laid named alike => good w 0 w.entry alike
-    (alike.length ▸ Context.start_holds (c := ⟨p, t, shape⟩) ⟨laid, named, small.1, small.2⟩)⟩
+    (alike.length ▸ Context.start_holds (c := ⟨p, t, shape⟩) ⟨laid, named, small.1, small.2⟩) _ fun _ _ => False.elim⟩
 
 end Checker

@@ -144,11 +144,22 @@ theorem accesses_eq {instr : Instr} (tables : Word) (s : State) (other : instr �
   case mov _ src | alu _ _ src | cmp _ src | vmovdqu _ _ src | lanewise _ _ _ _ src => cases src <;> rfl
   all_goals rfl
 
+theorem Sym.step_eq {line : Line} (h : σ.step c line = some σ') : ∃ p, σ.place c line.instr = some p ∧
+    σ.aboveStack p = true ∧ (σ.setPc (σ.pc.add line.size)).execute c p line.instr = some σ' := by
+  simpa only [Sym.step, Option.bind_eq_some_iff, Bool.cond_eq_ite, Option.ite_none_right_eq_some] using h
+
+theorem Sym.Holds.place {instr : Instr} {p : Place} (holds : σ.Holds c w ρ origin s) (placed : σ.place c instr = some p)
+    (writes : Bool) (a : Address) (size : Nat) (operand : access instr = some (writes, a, size)) :
+    p.Holds c w ρ (a.eval w.tables s) size := by
+  simp only [Sym.place, operand, Option.bind_eq_some_iff, Option.filter_eq_some_iff] at placed
+  obtain ⟨⟨base, l⟩, address, located, -⟩ := placed
+  exact Sym.address_sound holds address ▸ locate_sound holds.valid holds.length holds.facts located
+
 theorem Sym.step_sound {line : Line} (h : σ.step c line = some σ') (ρ : Valuation) (reference : World) :
     line.instr ≠ .ret ∧ ∃ events, ∀ w origin s, w.Alike c.task reference → σ.Holds c w ρ origin s →
       line.instr.accesses w.tables s = events ∧ (∀ event ∈ events, w.allows c.task event) ∧
       ∃ s', X86.execute w.tables { s with pc := s.pc + line.size } line.instr = some s' ∧ σ'.Holds c w ρ origin s' := by
-  obtain ⟨p, placed, h⟩ := Option.bind_eq_some_iff.1 h
+  obtain ⟨p, placed, -, h⟩ := Sym.step_eq h
   have other : line.instr ≠ .ret := fun is => by rw [is] at h; cases h
   have moved {w origin s} (holds : σ.Holds c w ρ origin s) :
       (σ.setPc (σ.pc.add line.size)).Holds c w ρ origin { s with pc := s.pc + line.size } := holds.pc ▸ holds.setPc _

@@ -34,12 +34,12 @@ theorem Ordered.apart {b b' : Buffer} (h : Ordered b b') : b.Apart b' := by
 
 def Contract.all : List Contract := [butterknife, fexp_step, chain_step, fexp, fexp_xor, fexp_stream, fexp_stream_xor, dext]
 
-theorem satisfiable {c : Contract} {p : Program} (small : Small p) (known : c ∈ Contract.all)
-    (n : Nat) (hn : n < 2 ^ 56) : ∃ tables s, c.Before p tables s ∧ ∀ i ∈ c.length, (arg s i).toNat = n := by
+theorem exampleCall_before {c : Contract} {p : Program} (small : Small p) (known : c ∈ Contract.all) (n : Nat) (hn : n < 2 ^ 56) :
+    c.Before p 0 (exampleCall c p n) ∧ ∀ i ∈ c.length, (arg (exampleCall c p n) i).toNat = n := by
   suffices (c.writable (exampleCall c p n)).Pairwise Ordered ∧
       (∀ b ∈ c.readonly p 0 (exampleCall c p n), ∀ b' ∈ c.writable (exampleCall c p n), Ordered b b') ∧
       c.requires (arg (exampleCall c p n)) ∧ ∀ i ∈ c.length, (arg (exampleCall c p n) i).toNat = n from
-    ⟨0, exampleCall c p n, ⟨rfl, fun i hi => by simp [exampleCall, Memory.byte, Nat.mod_eq_of_lt (show i < 2 ^ 64 by omega)],
+    ⟨⟨rfl, fun i hi => by simp [exampleCall, Memory.byte, Nat.mod_eq_of_lt (show i < 2 ^ 64 by omega)],
       this.1.imp Ordered.apart, fun b mem b' mem' => (this.2.1 b mem b' mem').apart, this.2.2.1⟩, this.2.2.2⟩
   have exact : n % 18446744073709551616 = n := by omega
   simp only [Contract.all, List.mem_cons, List.not_mem_nil, or_false] at known
@@ -50,5 +50,9 @@ theorem satisfiable {c : Contract} {p : Program} (small : Small p) (known : c �
       Contract.fexp_stream_xor, Contract.dext, Contract.anyLength, Contract.counterFits, Spec.div_ceil]
     try split
     all_goals omega
+
+theorem satisfiable {c : Contract} {p : Program} (small : Small p) (known : c ∈ Contract.all)
+    (n : Nat) (hn : n < 2 ^ 56) : ∃ tables s, c.Before p tables s ∧ ∀ i ∈ c.length, (arg s i).toNat = n :=
+  ⟨_, _, exampleCall_before small known n hn⟩
 
 end MachineCode

@@ -11,22 +11,6 @@ follows here, once, from the contract's buffers being apart.
 namespace MachineCode
 open X86 Checker
 
-theorem Returns.trace_unique {tables : Word} {code : List Line} {s s₁ s₂ : State} {trace₁ trace₂ : List Event}
-    {target₁ target₂ : Word} (one : Returns tables code s trace₁ target₁ s₁) (other : Returns tables code s trace₂ target₂ s₂) :
-    trace₁ = trace₂ := by
-  induction one generalizing trace₂ with
-  | ret code _ =>
-    cases other with
-    | ret => rfl
-    | step code' differs => cases code.symm.trans code'; contradiction
-  | step code differs executes _ ih =>
-    cases other with
-    | ret code' => cases code.symm.trans code'; contradiction
-    | step code' _ executes' rest =>
-      cases code.symm.trans code'
-      cases executes.symm.trans executes'
-      rw [ih rest]
-
 def outputs (t : Task) (s : State) (length : Nat) : List Buffer :=
   (if t.lead = 0 then [] else [⟨s.gpr rdi, t.lead⟩]) ++ [⟨s.gpr t.out, t.outSize.getD length⟩]
 
@@ -63,6 +47,14 @@ theorem inStack_iff (a : Word) : w.inStack a ↔ (frame w.entry).Has a := by
   simp only [World.inStack, stackSize, frame, Buffer.Has]
   generalize w.entry.gpr rsp = sp
   exact ⟨fun h => ⟨_, h, by bv_omega⟩, fun ⟨i, hi, same⟩ => by bv_omega⟩
+
+theorem aboveStack_of_world {now : State} {instr : Instr} (above : w.AboveStack now instr) :
+    AboveStack w.tables w.entry now instr := by
+  refine ⟨_, above.1, ?_, fun event mem x touches ⟨i, hi, is⟩ => ?_⟩
+  · simp only [World.height, frame, stackSize]; bv_omega
+  · have := above.2 event mem x touches
+    generalize w.height (now.gpr rsp) = free at *
+    simp only [World.height, frame, stackSize] at *; bv_omega
 
 theorem inOutput_iff (a : Word) : w.inOutput t a ↔ Within (outputs t w.entry w.length) a := by
   have parts : Within (outputs t w.entry w.length) a ↔
@@ -137,26 +129,48 @@ end Reduction
 theorem meets_of_passes (task : Nat → Task) (expected : State → Expected)
     (reduction : ∀ s, Reduction c (task (c.lengthOf s)) s (expected s)) (length : ∀ i ∈ c.length, i < c.publicArguments)
     (satisfiable : ∀ n < 2 ^ 56, ∃ tables s, c.Before p tables s ∧ ∀ i ∈ c.length, (arg s i).toNat = n)
-    (passes : ∀ n, Passes p (task n)) : Meets p c where
-  correct tables s before := by
-    obtain ⟨trace, runs⟩ := (passes (c.lengthOf s)).sound (c.world p tables s (expected s))
-    obtain ⟨s', returns, finished, allowed⟩ :=
-      runs _ ((reduction s).laid before) ((reduction s).named ..) ⟨rfl, rfl, fun _ _ => rfl⟩
-    exact ⟨trace, s', returns, (reduction s).after before finished allowed⟩
-  constantTime tables s₁ s₂ before₁ before₂ stack arguments _ _ _ _ _ _ returns₁ returns₂ := by
-    have lengths : c.lengthOf s₁ = c.lengthOf s₂ := by
+    (passes : ∀ n, Passes p (task n)) : Meets p c := by
+  let Runs tables s := (c.world p tables s (expected s)).Runs p (task (c.lengthOf s)) (fun _ => False) s
+  have both {tables s₁ s₂} (before₁ : c.Before p tables s₁) (before₂ : c.Before p tables s₂) (alike : c.Alike s₁ s₂) :
+      ∃ trace, (∃ s', Runs tables s₁ trace s') ∧ ∃ s', Runs tables s₂ trace s' := by
+    have lengths : c.lengthOf s₂ = c.lengthOf s₁ := by
       unfold Contract.lengthOf
       cases h : c.length with
       | none => rfl
-      | some i => exact congrArg BitVec.toNat (arguments i (length i h))
-    have one := reduction s₁
-    rw [lengths] at one
-    obtain ⟨trace, runs⟩ := (passes (c.lengthOf s₂)).sound (c.world p tables s₂ (expected s₂))
-    obtain ⟨_, same₁, -⟩ := runs _ (one.laid before₁) (one.named ..) ⟨rfl, lengths, List.forall_mem_cons.2 ⟨stack, fun r mem =>
-      have ⟨i, hi, is⟩ := one.pointers r mem
-      is ▸ arguments i hi⟩⟩
-    obtain ⟨_, same₂, -⟩ := runs _ ((reduction s₂).laid before₂) ((reduction s₂).named ..) ⟨rfl, rfl, fun _ _ => rfl⟩
-    exact (Returns.trace_unique returns₁ same₁).trans (Returns.trace_unique same₂ returns₂)
-  satisfiable
+      | some i => exact congrArg BitVec.toNat (alike.arguments i (length i h)).symm
+    obtain ⟨trace, runs⟩ := (passes (c.lengthOf s₁)).sound (c.world p tables s₁ (expected s₁))
+    refine ⟨trace, runs _ ((reduction s₁).laid before₁) ((reduction s₁).named ..) ⟨rfl, rfl, fun _ _ => rfl⟩, ?_⟩
+    rw [← lengths] at runs
+    refine runs _ ((reduction s₂).laid before₂) ((reduction s₂).named ..)
+      ⟨rfl, lengths, List.forall_mem_cons.2 ⟨alike.stack.symm, fun r mem => ?_⟩⟩
+    obtain ⟨i, hi, rfl⟩ := (reduction s₂).pointers r mem
+    exact (alike.arguments i hi).symm
+  have one {tables s} (before : c.Before p tables s) : ∃ trace s', Runs tables s trace s' :=
+    (both before before ⟨rfl, fun _ _ => rfl⟩).imp fun _ => And.left
+  refine { satisfiable, correct := ?correct, constantTime := ?time, noResidue := ?residue, noRedZone := ?stack }
+  case correct =>
+    intro tables s before
+    obtain ⟨trace, s', runs⟩ := one before
+    exact ⟨trace, s', runs.returns, (reduction s).after before runs.finished runs.allowed⟩
+  case time =>
+    intro tables s₁ s₂ before₁ before₂ alike _ _ _ _ _ _ returns₁ returns₂
+    obtain ⟨trace, ⟨_, runs₁⟩, _, runs₂⟩ := both before₁ before₂ alike
+    exact (returns₁.unique runs₁.returns).1.trans (runs₂.returns.unique returns₂).1
+  case residue =>
+    intro tables s₁ s₂ before₁ before₂ alike _ _ _ _ _ _ returns₁ returns₂ x outside
+    obtain ⟨trace, ⟨_, runs₁⟩, _, runs₂⟩ := both before₁ before₂ alike
+    obtain ⟨rfl, -, rfl⟩ := returns₁.unique runs₁.returns
+    obtain ⟨rfl, -, rfl⟩ := returns₂.unique runs₂.returns
+    refine (Classical.em (Stored _ x)).imp (fun stored => ?_) fun never => ⟨returns₁.untouched never, returns₂.untouched never⟩
+    have ⟨a, size, mem, has⟩ := stored
+    obtain ⟨b, mem, has⟩ := ((reduction s₁).after before₁ runs₁.finished runs₁.allowed).stores a size mem x has
+    obtain rfl : b = frame s₁ := (List.mem_cons.1 mem).resolve_right fun mem => outside ⟨b, mem, has⟩
+    have same : frame s₁ = frame s₂ := by rw [frame, alike.stack]; rfl
+    exact ⟨runs₁.zeroed x ((inStack_iff x).2 has) (.inr stored),
+      runs₂.zeroed x ((inStack_iff x).2 (show (frame s₂).Has x from same ▸ has)) (.inr stored)⟩
+  case stack =>
+    intro tables s before now instr reaches
+    obtain ⟨_, _, runs⟩ := one before
+    exact aboveStack_of_world (runs.aboveStack now instr reaches)
 
 end MachineCode
