@@ -7,3 +7,4 @@ import Spec.DExt
 import Spec.Skye
 import Spec.Messaging
 import Spec.Chain
+import Spec.GeneralKdf

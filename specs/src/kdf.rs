@@ -1,11 +1,10 @@
 //! Contexts from labelled parts, and a general KDF for one secret. Both are our own design.
 //!
-//! They rest on SHA-256, so they are not translated for the provers: the crate is tested against
-//! them.
+//! They rest on SHA-256, so only [`expand_okm`] is translated for the provers. The crate is tested
+//! against all of them.
 
-use crate::block::block_at;
-use crate::fexp::{Gamma, fexp};
-use core::array::from_fn;
+use crate::fexp::Gamma;
+use crate::general_kdf::expand_okm;
 use skye_primitives::hash::sha256;
 use skye_primitives::{hkdf, length_prefix};
 
@@ -27,7 +26,7 @@ pub fn context(label: &[u8], parts: &[&[u8]]) -> Gamma {
 /// `FExp(K, γ′, n)`, where `K (16) ‖ γ′ (32) = HKDF(salt, secret, "skye-crypto kdf v1" ‖ γ)`.
 pub fn kdf(salt: &[u8], secret: &[u8], gamma: Gamma, n: usize) -> Vec<u8> {
     let okm = hkdf::derive::<48>(salt, &[secret], &[b"skye-crypto kdf v1", &gamma]).0;
-    fexp(block_at(&okm, 0), from_fn(|i| okm[16 + i]), n)
+    expand_okm(okm, n)
 }
 
 /// What RustCrypto's `kdf` trait computes: [`kdf`] with its one public input as the only part.

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 /// The translated modules, each after those that it uses: Rust's name, then the provers'.
-const MODULES: [(&str, &str); 8] = [
+const MODULES: [(&str, &str); 9] = [
     ("block", "Block"),
     ("aes", "Aes"),
     ("butterknife", "ButterKnife"),
@@ -24,6 +24,7 @@ const MODULES: [(&str, &str); 8] = [
     ("skye", "Skye"),
     ("messaging", "Messaging"),
     ("chain", "Chain"),
+    ("general_kdf", "GeneralKdf"),
 ];
 
 /// Why a translation failed.
