@@ -1,15 +1,27 @@
+import Security.Chain.Controls
 import Security.DExt.Controls
-import Security.FExp.Bound
-import Security.Skye.Bound
+import Security.FExp.Controls
+import Security.GeneralKdf.Controls
+import Security.Numbers
 import Security.Skye.Controls
 
 /-! # The security theorems
 
-Each proves a statement of `Security/Games.lean`, about the extracted specification and for the reductions named. -/
+Each proves a statement of `Security/Games.lean`, about the extracted specification and for the reductions named.
+`Security/Numbers.lean` puts workloads in. Each scheme's folder has its controls. -/
 
 namespace Security
 
 theorem fexp_bound : FExpBound FExp.reduction := FExp.bound
+
+theorem chain_prg : ChainPrg Chain.reduction := Chain.bound
+
+theorem many_chains : IsStep Spec.chain_step Chain.input ∧ ManyChains Chain.input :=
+  ⟨Chain.is_step, ManyChains.bound Chain.input_injective⟩
+
+theorem general_kdf_bound :
+    GeneralKdfBound Spec.expand_okm fun u A => FExp.reduction (GeneralKdf.toFExp Spec.expand_okm u A) :=
+  GeneralKdf.bound GeneralKdf.is_fexp fexp_bound
 
 theorem dext_bound : DExtBound Spec.dext Spec.dext3 Spec.dext4 := DExt.bound
 

@@ -147,6 +147,56 @@ def ManyChains (input : StepInput) : Prop :=
   ∀ (A : ChainsAdversary Bool) (T N μ : Nat), A.Asks (Spends T N μ) →
     chainsAdvantage input A ≤ (μ * T : Nat) / 2 ^ 128 + ((μ - 1) * N : Nat) / 2 ^ 129
 
+/-! ## HKDF followed by FExp
+
+HKDF is a public random function from a secret, a salt and a context to 48 bytes. There is one secret, from any
+distribution. The adversary chooses the salts and the contexts. Salts that HMAC pads or hashes to the same key are one
+salt here. -/
+
+/-- A salt and a context. -/
+abbrev KdfInput := Bytes × Sized 32
+
+inductive KdfQuery
+  /-- Computes HKDF on a secret of the adversary's choice. -/
+  | hkdf (guess : Bytes) (x : KdfInput)
+  /-- Gets `n` bytes derived from the hidden secret. -/
+  | derive (x : KdfInput) (n : Nat)
+
+abbrev KdfAdversary := Adversary KdfQuery Bytes
+
+/-- `expand` makes the output from HKDF's 48 bytes. -/
+def kdfReal (expand : Bytes → Nat → Bytes) (secret : Bytes) : Oracle (Bytes × KdfInput → Option Bytes) KdfQuery Bytes
+  | .hkdf guess x, table => randomFunction (randomBytes 48) (guess, x) table
+  | .derive x n, table => do
+    let (okm, table) ← randomFunction (randomBytes 48) (secret, x) table
+    return (expand okm n, table)
+
+def kdfIdeal : Oracle ((Bytes × KdfInput → Option Bytes) × (KdfInput → Bytes)) KdfQuery Bytes
+  | .hkdf guess x, (table, drawn) => do
+    let (okm, table) ← randomFunction (randomBytes 48) (guess, x) table
+    return (okm, table, drawn)
+  | .derive x n, (table, drawn) => do
+    let (output, drawn) ← randomStreams (x, n) drawn
+    return (output, table, drawn)
+
+noncomputable def kdfAdvantage (expand : Bytes → Nat → Bytes) (source : Dist Bytes) (A : KdfAdversary Bool) : Rat :=
+  advantage (do play (kdfReal expand (← source)) A fun _ => none) (play kdfIdeal A (fun _ => none, fun _ => []))
+
+def guessesOf (log : List KdfQuery) := log.filterMap fun | .hkdf guess _ => some guess | _ => none
+
+def readsOf (log : List KdfQuery) := log.filterMap fun | .derive x n => some (x, n) | _ => none
+
+/-- At most `Q` calls of HKDF, and outputs for at most `u` distinct inputs, each of at most `τ` counter calls. -/
+def Derives (Q u τ : Nat) (log : List KdfQuery) : Prop :=
+  (guessesOf log).length ≤ Q ∧ (contexts (readsOf log)).length ≤ u ∧ ∀ read ∈ readsOf log, calls read.2 ≤ τ
+
+/-- `p` bounds the chance of the likeliest secret. -/
+def GeneralKdfBound (expand : Bytes → Nat → Bytes) (B : Nat → KdfAdversary Bool → PrfAdversary Bool) : Prop :=
+  ∀ (A : KdfAdversary Bool) (Q u τ : Nat), τ ≤ 2 ^ 128 → A.Asks (Derives Q u τ) →
+    (B u A).Asks (·.length ≤ 1 + τ) ∧
+    ∀ (source : Dist Bytes) (p : Rat), (∀ guess, Pr source (· = guess) ≤ p) →
+      kdfAdvantage expand source A ≤ Q * p + u * (prfAdvantage (B u A) + τ / 2 ^ 256)
+
 /-! ## DExt on independent samples -/
 
 /-- The statistical distance is at most `ε`. -/

@@ -30,4 +30,18 @@ theorem bound : FExpBound reduction := fun A q τ => ⟨fun within => by
   rw [← reduction_real]
   exact Rat.le_trans this (Rat.add_le_add_left.2 (over_random_function within)), reduction_asks⟩
 
+/-- The same holds over any keyed function with outputs of 128 bytes. -/
+theorem bound_any_prf {Key : Type} (keys : Dist Key) (prf : Key → Sized 32 → Bytes) (A : FExpAdversary Bool) (q τ : Nat)
+    (sized : ∀ key x, (prf key x).length = 128) (within : (fexpIdeal A.queries).Always (Within q τ)) :
+    advantage (do play (function (over (prf (← keys)))) A ()) (fexpIdeal A) ≤
+      advantage (do play (function (prf (← keys))) (reduction A) ()) (prfIdeal (reduction A)) +
+        ((2 * q - 1) * τ : Nat) / 2 ^ 256 := by
+  simp only [← reduction_over (sized _)]
+  exact Rat.le_trans (advantage_triangle ..) (Rat.add_le_add_left.2 (over_random_function within))
+
+/-- The paper's figure, for `σ` calls in all of which `q` are set aside for the contexts. -/
+theorem paper_bound (A : FExpAdversary Bool) (q σ : Nat) (within : (fexpIdeal A.queries).Always (Within q (σ - q))) :
+    advantage (fexpReal A) (fexpIdeal A) ≤ prfAdvantage (reduction A) + (2 * q * (σ - q) : Nat) / 2 ^ 256 :=
+  Rat.le_trans ((bound A q _).1 within) (Rat.add_le_add_left.2 (natCast_div_le (Nat.mul_le_mul_right _ (Nat.sub_le ..)) _))
+
 end Security.FExp

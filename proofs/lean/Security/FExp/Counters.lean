@@ -1,4 +1,5 @@
 import Security.Bytes
+import Security.FExp.Log
 import Security.FExp.Reduction
 
 /-! The inputs of the counter calls, and FExp written with them. -/
@@ -43,24 +44,26 @@ theorem counter_call_eq (key seed : Bytes) (i : Nat) :
   · rw [Spec.block_at, Spec.u128_to_be_bytes, getD_range_map _ lt, getD_range_map _ lt,
       show 31 - (16 + k) = 15 - k by omega]
 
-/-- The output of the first call and of `made` counter calls. -/
-def stream (key : Bytes) (γ : Sized 32) (made : Nat) : Bytes :=
-  (butterknife key γ).drop 32 ++
-    (List.range made).flatMap fun i => butterknife key (counterInput ((butterknife key γ).take 32) i)
+/-- The output of the first call and of `made` counter calls, with `f` in ButterKnife's place. -/
+def stream (f : Sized 32 → Bytes) (γ : Sized 32) (made : Nat) : Bytes :=
+  (f γ).drop 32 ++ (List.range made).flatMap fun i => f (counterInput ((f γ).take 32) i)
 
-theorem stream_add (key : Bytes) (γ : Sized 32) (made more : Nat) :
-    stream key γ (made + more) = stream key γ made ++
-      (List.range' made more).flatMap fun i => butterknife key (counterInput ((butterknife key γ).take 32) i) := by
+/-- FExp over `f`. -/
+def over (f : Sized 32 → Bytes) (query : Sized 32 × Nat) : Bytes := (stream f query.1 (calls query.2)).take query.2
+
+theorem stream_add (f : Sized 32 → Bytes) (γ : Sized 32) (made more : Nat) :
+    stream f γ (made + more) =
+      stream f γ made ++ (List.range' made more).flatMap fun i => f (counterInput ((f γ).take 32) i) := by
   simp [stream, List.range_add, List.range'_eq_map_range]
 
-theorem stream_length (key : Bytes) (γ : Sized 32) (made : Nat) : (stream key γ made).length = 96 + 128 * made := by
-  simp [stream, List.map_const', Nat.mul_comm]
-
-theorem fexp_eq (key : Bytes) (γ : Sized 32) {n made : Nat} (enough : calls n ≤ made) :
-    Spec.fexp key γ.bytes n = (stream key γ made).take n := by
+theorem over_eq {f : Sized 32 → Bytes} (sized : ∀ x, (f x).length = 128) (γ : Sized 32) {n made : Nat}
+    (enough : calls n ≤ made) : over f (γ, n) = (stream f γ made).take n := by
+  have length : (stream f γ (calls n)).length = 96 + 128 * calls n := by simp [stream, sized, List.map_const', Nat.mul_comm]
   obtain ⟨more, rfl⟩ := Nat.exists_eq_add_of_le enough
-  rw [stream_add, List.take_append_of_le_length (by simp only [stream_length, calls, Spec.div_ceil]; omega)]
-  simp [Spec.fexp, Spec.fexp_stream, fexp_step_eq, fexp_seed_eq, counter_call_eq, stream, List.take_append,
+  rw [stream_add, List.take_append_of_le_length (length ▸ le_calls n), over]
+
+theorem fexp_eq (key : Bytes) (γ : Sized 32) (n : Nat) : Spec.fexp key γ.bytes n = over (butterknife key) (γ, n) := by
+  simp [Spec.fexp, Spec.fexp_stream, fexp_step_eq, fexp_seed_eq, counter_call_eq, over, stream, List.take_append,
     Spec.saturating_sub, calls, List.flatMap_def, List.take_take]
 
 end Security.FExp

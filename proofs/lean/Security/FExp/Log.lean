@@ -49,4 +49,23 @@ theorem callsOn_le {most : Nat} (h : ∀ q ∈ log, calls q.2 ≤ most) : callsO
   | nil => exact Nat.zero_le _
   | cons q rest ih => simp only [callsOn, List.foldr_cons] at ih ⊢; grind
 
+theorem calls_mono {m : Nat} (le : m ≤ n) : calls m ≤ calls n := by simp only [calls, Spec.div_ceil]; omega
+
+theorem contexts_length (log : List (X × Nat)) : (contexts log).length ≤ log.length := by
+  simpa using (contexts_nodup log).length_le_of_subset fun _ => mem_contexts.1
+
+theorem within_of_longest {log : List (Sized 32 × Nat)} {q most : Nat} (few : (contexts log).length ≤ q)
+    (short : ∀ query ∈ log, calls query.2 ≤ most) (noWrap : most ≤ 2 ^ 128) : Within q (q * most) log := by
+  refine ⟨few, Nat.le_trans ?_ (Nat.mul_le_mul_right _ few), fun _ => Nat.le_trans (callsOn_le short) noWrap⟩
+  induction contexts log with
+  | nil => simp
+  | cons γ rest ih => have := callsOn_le (γ := γ) short; simp [Nat.succ_mul]; omega
+
+/-- Two queries, of which one takes one counter call. -/
+theorem within_two (a b : Sized 32) {m n : Nat} (long : calls m = 1) (short : calls n = 0) :
+    Within 2 1 [(a, m), (b, n)] := by
+  by_cases same : a = b
+  · simp [Within, contexts, callsOn, List.eraseDups_cons, long, short, same]; grind
+  · simp [Within, contexts, callsOn, List.eraseDups_cons, long, short, same, Ne.symm same]; grind
+
 end Security

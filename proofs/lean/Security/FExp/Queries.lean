@@ -52,12 +52,18 @@ theorem answer_ends (query : Sized 32 × Nat) (cache : Cache) {own : List (Sized
     simp [counters]
     omega
 
-theorem reduction_asks {α : Type} {A : FExpAdversary α} {q τ : Nat} (h : A.Asks (Within q τ)) :
-    (reduction A).Asks (·.length ≤ q + τ) := by
+/-- The reduction makes exactly one query for each distinct context and one for each counter call. -/
+theorem reduction_cost {α : Type} {A : FExpAdversary α} {p : Nat → Prop}
+    (h : A.Asks fun log => p ((contexts log).length + ((contexts log).map (callsOn log)).sum)) :
+    (reduction A).Asks (p ·.length) := by
   refine h.simulated (fun log (cache : Cache) own => cache.log = log ∧ own.Perm cache.inputs) ⟨rfl, .refl _⟩ ?_ ?_
   · rintro query _ cache own ⟨rfl, before⟩
     exact answer_ends query cache before
-  · rintro _ cache own ⟨rfl, same⟩ ⟨few, short, _⟩
-    simpa [same.length_eq, Cache.inputs, counters] using Nat.add_le_add few short
+  · rintro _ cache own ⟨rfl, same⟩ cost
+    simpa [same.length_eq, Cache.inputs, counters] using cost
+
+theorem reduction_asks {α : Type} {A : FExpAdversary α} {q τ : Nat} (h : A.Asks (Within q τ)) :
+    (reduction A).Asks (·.length ≤ q + τ) :=
+  reduction_cost (p := (· ≤ q + τ)) (h.mono fun _ within => Nat.add_le_add within.1 within.2.1)
 
 end Security.FExp

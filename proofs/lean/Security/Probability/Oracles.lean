@@ -20,6 +20,17 @@ theorem update_other [DecidableEq X] (f : X → Y) {x z : X} (y : Y) (h : z ≠ 
 theorem update_comm [DecidableEq X] (f : X → Y) {x z : X} (a b : Y) (h : z ≠ x) :
     update (update f x a) z b = update (update f z b) x a := by funext; grind [update]
 
+theorem randomFunction_eq [DecidableEq X] (d : Dist Y) (x : X) (table : X → Option Y) :
+    randomFunction d x table = (table x).elim d pure >>= fun y => pure (y, update table x (some y)) := by
+  cases found : table x <;> simp only [randomFunction, found, Option.elim, pure_bind]
+  rw [← found, update_self]
+
+theorem randomFunction_keeps [DecidableEq X] (d : Dist Y) (x : X) (table : X → Option Y) :
+    (randomFunction d x table).Always fun r => r.2 x = some r.1 ∧ ∀ z y, table z = some y → r.2 z = some y := by
+  cases found : table x <;> simp only [randomFunction, found]
+  · exact always_bind fun _ => always_pure.2 (by grind [update])
+  · exact always_pure.2 ⟨found, fun _ _ => id⟩
+
 namespace Adversary
 
 @[simp] theorem pure_eq (a : α) : (pure a : Adversary Q R α) = done a := rfl
@@ -38,6 +49,12 @@ theorem Asks.mono {A : Adversary Q R α} {p q : List Q → Prop} (h : A.Asks p) 
   | done => exact imp _ h
   | draw d next ih => exact Always.mono h fun b hb => ih b hb imp
   | ask x next ih => exact fun r => ih r (h r) fun _ => imp _
+
+theorem Asks.exists [Inhabited R] {A : Adversary Q R α} {p : List Q → Prop} (h : A.Asks p) : ∃ log, p log := by
+  induction A generalizing p with
+  | done => exact ⟨_, h⟩
+  | draw d next ih => exact (Always.exists h).elim fun b => ih b
+  | ask x next ih => exact (ih default (h default)).elim fun _ found => ⟨_, found⟩
 
 theorem Asks.bind {A : Adversary Q R α} {rest : α → Adversary Q R β} {p : List Q → Prop}
     (h : A.Asks fun first => ∀ a, (rest a).Asks fun later => p (first ++ later)) : (A >>= rest).Asks p := by

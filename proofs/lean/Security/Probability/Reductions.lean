@@ -69,13 +69,22 @@ theorem run_askAll_function (f : Q → R) (qs : List Q) (s : Unit) :
     run (function f) (.askAll qs) s = pure (qs.map f, ()) := by
   induction qs <;> simp [Adversary.askAll, run, function, *]
 
+theorem run_askAll_length (O : Oracle σ Q R) (qs : List Q) (s : σ) :
+    (run O (.askAll qs) s).Always (·.1.length = qs.length) := by
+  induction qs generalizing s with
+  | nil => exact always_pure.2 rfl
+  | cons q qs ih =>
+    simp only [Adversary.askAll, run, run_bind]
+    exact always_bind fun r => (ih r.2).bind (by simp [run])
+
 /-- An event of a reduction's queries is no likelier than one of its last state, if an invariant ties the two. -/
 theorem Pr_queries_le {O : Oracle σ Q' R'} {answer : Q → τ → Adversary Q' R' (R × τ)} {p : List Q' → Prop}
     {bad : τ → Prop} {s : σ} {t : τ} (A : Adversary Q R α) (inv : τ → List Q' → Prop) (start : inv t [])
     (step : ∀ q t own, inv t own → (answer q t).Ends fun r new => inv r.2 (own ++ new))
     (finish : ∀ t own, inv t own → p own → bad t) :
     Pr (run (logged O) (A.via answer t) (s, [])) (p ·.2.2) ≤ Pr (run (compose answer O) A (t, s)) (bad ·.2.1) := by
-  have one (X : Adversary Q' R' (R × τ)) (post : R × τ → List Q' → Prop) (s own) (h : X.Ends fun r new => post r (own ++ new)) :
+  have one (X : Adversary Q' R' (R × τ)) (post : R × τ → List Q' → Prop) (s own)
+      (h : X.Ends fun r new => post r (own ++ new)) :
       Coupled (run (logged O) X (s, own)) (run O X s) fun a b => a.1 = b.1 ∧ a.2.1 = b.2 ∧ post b.1 a.2.2 := by
     induction X generalizing s own with
     | done => exact .pure (by simpa [Adversary.Ends] using h)

@@ -32,6 +32,11 @@ theorem hybrid (game : Nat → Dist Bool) {real ideal : Nat → Dist Bool} (posi
   rw [mean_below positive, sumOver_telescope fun i => Pr (game i) (· = true), ← abs_mul_of_nonneg Rat.natCast_nonneg]
   congr 1; grind
 
+/-- A test that always passes in one game, and seldom in the other. -/
+theorem le_advantage {real ideal : Dist Bool} {p : Rat} (sure : real.Always (· = true)) (rare : Pr ideal (· = true) ≤ p) :
+    1 - p ≤ advantage real ideal :=
+  Rat.le_trans (by rw [sure]; grind) (le_abs _)
+
 theorem Dist.times_add (d : Dist α) (m n : Nat) :
     d.times (m + n) = do let a ← d.times m; let b ← d.times n; return a ++ b := by
   induction m with
@@ -59,6 +64,10 @@ theorem randomBytes_add (m n : Nat) :
 
 theorem randomBytes_length (n : Nat) : (randomBytes n).Always (·.length = n) :=
   randomBytes_eq n ▸ times_length _ n
+
+theorem take_randomBytes (m n : Nat) : List.take m <$> randomBytes (m + n) = randomBytes m := by
+  simp only [randomBytes_add, map_bind, map_pure]
+  exact ((randomBytes_length m).bind_congr fun a length => by simp [List.take_left' length]).trans (bind_pure _)
 
 theorem Pr_randomByte_eq (b : BitVec 8) : Pr randomByte (· = b) = 1 / 256 := by
   refine Eq.trans ?_ (Pr_below_eq b.isLt)

@@ -1,4 +1,4 @@
-import Security.Probability.Oracles
+import Security.Probability.Reductions
 import Security.Probability.Uniform
 import Security.Skye.Reductions
 
@@ -23,6 +23,19 @@ theorem asks_forward {A : Adversary Q (Option R) α} {allowed : List Q → Prop}
 theorem toFExp_asks {A : CcsAdversary} {allowed : List (Sized 32 × Nat) → Prop} (dh : Dh)
     (h : ∀ publics, (challenged (A publics)).Asks allowed) : (toFExp dh A).Asks allowed :=
   always_of_forall fun _ => asks_forward (h _)
+
+/-- The challenger asks no more, and for no longer keys, than its adversary. -/
+theorem challenged_asks {A : Adversary CcsQuery (Option Bytes) Bool} {q n : Nat}
+    (h : A.Asks fun log => log.length ≤ q ∧ ∀ query ∈ log, query.length ≤ n) :
+    (challenged A).Asks fun log => log.length ≤ q ∧ ∀ query ∈ log, query.2 ≤ n := by
+  refine always_of_forall fun real => Adversary.Asks.bind (h.simulated
+    (fun log _ own => own.length ≤ log.length ∧ ∀ query ∈ own, ∃ asked ∈ log, asked.length = query.2) (by simp)
+    (fun query log s own before => ?_) (by simp only [Adversary.pure_eq, Adversary.Asks]; grind))
+  rw [challenger]; split
+  · simp only [Adversary.Ends]; grind
+  · intro key; dsimp only; split
+    · exact always_of_forall fun _ => by simp only [Adversary.Ends]; grind
+    · simp only [Adversary.Ends]; grind
 
 /-- Skye's game, given what extraction gave. -/
 def keyed (dh : Dh) (A : CcsAdversary) (key : Except Spec.Refusal Bytes) : Dist Bool := do

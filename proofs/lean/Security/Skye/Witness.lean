@@ -1,6 +1,5 @@
 import Security.DExt.Sources
-import Security.Probability.Oracles
-import Security.Games
+import Security.FExp.Log
 
 /-! A function in X25519's place and an adaptive adversary that meet every premise of Skye's bound. -/
 
@@ -44,11 +43,9 @@ def curious : CcsAdversary := fun _ =>
 
 theorem curious_within (publics : List Point) : (challenged (curious publics)).Asks (Within 2 1) := by
   have long : calls 224 = 1 := rfl
-  have short : calls 96 = 0 := rfl
   have one (a : Sized 32) : Within 2 1 [(a, 224)] := by
     simp [Within, contexts, callsOn, List.eraseDups_cons, long]; grind
-  have two (a b : Sized 32) (other : a ≠ b) : Within 2 1 [(a, 224), (b, 96)] := by
-    simp [Within, contexts, callsOn, List.eraseDups_cons, long, short, other, other.symm]; grind
+  have two (a b : Sized 32) : Within 2 1 [(a, 224), (b, 96)] := within_two a b long rfl
   refine always_of_forall fun real key => ?_
   by_cases same : fit 32 [] = fit 32 (key.getD [1#8])
   · simpa [Adversary.via, challenger, Adversary.Asks, Adversary.bind, ← same] using one _
