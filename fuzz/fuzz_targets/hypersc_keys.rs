@@ -6,7 +6,7 @@ use skye_crypto::hypersc::{PublicKey, SecretKey};
 use std::sync::LazyLock;
 
 /// Valid files, so that short inputs reach the innermost fields too.
-static FILES: LazyLock<[Vec<u8>; 6]> = LazyLock::new(|| {
+static FILES: LazyLock<[Vec<u8>; 10]> = LazyLock::new(|| {
     let key = SecretKey::from_bytes(&[1; 32]).unwrap();
     [
         key.to_pkcs8_der().to_vec(),
@@ -15,6 +15,14 @@ static FILES: LazyLock<[Vec<u8>; 6]> = LazyLock::new(|| {
         key.to_pkcs8_pem().as_bytes().to_vec(),
         key.to_sec1_pem().as_bytes().to_vec(),
         key.public_key().to_spki_pem().into(),
+        key.to_sec1_pem().replace('\n', "\\u000a").into(),
+        key.to_sec1_pem()
+            .lines()
+            .filter(|line| !line.starts_with('-'))
+            .collect::<String>()
+            .into(),
+        b"3012020101040107a00a06082a8648ce3d030107".into(),
+        include_bytes!("../../rust-wrapper/tests/hypersc/fixtures/refused/openssh").into(),
     ]
 });
 

@@ -1,7 +1,8 @@
-//! Keys, and their raw forms. `der` and `pem` add the stored forms.
+//! Keys, and their raw forms. `files` adds the stored forms.
 
+use super::error::Error;
+use super::key_error::KeyError;
 use super::scheme::Compressed;
-use super::{Error, KeyError};
 use crate::random::with_seed;
 use alloc::boxed::Box;
 use core::fmt;

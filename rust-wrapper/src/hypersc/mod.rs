@@ -29,15 +29,16 @@
 //! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
 //!   list, in the associated data.
 
-mod der;
 mod error;
+mod files;
+mod key_error;
 mod keys;
-mod pem;
 mod receiver;
 mod scheme;
 mod sender;
 
-pub use error::{Error, KeyError};
+pub use error::Error;
+pub use key_error::KeyError;
 pub use keys::{Peer, PublicKey, SecretKey};
 pub use receiver::Receiver;
 pub use sender::Sender;

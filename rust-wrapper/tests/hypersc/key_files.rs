@@ -1,4 +1,4 @@
-//! Keys as OpenSSL writes them (`fixtures/make-keys.sh`), and as people pass them on.
+//! Keys as OpenSSL writes them (`fixtures/make-keys.sh`).
 
 use crate::{Party, fixture};
 use skye_crypto::hypersc::KeyError::{self, *};
@@ -58,72 +58,6 @@ fn we_write_what_openssl_writes() {
 }
 
 #[test]
-fn the_layout_of_pem_makes_no_difference() {
-    let key = Party::named("alice").key;
-    let both = text("keys/alice.pem") + &text("keys/public.pem");
-    let spaced =
-        ["\r\n", "\r", " \t\n", "\n\n", "\n    ", " ", ""].map(|end| both.replace('\n', end));
-    let around = [
-        &b"\xef\xbb\xbf"[..],
-        b"Cl\xe9 d'Alice\n",
-        b"-----\n",
-        b"\0\x1a",
-    ];
-    let surrounded = around.map(|text| [text, both.as_bytes(), text].concat());
-    for file in spaced.map(String::into_bytes).into_iter().chain(surrounded) {
-        assert_eq!(
-            SecretKey::from_pem(&file).unwrap().as_bytes(),
-            key.as_bytes()
-        );
-        assert_eq!(PublicKey::from_pem(&file).as_ref(), Ok(key.public_key()));
-    }
-}
-
-#[test]
-fn another_kind_of_file_gets_its_cause() {
-    for (name, cause) in [
-        ("certificate.pem", Certificate),
-        ("certificate.der", Certificate),
-        ("encrypted-pkcs8.pem", Encrypted),
-        ("encrypted-sec1.pem", Encrypted),
-        ("explicit-pkcs8.pem", UnnamedCurve),
-        ("explicit-sec1.pem", UnnamedCurve),
-        ("secp256k1-sec1.pem", WrongCurve),
-        ("p384-pkcs8.pem", WrongCurve),
-        ("ed25519-pkcs8.pem", WrongAlgorithm),
-        ("rsa-pkcs1.pem", WrongAlgorithm),
-    ] {
-        assert_eq!(secret(&format!("refused/{name}")), Err(cause), "{name}");
-    }
-    for (name, cause) in [
-        ("certificate.pem", Certificate),
-        ("explicit-public.pem", UnnamedCurve),
-        ("hybrid-public.pem", PointEncoding),
-        ("secp256k1-public.pem", WrongCurve),
-        ("ed25519-public.pem", WrongAlgorithm),
-    ] {
-        assert_eq!(public(&format!("refused/{name}")), Err(cause), "{name}");
-    }
-}
-
-#[test]
-fn damaged_pem_gets_its_cause() {
-    let good = text("keys/alice.pem");
-    for (file, cause) in [
-        (String::new(), NoPemKey),
-        (good.replace("PRIVATE", "OPENSSH PRIVATE"), NoPemKey),
-        (good.chars().flat_map(|c| [c, '\0']).collect(), NoPemKey),
-        (good[..100].into(), Pem),
-        (good.replace("END PRIVATE", "END PUBLIC"), Pem),
-        (good.replace("\nMIG", "\nM*G"), Pem),
-        (good.replace("\nMIG", "\nAAAAMIG"), Der),
-        (good.clone() + &text("keys/bob.pem"), SeveralKeys),
-    ] {
-        assert_eq!(SecretKey::from_pem(&file).unwrap_err(), cause, "{file}");
-    }
-}
-
-#[test]
 fn damaged_der_never_gives_another_key() {
     let key = Party::named("alice").key;
     for der in [key.to_pkcs8_der(), key.to_sec1_der()] {
@@ -146,8 +80,8 @@ fn damaged_der_never_gives_another_key() {
 }
 
 #[test]
-fn a_scalar_may_lack_leading_zeros_but_not_its_curve() {
-    let read = |der| {
+fn a_scalar_may_have_any_leading_zeros_but_must_name_its_curve() {
+    let read = |der: &str| {
         SecretKey::from_der(&hex::decode(der).unwrap()).map(|key| hex::encode(key.as_bytes()))
     };
     assert_eq!(
@@ -159,6 +93,22 @@ fn a_scalar_may_lack_leading_zeros_but_not_its_curve() {
         Err(OutOfRange)
     );
     assert_eq!(read("3006020101040107"), Err(UnnamedCurve));
+
+    let x = format!("80{:062}", 1);
+    let with = |excess: &str| {
+        let len = 32 + excess.len() / 2;
+        let curve = "a00a06082a8648ce3d030107";
+        read(&format!(
+            "30{:02x}02010104{len:02x}{excess}{x}{curve}",
+            len + 17
+        ))
+    };
+    for zeros in ["", "00", "00000000"] {
+        assert_eq!(with(zeros), Ok(x.clone()));
+    }
+    for digits in ["01", "0100", "0080"] {
+        assert_eq!(with(digits), Err(OutOfRange));
+    }
 }
 
 #[test]

@@ -8,6 +8,8 @@ mod keys;
 mod memory;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod older_cpus;
+mod other_files;
+mod pasted_keys;
 mod points;
 mod refusals;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]

@@ -56,8 +56,18 @@ fn a_failed_call_frees_no_plaintext() {
 fn a_private_key_is_wiped_in_every_form() {
     let [alice, ..] = parties();
     let base64 = alice.key.to_pkcs8_pem().lines().nth(1).unwrap().to_owned();
-    for secret in [alice.key.as_bytes(), &base64.as_bytes()[48..]] {
+    let (der, in_hex) = (alice.key.to_pkcs8_der(), hex::encode(alice.key.as_bytes()));
+    let pasted = [hex::encode(&*der), hex::encode(&*alice.key.to_pkcs8_pem())];
+    for secret in [
+        alice.key.as_bytes(),
+        &base64.as_bytes()[48..],
+        in_hex.as_bytes(),
+    ] {
         let leaks = frees(secret, || {
+            for file in &pasted {
+                SecretKey::from_pem(file).unwrap();
+                SecretKey::from_pem(&file[..file.len() - 8]).unwrap_err();
+            }
             [alice.key.clone().to_pkcs8_pem(), alice.key.to_sec1_pem()]
                 .map(|pem| SecretKey::from_pem(&*pem).unwrap())
         });

@@ -130,6 +130,7 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         key: SecretKey,
         der: [Vec<u8>; 2],
         pem: [String; 2],
+        pasted: [Vec<u8>; 4],
         wide: [u8; 64],
     }
     let wide: [u8; 64] = array(&mut Rng::with_seed(2));
@@ -140,13 +141,19 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         key.to_sec1_pem().to_string(),
     ];
 
-    // The scalar in either order, and the part of each file's base64 that holds it.
+    let utf16 = pem[0].encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let json = serde_json::to_vec(&pem[1]).unwrap();
+    let pasted = [utf16, json, hex::encode(&der[0]).into(), der[1].clone()];
+    let in_hex = hex::encode(key.as_bytes());
+
+    // The scalar in either order and in hex, and the part of each file's base64 that holds it.
     let reversed: Vec<u8> = key.as_bytes().iter().rev().copied().collect();
     let base64 = |file: usize| pem[file].lines().nth(1).unwrap().as_bytes();
     let secrets = [
         &wide[..],
         key.as_bytes(),
         &reversed,
+        in_hex.as_bytes(),
         &base64(0)[48..],
         &base64(1)[12..52],
     ];
@@ -161,6 +168,7 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         key,
         der,
         pem,
+        pasted,
         wide,
     });
     let mut leftovers = |call: Call| search(&pieces, 4, call, &mut state);
@@ -172,6 +180,10 @@ fn making_reading_and_writing_a_key_leave_no_copy_of_it() {
         |forms| drop(black_box(SecretKey::from_der(&forms.der[1]))),
         |forms| drop(black_box(SecretKey::from_pem(&forms.pem[0]))),
         |forms| drop(black_box(SecretKey::from_pem(&forms.pem[1]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pasted[0]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pasted[1]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pasted[2]))),
+        |forms| drop(black_box(SecretKey::from_pem(&forms.pasted[3]))),
         |forms| drop(black_box(forms.key.to_pkcs8_der())),
         |forms| drop(black_box(forms.key.to_sec1_der())),
         |forms| drop(black_box(forms.key.to_pkcs8_pem())),

@@ -1,6 +1,7 @@
 //! Keys in DER: SPKI (RFC 5480), PKCS#8 (RFC 5958) and SEC1 (RFC 5915).
 
-use super::{KeyError, PublicKey, SecretKey};
+use crate::hypersc::key_error::KeyError;
+use crate::hypersc::keys::{PublicKey, SecretKey};
 use alloc::vec::Vec;
 use p256::NistP256;
 use p256::elliptic_curve::ALGORITHM_OID;
@@ -10,7 +11,7 @@ use p256::pkcs8::{
     PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
 };
 use sec1::EcPrivateKey;
-use skye_primitives::wipe;
+use skye_primitives::{Verdict, wipe};
 use zeroize::Zeroizing;
 
 const ENCODES: &str = "a valid key has an encoding";
@@ -21,6 +22,14 @@ enum Form {
     Sec1,
 }
 
+/// Refuses more than a key with a whole bundle of certificates takes.
+pub(super) fn within_limit(file: &[u8]) -> Result<(), KeyError> {
+    match file.len() {
+        0..=0x10_0000 => Ok(()),
+        _ => Err(KeyError::TooLong),
+    }
+}
+
 fn decode<'a, T: Decode<'a>>(der: &'a [u8]) -> Result<T, KeyError> {
     T::from_der(der).map_err(|_| KeyError::Der)
 }
@@ -28,6 +37,10 @@ fn decode<'a, T: Decode<'a>>(der: &'a [u8]) -> Result<T, KeyError> {
 /// Tells the forms apart by their outermost fields, and names what is often mistaken for them.
 fn form(der: &[u8]) -> Result<Form, KeyError> {
     use Tag::{BitString, Integer, OctetString, Sequence};
+    // Version 3, after a length of two bytes or BER's indefinite one, which the library refuses.
+    if let [0x30, 0x82, _, _, 2, 1, 3, 0x30, ..] | [0x30, 0x80, 2, 1, 3, 0x30, ..] = der {
+        return Err(KeyError::Pkcs12);
+    }
     let fields: Vec<AnyRef> = decode(der)?;
     let tags: Vec<_> = fields.iter().map(Tagged::tag).collect();
     let is_sequence = |field: &AnyRef| decode::<Vec<AnyRef>>(field.value()).is_ok();
@@ -65,6 +78,9 @@ fn skip_curve_name(der: &[u8]) -> Result<&[u8], KeyError> {
         return Ok(der);
     };
     check_curve(Some(curve))?;
+    if reader.is_finished() {
+        return Err(KeyError::ParametersOnly);
+    }
     reader
         .read_slice(reader.remaining_len())
         .map_err(|_| KeyError::Der)
@@ -77,7 +93,9 @@ impl PublicKey {
     ///
     /// The [`KeyError`] that names the cause.
     pub fn from_der(der: &[u8]) -> Result<Self, KeyError> {
-        let Form::Spki = form(skip_curve_name(der)?)? else {
+        within_limit(der)?;
+        let der = skip_curve_name(der)?;
+        let Form::Spki = form(der)? else {
             return Err(KeyError::ExpectedPublicKey);
         };
         let info: SubjectPublicKeyInfoRef = decode(der)?;
@@ -100,6 +118,7 @@ impl SecretKey {
     ///
     /// The [`KeyError`] that names the cause.
     pub fn from_der(der: &[u8]) -> Result<Self, KeyError> {
+        within_limit(der)?;
         let der = skip_curve_name(der)?;
         match form(der)? {
             Form::Spki => Err(KeyError::ExpectedSecretKey),
@@ -120,10 +139,15 @@ impl SecretKey {
             .and_then(|parameters| parameters.named_curve());
         check_curve(curve.or(outer_curve))?;
         let key = wipe::after_p256(|| {
-            // Old versions of OpenSSL drop leading zeros.
-            let zeros = 32_usize.checked_sub(sec1.private_key.len());
+            // Old versions of OpenSSL drop leading zeros, and encoders of signed integers add one.
+            let scalar = sec1.private_key;
+            let (excess, digits) = scalar.split_at(scalar.len().saturating_sub(32));
+            let high = excess.iter().fold(0, |bits, byte| bits | byte);
+            if !Verdict::equal(&[high], &[0]).declassify() {
+                return Err(KeyError::OutOfRange);
+            }
             let mut x = [0; 32];
-            x[zeros.ok_or(KeyError::OutOfRange)?..].copy_from_slice(sec1.private_key);
+            x[32 - digits.len()..].copy_from_slice(digits);
             Self::from_bytes(&x)
         })?;
         key.matching(sec1.public_key)
