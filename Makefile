@@ -1,14 +1,15 @@
 # docs/reference/proving.md describes the targets and their flags.
 
 DRIVER = cargo run --package skye-prove --
-FLAGS = --only="$$ONLY" --jobs="$$JOBS" --strict="$$STRICT"
+FLAGS = --only="$$ONLY" --jobs="$$JOBS" --strict="$$STRICT" --fresh="$$FRESH"
 # Unexpanded, so that a pattern keeps its dollar signs, and the driver sees each value as it was typed.
 override ONLY := $(value ONLY)
 override JOBS := $(value JOBS)
 override STRICT := $(value STRICT)
-export ONLY JOBS STRICT
-$(foreach flag,only jobs strict Only Jobs Strict,$(if $(filter command,$(origin $(flag))),\
-    $(error $(flag)= would be ignored: the flags are ONLY, JOBS and STRICT)))
+override FRESH := $(value FRESH)
+export ONLY JOBS STRICT FRESH
+$(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
+    $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
 .PHONY: help test prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
@@ -24,7 +25,7 @@ test: ## Run the tests
 	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \
 	    -- --skip guard_pages
 
-prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; JOBS=n)
+prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; FRESH=1: reuse nothing; JOBS=n)
 	@$(DRIVER) prove $(FLAGS)
 
 pin: ## Check the claims and record their statements, after adding or changing one (ONLY=pattern)

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::checks::Query;
 use crate::files;
+use crate::query::Query;
 use crate::tools::Tool;
 
 pub const PATH: &str = "proofs/claims.toml";
@@ -36,17 +36,14 @@ struct Part {
     claim: Vec<Claim>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Claim {
     pub id: String,
-    #[serde(skip_serializing)]
     pub kind: Kind,
-    #[serde(skip_serializing)]
     pub sentence: String,
     /// Plain words for the end of a run in which this theorem, and every other with the same words,
     /// is proved.
-    #[serde(skip_serializing)]
     pub headline: Option<String>,
     pub tool: String,
     pub expect: Verdict,
@@ -185,6 +182,16 @@ impl Manifest {
 }
 
 impl Claim {
+    /// The file that pins what the prover prints for this claim, if it prints anything.
+    pub fn statements_file(&self) -> Option<String> {
+        let pinned = match self.query {
+            Query::Generated(_) | Query::Test(_) => false,
+            Query::ConstantTime(_) | Query::Safety(_) => self.expect == Verdict::Holds,
+            _ => true,
+        };
+        pinned.then(|| self.file.replace("claims.toml", "statements.txt"))
+    }
+
     fn validate(&self, manifest: &Manifest, tools: &BTreeMap<String, Tool>) -> Result<(), Error> {
         let id = self.id.clone();
         let allowed = |c: char| matches!(c, 'a'..='z' | '0'..='9' | '-');
@@ -212,7 +219,7 @@ impl Claim {
     }
 
     fn problem(&self, manifest: &Manifest) -> Option<String> {
-        let check = self.query.check();
+        let check = &self.query;
         if self.sentence.trim().is_empty() {
             return Some("the sentence is empty".into());
         }
@@ -231,6 +238,9 @@ impl Claim {
         if self.headline.is_some() && self.kind != Kind::Theorem {
             return Some("only a theorem has a `headline`".into());
         }
-        check.validate(manifest).err().map(|why| why.to_string())
+        check
+            .validate(&manifest.steps)
+            .err()
+            .map(|why| why.to_string())
     }
 }

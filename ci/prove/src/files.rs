@@ -1,44 +1,80 @@
 //! Finding, hashing and writing the project's files.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use globset::{GlobBuilder, GlobSetBuilder};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
+
+pub const EXCERPT_LINES: usize = 40;
 
 /// The files under `root` that the globs match, sorted, as paths relative to `root`.
 ///
 /// A glob that matches a directory takes all that is in it, and one that starts with `!` takes
 /// files away again. Hidden files, editors' backups and build products are never listed.
 pub fn list(root: &Path, globs: &[impl AsRef<str>]) -> Result<Vec<String>> {
-    let (mut taken, mut excluded) = (GlobSetBuilder::new(), GlobSetBuilder::new());
-    for glob in globs.iter().map(AsRef::as_ref) {
-        let (set, glob) = match glob.strip_prefix('!') {
-            Some(rest) => (&mut excluded, rest),
-            None => (&mut taken, glob),
-        };
-        set.add(GlobBuilder::new(glob).literal_separator(true).build()?);
-    }
-    let (taken, excluded) = (taken.build()?, excluded.build()?);
-
+    let filter = Filter::new(globs)?;
     let mut found = Vec::new();
     let walk = WalkDir::new(root).min_depth(1).into_iter();
     for entry in walk.filter_entry(is_source) {
         let entry = entry?;
-        let path = entry.path().strip_prefix(root)?;
-        if entry.path().is_file()
-            && path.ancestors().any(|part| taken.is_match(part))
-            && !path.ancestors().any(|part| excluded.is_match(part))
-        {
-            found.push(path.to_string_lossy().into_owned());
+        let path = entry.path().strip_prefix(root)?.to_string_lossy();
+        if filter.takes(&path) && entry.path().is_file() {
+            found.push(path.into_owned());
         }
     }
     found.sort();
     Ok(found)
+}
+
+/// The globs of [`list`].
+pub struct Filter {
+    /// What every path that is taken starts with, to spare most paths the matching.
+    starts: Vec<String>,
+    taken: GlobSet,
+    excluded: GlobSet,
+}
+
+impl Filter {
+    pub fn new(globs: &[impl AsRef<str>]) -> Result<Self> {
+        let (mut taken, mut excluded) = (GlobSetBuilder::new(), GlobSetBuilder::new());
+        let mut starts = Vec::new();
+        for glob in globs.iter().map(AsRef::as_ref) {
+            let (set, glob) = match glob.strip_prefix('!') {
+                Some(rest) => (&mut excluded, rest),
+                None => {
+                    starts.push(fixed_part(glob).into());
+                    (&mut taken, glob)
+                }
+            };
+            set.add(GlobBuilder::new(glob).literal_separator(true).build()?);
+        }
+        Ok(Self {
+            starts,
+            taken: taken.build()?,
+            excluded: excluded.build()?,
+        })
+    }
+
+    pub fn takes(&self, path: &str) -> bool {
+        let within = |set: &GlobSet| Path::new(path).ancestors().any(|part| set.is_match(part));
+        self.starts.iter().any(|start| path.starts_with(start))
+            && within(&self.taken)
+            && !within(&self.excluded)
+    }
+}
+
+/// A glob up to the last folder before its first wildcard.
+pub fn fixed_part(glob: &str) -> &str {
+    match glob.find(['*', '?', '[', '{', '\\']) {
+        Some(wildcard) => &glob[..glob[..wildcard].rfind('/').unwrap_or(0)],
+        None => glob,
+    }
 }
 
 fn is_source(entry: &DirEntry) -> bool {
@@ -52,18 +88,23 @@ pub fn digest(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// One digest over the names and contents of `paths`.
-pub fn digest_all(root: &Path, paths: &[String]) -> Result<String> {
-    let mut listing = String::new();
-    for path in paths {
-        let content = fs::read(root.join(path)).with_context(|| path.clone())?;
-        listing += &format!("{}  {path}\n", digest(content));
-    }
-    Ok(digest(listing))
+/// Tells a program from one that has replaced it, without reading it.
+pub fn stamp(program: &Path) -> Result<String> {
+    let (path, file) = (fs::canonicalize(program)?, fs::metadata(program)?);
+    Ok(format!("{path:?} {} {:?}", file.len(), file.modified()?))
 }
 
 pub fn read(path: &Path) -> Result<String> {
     fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The start of a long text.
+pub fn excerpt(text: &str) -> String {
+    let mut lines: Vec<_> = text.lines().take(EXCERPT_LINES + 1).collect();
+    if let Some(last) = lines.get_mut(EXCERPT_LINES) {
+        *last = "...";
+    }
+    lines.join("\n")
 }
 
 pub fn read_toml<T: DeserializeOwned>(root: &Path, path: &str) -> Result<T> {
@@ -138,4 +179,20 @@ pub fn lock(path: &Path) -> Result<File> {
         other => other?,
     }
     Ok(file)
+}
+
+/// Fills `directory` with links to all programs on our PATH but the `hidden` ones. As a PATH, it
+/// stands for a machine that lacks them.
+pub fn path_without(hidden: &BTreeSet<&str>, directory: &Path) -> Result<()> {
+    empty_directory(directory)?;
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let listings = std::env::split_paths(&path).filter_map(|dir| fs::read_dir(dir).ok());
+    for program in listings.flatten().flatten() {
+        let name = program.file_name();
+        let link = directory.join(&name);
+        if !hidden.contains(&*name.to_string_lossy()) && !link.is_symlink() {
+            std::os::unix::fs::symlink(std::path::absolute(program.path())?, link)?;
+        }
+    }
+    Ok(())
 }

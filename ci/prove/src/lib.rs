@@ -1,21 +1,39 @@
 //! The driver behind `make prove`, `make pin`, `make generate` and `make mutants`.
 //!
-//! [`claims`] reads what the project claims, [`tools`] finds the provers, [`checks`] runs them, and
-//! [`prove`] turns their answers into statuses with the help of [`statements`] and [`lock`].
-//! [`coverage`] writes the table of the soundness page.
+//! Each group of modules uses only itself and those above it.
 
-pub mod checks;
-pub mod claims;
-pub mod coverage;
+// Files and text
 pub mod files;
 pub mod flags;
-pub mod lock;
-pub mod mutants;
+mod language;
 pub mod pattern;
-pub mod process;
+pub mod tree;
+
+// What the project claims, and with which tools
+pub mod claims;
 pub mod project;
+mod query;
+mod statements;
+pub mod tools;
+
+// What a claim rests on, and what was checked before
+mod cache;
+mod imports;
+pub mod inputs;
+mod lock;
+
+// Running the tools
+mod checks;
+mod job;
+mod probe;
+pub mod process;
+
+// The commands
+pub mod coverage;
+pub mod generate;
+mod history;
+pub mod mutants;
+pub mod outcome;
 pub mod prove;
 pub mod report;
-pub mod scan;
-pub mod statements;
-pub mod tools;
+pub mod summary;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use skye_prove::project::Project;
 use skye_prove::prove::{self, Mode};
-use skye_prove::{checks, coverage, flags, mutants, process, report};
+use skye_prove::{coverage, flags, generate, mutants, process, report, summary};
 
 /// Checks the claims in the files named claims.toml.
 #[derive(Parser)]
@@ -24,6 +24,9 @@ struct Arguments {
     /// Fail if a claim or a mutant could not be checked on this machine.
     #[arg(long, global = true, num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     strict: Option<String>,
+    /// Check again what passed in an earlier run.
+    #[arg(long, global = true, num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    fresh: Option<String>,
     #[command(subcommand)]
     action: Action,
 }
@@ -49,17 +52,20 @@ fn run(arguments: Arguments) -> Result<bool> {
         report::withdraw(&arguments.root)?;
     }
     let only = arguments.only.as_deref().filter(|only| !only.is_empty());
-    let strict = flags::strict(&arguments.strict.unwrap_or_default())?;
+    let strict = flags::switch("STRICT", &arguments.strict.unwrap_or_default())?;
+    let fresh = flags::switch("FRESH", &arguments.fresh.unwrap_or_default())?;
     let jobs = flags::jobs(&arguments.jobs.unwrap_or_default())?;
     // Not before it is needed: a claim runs `coverage` while the project is held.
     let open = || Project::open(&arguments.root, jobs);
     match arguments.action {
         Action::Prove | Action::Pin => {
             let project = open()?;
-            let outcomes = prove::run(&project, only, Mode { strict, pin })?;
-            report::publish(&project, &outcomes, only, strict)
+            let outcomes = prove::run(&project, only, Mode { strict, pin, fresh })?;
+            report::write(&project, &outcomes, strict)?;
+            summary::print(&project, &outcomes, only, strict);
+            Ok(outcomes.iter().all(|outcome| outcome.status.passes(strict)))
         }
-        Action::Generate => checks::generated::rewrite(&open()?, only).map(|()| true),
+        Action::Generate => generate::run(&open()?, only).map(|()| true),
         Action::Mutants => mutants::run(&open()?, only, strict),
         Action::Coverage => {
             print!("{}", coverage::page(&arguments.root)?);

@@ -9,14 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 use serde::Deserialize;
 
-use crate::checks::generated;
+use crate::outcome::Status;
 use crate::process::{Finished, Runner, Share};
-use crate::project::Project;
-use crate::prove::{self, Status};
-use crate::{files, pattern, tools};
+use crate::project::{LEAN_BUILD, Project};
+use crate::{files, generate, pattern, prove};
 
 const PATH: &str = "ci/mutants.toml";
-const LAKE: &str = "proofs/lean/.lake";
 const TEST_TIMEOUT: Duration = Duration::from_secs(900);
 
 #[derive(Deserialize)]
@@ -95,8 +93,11 @@ impl<'a> Scratch<'a> {
         let optional = original.tools.values().filter(|tool| tool.optional);
         let programs = optional.flat_map(|tool| tool.programs.keys());
         let hidden: BTreeSet<_> = programs.map(String::as_str).collect();
-        tools::path_without(&hidden, &directory.join("bin"))?;
-        let (built, copy) = (original.root.join(LAKE), directory.join("tree").join(LAKE));
+        files::path_without(&hidden, &directory.join("bin"))?;
+        let (built, copy) = (
+            original.root.join(LEAN_BUILD),
+            directory.join("tree").join(LEAN_BUILD),
+        );
         files::create_parent(&copy)?;
         if built.is_dir() && !copy.exists() {
             let runner = Runner::new(original);
@@ -193,7 +194,7 @@ impl<'a> Scratch<'a> {
         mutant.plant(&self.restore()?)?;
         let project = self.open(mutant.lean_only)?;
         if let Some(generators) = &mutant.regenerate {
-            generated::rewrite(&project, Some(generators))?;
+            generate::run(&project, Some(generators))?;
         }
         let mut outcomes = prove::run(&project, Some(claims), prove::Mode::default())?;
         outcomes.retain(|outcome| matches!(outcome.status, Status::Failed | Status::Stale));

@@ -9,16 +9,15 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use wait_timeout::ChildExt;
 
-use crate::files;
+use crate::files::{self, EXCERPT_LINES};
 use crate::project::{Project, WORK};
 
 const HEARTBEAT: Duration = Duration::from_secs(60);
-const EXCERPT_LINES: usize = 40;
 
 static GROUPS: Mutex<BTreeSet<Pid>> = Mutex::new(BTreeSet::new());
 
@@ -47,6 +46,11 @@ pub enum Share {
     /// For a process that is parallel itself. No other runs beside it.
     AllCores,
 }
+
+/// A process ended with an error or ran out of time, and so gave no verdict.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Broke(pub String);
 
 pub struct Finished {
     /// `None` after a time-out.
@@ -78,17 +82,8 @@ impl Finished {
         }
         let lines: Vec<_> = self.stdout.lines().chain(self.stderr.lines()).collect();
         let end = &lines[lines.len().saturating_sub(EXCERPT_LINES)..];
-        bail!("{}\n{}", self.ending(), end.join("\n"))
+        bail!(Broke(format!("{}\n{}", self.ending(), end.join("\n"))))
     }
-}
-
-/// The start of a long text.
-pub fn excerpt(text: &str) -> String {
-    let mut lines: Vec<_> = text.lines().take(EXCERPT_LINES + 1).collect();
-    if let Some(last) = lines.get_mut(EXCERPT_LINES) {
-        *last = "...";
-    }
-    lines.join("\n")
 }
 
 fn log_name(label: &str) -> String {
@@ -149,7 +144,18 @@ impl<'a> Runner<'a> {
     /// Runs a process that the user need not hear about, and returns all that it printed.
     pub fn ask(&self, label: &str, command: &mut Command) -> Result<String> {
         let answer = self.execute(label, command, HEARTBEAT)?;
-        ensure!(answer.succeeded(), answer.ending());
+        if !answer.succeeded() {
+            let last = answer
+                .stdout
+                .lines()
+                .chain(answer.stderr.lines())
+                .next_back();
+            bail!(
+                "{}: {}",
+                answer.ending(),
+                last.unwrap_or("it printed nothing")
+            );
+        }
         Ok(answer.stdout + &answer.stderr)
     }
 

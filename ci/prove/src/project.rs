@@ -14,6 +14,8 @@ use crate::tools::{self, Tool};
 
 /// Where reports, logs and scratch files go, whatever `CARGO_TARGET_DIR` says.
 pub const WORK: &str = "target/prove";
+/// What Lake keeps between runs.
+pub const LEAN_BUILD: &str = "proofs/lean/.lake";
 
 pub struct Project {
     pub root: PathBuf,

@@ -1,14 +1,10 @@
-//! `ci/tools.toml`: the provers, their versions, and whether this machine has them.
+//! `ci/tools.toml`: the provers, and the versions of them that will do.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::Path;
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
-
-use crate::files;
-use crate::process::Runner;
+use regex::Regex;
+use serde::Deserialize;
 
 pub const PATH: &str = "ci/tools.toml";
 
@@ -19,81 +15,130 @@ pub struct Tool {
     pub name: String,
     /// Where its makers say how.
     pub instructions: String,
+    /// What its claims are about, for a run that could not check them.
+    pub checks: Option<String>,
     /// Whether its claims fall back on the lock when it is missing. Otherwise they fail.
     pub optional: bool,
     #[serde(default)]
     pub programs: BTreeMap<String, Program>,
 }
 
-#[derive(Deserialize, Serialize)]
+/// Each version here may be the start of one: `4.13` stands for 4.13.3, and not for 4.130.
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Program {
     /// The argument that makes the program print its version.
-    ask: String,
-    /// A version or the start of one: `4.13` takes 4.13.3, and not 4.130.
-    pub version: String,
+    pub ask: String,
+    /// The only version that will do, since the program's output is committed.
+    pub version: Option<String>,
+    /// A build that names this commit is that version, whatever it calls itself.
+    commit: Option<String>,
+    /// A checker may be this version, or any later one.
+    oldest: Option<String>,
+    /// The versions with which the claims are known to pass, if a later one might not manage.
+    tried: Option<Vec<String>>,
+    /// Something that not every build of the version can do.
+    pub offers: Option<Offer>,
 }
 
-impl Tool {
-    /// Succeeds if each of the tool's programs is on PATH in the right version.
-    pub fn probe(&self, runner: &Runner) -> Result<()> {
-        for (name, program) in &self.programs {
-            let path = runner.find(name);
-            let path = path.with_context(|| format!("{name} is not on PATH"))?;
-            program.probe(runner, &path)?;
-        }
-        Ok(())
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Offer {
+    pub ask: Vec<String>,
+    /// What the answer must contain.
+    pub word: String,
 }
 
 impl Program {
-    pub fn probe(&self, runner: &Runner, path: &Path) -> Result<()> {
-        let label = format!("{} {}", path.display(), self.ask);
-        let answer = runner.ask(&label, runner.command(path).arg(&self.ask))?;
-        let line = answer.lines().find(|line| line.contains(char::is_numeric));
-        let line = line.unwrap_or_default();
-        ensure!(
-            names_version(line, &self.version),
-            "wrong version: {} says {line:?}, and the proofs need {}",
-            path.display(),
-            self.version
-        );
-        Ok(())
-    }
-}
-
-fn names_version(line: &str, version: &str) -> bool {
-    line.split([' ', ','])
-        .filter_map(|word| word.strip_prefix(version))
-        .any(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-/// Fills `directory` with links to all programs on our PATH but the `hidden` ones. As a PATH, it
-/// stands for a machine that lacks them.
-pub fn path_without(hidden: &BTreeSet<&str>, directory: &Path) -> Result<()> {
-    files::empty_directory(directory)?;
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let listings = std::env::split_paths(&path).filter_map(|dir| fs::read_dir(dir).ok());
-    for program in listings.flatten().flatten() {
-        let name = program.file_name();
-        let link = directory.join(&name);
-        if !hidden.contains(&*name.to_string_lossy()) && !link.is_symlink() {
-            std::os::unix::fs::symlink(std::path::absolute(program.path())?, link)?;
+    /// The version in the program's answer, if it will do.
+    pub fn accept(&self, answer: &str) -> Result<String> {
+        let mut commit = self.commit.iter();
+        if let Some(commit) = commit.find(|commit| answer.contains(*commit)) {
+            return Ok(commit.clone());
         }
+        let line = answer.lines().next().unwrap_or_default();
+        let numbered = Regex::new(r"\br?\d+(\.\d+)+[\w+-]*")?;
+        let found = answer.lines().take(2).find_map(|line| numbered.find(line));
+        let found = found.with_context(|| format!("names no version in {line:?}"))?;
+        let found = found.as_str();
+        if let Some(version) = &self.version {
+            let right = starts(found, version);
+            ensure!(right, "is version {found}, and the proofs need {version}");
+        }
+        if let Some(oldest) = &self.oldest {
+            ensure!(
+                numbers(found) >= numbers(oldest),
+                "is version {found}, and the proofs need {oldest} or later"
+            );
+        }
+        Ok(found.into())
     }
-    Ok(())
+
+    pub fn was_tried(&self, version: &str) -> bool {
+        let among = |tried: &Vec<String>| tried.iter().any(|start| starts(version, start));
+        self.tried.as_ref().is_none_or(among)
+    }
+}
+
+fn starts(version: &str, start: &str) -> bool {
+    let rest = version.strip_prefix(start);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn numbers(version: &str) -> Vec<u64> {
+    let parts = version.split(|c: char| !c.is_ascii_digit());
+    parts.filter_map(|part| part.parse().ok()).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::names_version;
+    use super::Program;
+
+    fn accepted(keys: &str, answer: &str) -> Option<String> {
+        let program: Program = toml::from_str(&format!("ask = '-v'\n{keys}")).unwrap();
+        program.accept(answer).ok()
+    }
 
     #[test]
-    fn a_version_matches_up_to_a_dot() {
-        assert!(names_version("Z3 version 4.13.3 - 64 bit", "4.13"));
-        assert!(names_version("Lean (version 4.33.0, commit 5d)", "4.33.0"));
-        assert!(!names_version("Z3 version 4.130.1", "4.13"));
-        assert!(!names_version("Z3 version 14.13.1", "4.13"));
-        assert!(!names_version("Lean (version 4.33.0-rc1, x)", "4.33.0"));
+    fn an_exact_version_matches_up_to_a_dot() {
+        for (version, answer, found) in [
+            ("4.13", "Z3 version 4.13.3 - 64 bit", Some("4.13.3")),
+            ("4.13", "Z3 version 4.130.1", None),
+            ("4.13", "Z3 version 14.13.1", None),
+            ("4.33.0", "Lean (version 4.33.0, commit 5d)", Some("4.33.0")),
+            ("4.33.0", "Lean (version 4.33.0-rc1, x)", None),
+        ] {
+            let keys = format!("version = '{version}'");
+            assert_eq!(accepted(&keys, answer).as_deref(), found);
+        }
+    }
+
+    #[test]
+    fn a_range_goes_by_numbers() {
+        for (oldest, answer, found) in [
+            ("2.06", "Cryptoverif 2.11. Cryptographic", Some("2.11")),
+            ("2.06", "Cryptoverif 2.05. Cryptographic", None),
+            ("4.8", "Z3 version 4.12.6 - 64 bit", Some("4.12.6")),
+            (
+                "r2026.06",
+                "git-hash: r2026.07-3-gab",
+                Some("r2026.07-3-gab"),
+            ),
+            (
+                "r2026.06",
+                "git-hash: n/a\nload-path:\n  /ocaml.2030.1",
+                None,
+            ),
+        ] {
+            let keys = format!("oldest = '{oldest}'");
+            assert_eq!(accepted(&keys, answer).as_deref(), found);
+        }
+    }
+
+    #[test]
+    fn a_build_of_the_commit_may_call_itself_anything() {
+        let keys = "version = '0.3.7'\ncommit = '37ec'";
+        assert!(accepted(keys, "hax \nversion=0.4.0\ncommit=37ecb8").is_some());
+        assert!(accepted(keys, "hax \nversion=0.4.0\ncommit=5a1b00").is_none());
     }
 }

@@ -3,111 +3,33 @@
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::{Check, Job};
-use crate::claims::{Claim, Manifest, Verdict};
+use crate::claims::Verdict;
+use crate::job::Job;
 use crate::process::{Finished, Share, locked};
+use crate::query::{ConstantTime, Export, Safety};
 use crate::statements::Statements;
 
-const TOOL: &str = "jasmin";
-/// This module: a check under other flags is another check.
-const RULES: &str = "ci/prove/src/checks/jasmin.rs";
-const SOURCES: &str = "jasmin";
 const EXPORT_PREFIX: &str = "skye_";
 
-/// `jasmin-ct` on every function of a file. The exports' security types are pinned, because an
-/// export that calls its secrets public would pass.
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct ConstantTime {
-    source: String,
-    #[serde(default)]
-    speculative: bool,
-}
-
-/// The safety checker on some exports. It reports the memory that an export touches through a raw
-/// pointer in place of judging it, so those ranges are pinned.
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Safety {
-    source: String,
-    exports: Vec<Export>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-struct Export {
-    name: String,
-    #[serde(default)]
-    flags: Vec<String>,
-    /// Constraints that the checker must print, such as `inv_n ≥ mem_out`.
-    #[serde(default)]
-    bounds: Vec<String>,
-}
-
-/// What differs between the checkers.
-trait Checker {
-    fn verdict(&self, job: &Job) -> Result<Statements>;
-
-    fn source(&self) -> &str;
-
-    /// Whether the entry asks about nothing.
-    fn is_empty(&self) -> bool {
-        false
+/// The exports' security types are pinned, because an export that calls its secrets public would
+/// pass.
+pub fn constant_time(job: &Job, query: &ConstantTime) -> Result<Statements> {
+    let (mode, rejection) = match query.speculative {
+        true => ("--sct", "but should be at most #public"),
+        false => ("--print", "it needs to be public"),
+    };
+    let (id, mut command) = (&job.claim.id, job.runner().command("jasmin-ct"));
+    command.args(["--doit", mode, &query.source]);
+    let finished = job.run(id, &mut command, Share::OneCore)?;
+    if job.claim.expect == Verdict::Rejected {
+        return rejected(finished, rejection).map(|()| Statements::new());
     }
-}
-
-impl<T: Checker> Check for T {
-    fn run(&self, job: &Job) -> Result<Statements> {
-        let named = |(name, text)| (format!("{name} in {}", job.claim.id), text);
-        Ok(self.verdict(job)?.into_iter().map(named).collect())
-    }
-
-    fn inputs(&self) -> Vec<String> {
-        vec![SOURCES.into(), RULES.into(), self.source().into()]
-    }
-
-    fn validate(&self, _: &Manifest) -> Result<()> {
-        ensure!(!self.is_empty(), "`exports` is empty");
-        Ok(())
-    }
-
-    fn tool(&self) -> Option<&'static str> {
-        Some(TOOL)
-    }
-
-    fn is_pinned(&self, claim: &Claim) -> bool {
-        claim.expect == Verdict::Holds
-    }
-
-    fn can_reject(&self) -> bool {
-        true
-    }
-}
-
-impl Checker for ConstantTime {
-    fn verdict(&self, job: &Job) -> Result<Statements> {
-        let (mode, rejection) = match self.speculative {
-            true => ("--sct", "but should be at most #public"),
-            false => ("--print", "it needs to be public"),
-        };
-        let mut command = job.runner().command("jasmin-ct");
-        command.args(["--doit", mode, &self.source]);
-        let finished = job.run(&job.claim.id, &mut command, Share::OneCore)?;
-        if job.claim.expect == Verdict::Rejected {
-            return rejected(finished, rejection);
-        }
-        let printed = finished.checked()?.stdout;
-        let printed = printed.replace("/* Security types:", "").replace("*/", "");
-        let types = export_types(&printed);
-        ensure!(!types.is_empty(), "{} has no exports", self.source);
-        Ok([("security types".into(), types)].into())
-    }
-
-    fn source(&self) -> &str {
-        &self.source
-    }
+    let printed = finished.checked()?.stdout;
+    let printed = printed.replace("/* Security types:", "").replace("*/", "");
+    let types = export_types(&printed);
+    ensure!(!types.is_empty(), "{} has no exports", query.source);
+    Ok([(format!("{id}: security types"), types)].into())
 }
 
 /// One line for each export. The checker starts a function with an annotation or a modifier.
@@ -125,63 +47,53 @@ fn export_types(printed: &str) -> String {
     functions.join("\n")
 }
 
-impl Checker for Safety {
-    fn verdict(&self, job: &Job) -> Result<Statements> {
-        let statements = Mutex::new(Statements::new());
-        job.each(&self.exports, |export| {
-            let mut command = job.runner().command("jasminc");
-            command.args(["-checksafety", "-slice", &export.name]);
-            command.args(&export.flags).arg(&self.source);
-            let label = format!("{} {}", job.claim.id, export.name);
-            let finished = job.run(&label, &mut command, Share::OneCore)?;
-            let printed = match job.claim.expect {
-                Verdict::Holds => export.ranges(finished.checked()?)?,
-                Verdict::Rejected => rejected(finished, "Possible Safety Violation")?,
-            };
-            locked(&statements).extend(printed);
-            Ok(())
-        })?;
-        Ok(locked(&statements).clone())
-    }
-
-    fn source(&self) -> &str {
-        &self.source
-    }
-
-    fn is_empty(&self) -> bool {
-        self.exports.is_empty()
-    }
+/// The checker reports the memory that an export touches through a raw pointer in place of judging
+/// it, so those ranges are pinned.
+pub fn safety(job: &Job, query: &Safety) -> Result<Statements> {
+    let statements = Mutex::new(Statements::new());
+    job.each(&query.exports, |export| {
+        let (id, name) = (&job.claim.id, &export.name);
+        let mut command = job.runner().command("jasminc");
+        command.args(["-checksafety", "-slice", name]);
+        command.args(&export.flags).arg(&query.source);
+        let finished = job.run(&format!("{id} {name}"), &mut command, Share::OneCore)?;
+        if job.claim.expect == Verdict::Rejected {
+            return rejected(finished, "Possible Safety Violation");
+        }
+        let ranges = ranges(export, finished.checked()?)?;
+        locked(&statements).insert(format!("{id}: memory ranges of {name}"), ranges);
+        Ok(())
+    })?;
+    Ok(locked(&statements).clone())
 }
 
-impl Export {
-    fn ranges(&self, finished: Finished) -> Result<Statements> {
-        let name = &self.name;
-        let printed = finished.stderr + &finished.stdout;
-        let (_, ranges) = printed
-            .split_once(&format!("Analyzing function {name}\n"))
-            .and_then(|(_, rest)| rest.split_once("*** No Safety Violation"))
-            .with_context(|| format!("the safety checker gave no verdict on {name}"))?;
-        // Sorted, since the order in which they come shifts with unrelated changes.
-        let mut constraints: Vec<_> = ranges.split(['\n', '{', ',', '}']).map(str::trim).collect();
-        constraints.retain(|line| !line.is_empty() && !line.ends_with(':'));
-        constraints.sort_unstable();
-        for bound in &self.bounds {
-            ensure!(
-                constraints.contains(&bound.as_str()),
-                "the safety checker does not show `{bound}` for {name}:{ranges}"
-            );
-        }
-        Ok([(format!("memory ranges of {name}"), constraints.join("\n"))].into())
+fn ranges(export: &Export, finished: Finished) -> Result<String> {
+    let name = &export.name;
+    let printed = finished.stderr + &finished.stdout;
+    let (_, ranges) = printed
+        .split_once(&format!("Analyzing function {name}\n"))
+        .and_then(|(_, rest)| rest.split_once("*** No Safety Violation"))
+        .with_context(|| format!("the safety checker gave no verdict on {name}"))?;
+    // Sorted, since the order in which they come shifts with unrelated changes.
+    let mut constraints: Vec<_> = ranges.split(['\n', '{', ',', '}']).map(str::trim).collect();
+    constraints.retain(|line| !line.is_empty() && !line.ends_with(':'));
+    constraints.sort_unstable();
+    for bound in &export.bounds {
+        ensure!(
+            constraints.contains(&bound.as_str()),
+            "the safety checker does not show `{bound}` for {name}:{ranges}"
+        );
     }
+    Ok(constraints.join("\n"))
 }
 
 /// A control counts only if the checker itself refuses it: a syntax error does not.
-fn rejected(finished: Finished, message: &str) -> Result<Statements> {
+fn rejected(finished: Finished, message: &str) -> Result<()> {
     let refused = finished.status.is_some_and(|status| !status.success());
     if !(refused && (finished.stderr.contains(message) || finished.stdout.contains(message))) {
         let other = finished.checked();
         other.context("the control failed for another reason than its fault")?;
         bail!("the checker accepted a program that it must reject");
     }
-    Ok(Statements::new())
+    Ok(())
 }

@@ -1,92 +1,100 @@
-//! The kinds of check. A new prover is a module here that implements [`Check`], a variant of
-//! [`Query`], and an entry in `ci/tools.toml`.
+//! The kinds of check, and the tools that they have on this machine.
 
 mod easycrypt;
 pub mod generated;
 mod jasmin;
 mod lean;
 mod models;
-mod session;
-mod test;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
-use crate::claims::{Claim, Manifest};
+use crate::claims::Claim;
+use crate::job::Job;
+use crate::probe::{self, Found};
+use crate::process::Runner;
+use crate::project::Project;
+use crate::query::Query;
 use crate::statements::Statements;
-use models::{Models, cryptoverif::CryptoVerif, proverif::ProVerif};
-pub use session::{Job, Session};
+use crate::tree::Tree;
 
-/// The `check` table of a claim.
-#[derive(Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Query {
-    Generated(generated::Generated),
-    ConstantTime(jasmin::ConstantTime),
-    Safety(jasmin::Safety),
-    Easycrypt(easycrypt::Theorems),
-    Lean(lean::Theorems),
-    Proverif(Models<ProVerif>),
-    Cryptoverif(Models<CryptoVerif>),
-    Test(test::Test),
+pub struct Checkers<'a> {
+    /// Each tool, or the one line that says why it cannot be used.
+    tools: BTreeMap<&'a str, Result<Found, String>>,
+    easycrypt: easycrypt::Checker,
+    lean: lean::Checker,
+    models: models::Checker<'a>,
 }
 
-impl Query {
-    pub fn check(&self) -> &dyn Check {
-        match self {
-            Self::Generated(check) => check,
-            Self::ConstantTime(check) => check,
-            Self::Safety(check) => check,
-            Self::Easycrypt(check) => check,
-            Self::Lean(check) => check,
-            Self::Proverif(check) => check,
-            Self::Cryptoverif(check) => check,
-            Self::Test(check) => check,
+/// Something that this machine would need to check a claim.
+pub struct Lack {
+    pub advice: String,
+    /// Whether the claim fails, in place of falling back on the lock.
+    pub fatal: bool,
+}
+
+impl<'a> Checkers<'a> {
+    /// Looks for the tools of `claims`, and installs Lean if they need it.
+    pub fn open(runner: &mut Runner<'a>, tree: &Tree, claims: &[&'a Claim]) -> Self {
+        let project = runner.project;
+        let mut checkers = Self {
+            tools: BTreeMap::new(),
+            easycrypt: easycrypt::Checker::default(),
+            lean: lean::Checker::default(),
+            models: models::Checker::new(project, tree),
+        };
+        for name in BTreeSet::from_iter(claims.iter().map(|claim| claim.tool.as_str())) {
+            let tool = &project.tools[name];
+            let found = match name {
+                "easycrypt" => checkers.easycrypt.set_up(runner, tree, tool),
+                "cryptoverif" => checkers.models.set_up_cryptoverif(runner, tool),
+                "lean" => lean::install::provide(runner, tool),
+                _ => Found::probe(runner, tool),
+            };
+            let line = |why: anyhow::Error| format!("{why:#}").replace('\n', "; ");
+            checkers.tools.insert(name, found.map_err(line));
+        }
+        checkers
+    }
+
+    /// The claim's tool, if this machine can check the claim.
+    pub fn tool(&self, project: &Project, claim: &Claim) -> Result<&Found, Lack> {
+        let tool = &project.tools[&claim.tool];
+        let found = self.tools[&*claim.tool].as_ref().map_err(|why| Lack {
+            advice: format!("install {}, see {} ({why})", tool.name, tool.instructions),
+            fatal: !tool.optional,
+        })?;
+        match probe::lacking_feature(claim.query.cpu()) {
+            Some(feature) => Err(Lack {
+                advice: format!("use x86-64 Linux on a CPU with {feature}"),
+                fatal: false,
+            }),
+            None => Ok(found),
         }
     }
 
-    fn model_queries(&self) -> Option<&models::Queries> {
-        match self {
-            Self::Proverif(check) => Some(&check.queries),
-            Self::Cryptoverif(check) => Some(&check.queries),
-            _ => None,
-        }
-    }
-}
-
-pub trait Check {
     /// Runs the tool. Unless it gives the wrong verdict, returns the statements that it printed.
-    fn run(&self, job: &Job) -> Result<Statements>;
+    /// `on_record` says that the claim's inputs are those in the lock.
+    pub fn run(&self, job: &Job, on_record: bool) -> Result<Statements> {
+        let unpinned = |()| Statements::new();
+        match &job.claim.query {
+            Query::Generated(query) => generated::compare(job, query, on_record).map(unpinned),
+            Query::Test(query) => job.script(&job.claim.id, &query.run).map(unpinned),
+            Query::ConstantTime(query) => jasmin::constant_time(job, query),
+            Query::Safety(query) => jasmin::safety(job, query),
+            Query::Easycrypt(query) => self.easycrypt.print(job, query),
+            Query::Lean(query) => self.lean.check(job, query),
+            Query::Proverif(query) | Query::Cryptoverif(query) => self.models.check(job, query),
+        }
+    }
 
     /// Slow work that the verdict also needs, which starts only if the statements are the pinned
     /// ones.
-    fn confirm(&self, _job: &Job) -> Result<()> {
-        Ok(())
-    }
-
-    /// Globs for every file that the verdict depends on.
-    fn inputs(&self) -> Vec<String>;
-
-    /// Refuses an entry that could not fail, or that names something unknown.
-    fn validate(&self, manifest: &Manifest) -> Result<()>;
-
-    /// The only tool that does this kind of check.
-    fn tool(&self) -> Option<&'static str> {
-        None
-    }
-
-    /// Whether what [`Check::run`] returns is pinned.
-    fn is_pinned(&self, _claim: &Claim) -> bool {
-        false
-    }
-
-    /// Whether a claim may expect the tool to find a fault.
-    fn can_reject(&self) -> bool {
-        false
-    }
-
-    /// The x86-64 features that the machine must have.
-    fn cpu(&self) -> &[test::Feature] {
-        &[]
+    pub fn confirm(&self, job: &Job) -> Result<()> {
+        match &job.claim.query {
+            Query::Easycrypt(query) => self.easycrypt.check(job, query),
+            _ => Ok(()),
+        }
     }
 }

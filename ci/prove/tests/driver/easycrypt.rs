@@ -1,6 +1,6 @@
 //! What is asked of EasyCrypt, and how its answers are judged. The stub replays `printed.txt`.
 
-use crate::fixture::{Fixture, PINNED, claim};
+use crate::fixture::{Fixture, LOCK, PINNED, claim};
 
 const HELPER: &str = "proofs/easycrypt/deep/Helper.eca";
 const PRINTED: &str = include_str!("../fixtures/printed.txt");
@@ -8,7 +8,7 @@ const CHECK: &str = "check.easycrypt = { theory = 'Theorems', theorems = ['run_a
 
 fn project() -> Fixture {
     let project = Fixture::with_claims(&claim("adds", "easycrypt", CHECK));
-    project.write("proofs/easycrypt/Theorems.ec", "");
+    project.write("proofs/easycrypt/Theorems.ec", "require import Defs.");
     project.write("proofs/easycrypt/Defs.ec", "");
     project.write("extraction/easycrypt/code/Code.ec", "");
     project.write(HELPER, "(* (* é *) admit *) op admit_free = \"abort\".\n");
@@ -44,10 +44,10 @@ fn every_file_is_checked_once_and_without_a_cache() {
 #[test]
 fn a_changed_proof_must_pass_at_half_the_solvers_time_out() {
     let project = project();
-    project.write(HELPER, "op changed = 1.");
+    project.write("proofs/easycrypt/Defs.ec", "op changed = 1.");
     for limit in ["-timeout 10 ", "-timeout 20 "] {
         project.remove("calls.txt");
-        project.run("prove").exits(0);
+        project.run("prove --fresh").exits(0);
         let calls = project.read("calls.txt");
         assert!(calls.lines().all(|call| call.contains(limit)), "{calls}");
     }
@@ -90,19 +90,15 @@ fn a_changed_statement_definition_or_axiom_fails() {
         ),
         ("x + 1", "x + 0", "changed: definition Defs.step"),
         ("0 < z", "z < z", "changed: axioms of Defs.P"),
-        ("1 < 2", "2 < 1", "changed: library axioms of Library"),
-        (
-            "= Library =",
-            "= Code.Clone =",
-            "new: library axioms of Code.Clone",
-        ),
+        ("1 < 2", "2 < 1", "changed: library axioms"),
+        ("= Library =", "= Code.Clone =", "+Code.Clone: borrowed"),
         ("lemma run_adds_two", "axiom run_adds_two", "no lemma"),
     ] {
         project.write("printed.txt", &PRINTED.replace(old, new));
-        project.run("prove").fails_with(reason);
+        project.run("prove --fresh").fails_with(reason);
     }
     project.write("printed.txt", &PRINTED.replace("int = x.", "int = 0."));
-    project.run("prove").exits(0).reports(&["proved"]);
+    project.run("prove --fresh").exits(0).reports(&["proved"]);
 }
 
 #[test]
@@ -112,4 +108,33 @@ fn without_the_library_an_edited_pin_is_stale() {
     run().reports(&["not-rechecked"]).says("no JModel_x86.ec");
     project.edit(PINNED, "n + 2", "n + 3");
     run().exits(1).reports(&["stale"]).says(PINNED);
+}
+
+#[test]
+fn a_claim_answers_for_the_files_that_it_requires() {
+    let project = project();
+    let other = "check.easycrypt = { theory = 'Other', theorems = ['l'] }";
+    project.write("proofs/b/claims.toml", &claim("other", "easycrypt", other));
+    project.write("proofs/easycrypt/Other.ec", "lemma l : false.");
+    project.run("prove --only adds").exits(0);
+    project.write("proofs/easycrypt/Defs.ec", "require [Other as O].");
+    let run = project.run("prove --only adds");
+    run.fails_with("Other.ec: line 1");
+}
+
+#[test]
+fn another_version_may_break_lines_otherwise_and_have_other_library_axioms() {
+    let project = project();
+    let lock = project.read(LOCK);
+    let printed = PRINTED
+        .replace("1 < 2", "2 < 3")
+        .replace("), hoare", "),\n  hoare");
+    project.write("printed.txt", &printed);
+    let run = || project.finish(project.equipped("prove --fresh").env("STUB_VERSION", "2.0"));
+    run()
+        .exits(0)
+        .says("that easycrypt 1.2.3 pinned were not compared");
+    assert_eq!(project.read(LOCK), lock);
+    project.write("printed.txt", &printed.replace("0 < z", "z < z"));
+    run().fails_with("changed: axioms of Defs.P");
 }

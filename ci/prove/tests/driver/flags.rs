@@ -7,7 +7,7 @@ use crate::fixture::{Fixture, JUNIT, LOCK, Run, claim, repository};
 /// On a machine without the stub prover. Make exits with 2 after any failure.
 fn make(project: &Fixture, target: &str, flag: &str) -> Run {
     let mut make = Command::new("make");
-    for inherited in ["MAKEFLAGS", "ONLY", "JOBS", "STRICT"] {
+    for inherited in ["MAKEFLAGS", "ONLY", "JOBS", "STRICT", "FRESH"] {
         make.env_remove(inherited);
     }
     make.current_dir(project.path("."));
@@ -83,6 +83,7 @@ fn an_unknown_value_is_refused_and_leaves_no_report() {
         "STRICT=2",
         "STRICT=flase",
         "STRICT=$x",
+        "FRESH=again",
         "JOBS=0",
         "JOBS=-1",
         "JOBS=many",

@@ -1,6 +1,6 @@
 //! Generated files are compared by `prove` and rewritten by `generate`.
 
-use crate::fixture::{CLAIMS, Fixture, claim};
+use crate::fixture::{CLAIMS, Fixture, LOCK, claim};
 
 fn project() -> Fixture {
     let check = "check.generated = { inputs = ['inputs'], outputs = ['made', '!made/notes'], \
@@ -51,4 +51,24 @@ fn a_missing_or_broken_generator_changes_nothing() {
     project.edit(CLAIMS, "cp -R", "exit; cp -R");
     project.run("generate").exits(2).says("generated none");
     assert_eq!(project.read("made/one"), "true\n");
+}
+
+#[test]
+fn copied_comments_may_lag_behind_but_not_be_edited() {
+    let check = "check.generated = { inputs = ['a.ec'], outputs = ['b.ec'], \
+        copies_comments = true, run = 'cp a.ec \"$OUT/b.ec\"' }";
+    let project = Fixture::with_claims(&claim("copy", "shell", check));
+    project.write("a.ec", "(* old *) op x = 1.");
+    project.run("generate").exits(0);
+    project.run("prove").exits(0);
+    let lock = project.read(LOCK);
+
+    project.edit("a.ec", "old", "new");
+    project.run("prove").exits(0).says("b.ec has old comments");
+    assert_eq!(project.read(LOCK), lock);
+    project.edit("b.ec", "old", "edited");
+    project.run("prove").fails_with("b.ec differs");
+    project.edit("b.ec", "edited", "old");
+    project.edit("a.ec", "1", "2");
+    project.run("prove").fails_with("b.ec differs");
 }

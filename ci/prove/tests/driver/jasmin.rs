@@ -8,7 +8,7 @@ const CONSTANT_TIME: &str = "check.constant-time = { source = 'a.jazz' }";
 fn a_secret_that_is_declared_public_changes_the_statement() {
     let project = Fixture::with_claims(&claim("ct", "jasmin", CONSTANT_TIME));
     project.write("a.jazz", "#[ct = \"secret → secret\"]\nfn skye_a (k)\n0\n");
-    project.run("prove").fails_with("new: security types");
+    project.run("prove").fails_with("new: ct: security types");
     project.run("pin").exits(0);
     project.run("prove").exits(0).reports(&["proved"]);
     project.edit("a.jazz", "secret →", "public →");
@@ -43,7 +43,7 @@ fn safety_needs_the_exit_code_the_verdict_and_the_ranges() {
         ("No Safety", "Possible Safety", "no verdict"),
         ("function f", "function g", "no verdict"),
         ("{n ≥ p", "{2·n ≥ p", "does not show `n ≥ p`"),
-        ("16]", "17]", "changed: memory ranges of f"),
+        ("16]", "17]", "changed: safe: memory ranges of f"),
     ] {
         project.write("a.jazz", &safe.replace(old, new));
         project.run("prove").fails_with(reason);

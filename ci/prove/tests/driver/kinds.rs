@@ -65,10 +65,10 @@ fn a_headline_shows_only_if_all_its_claims_were_proved_here() {
         .run("prove --only ^one")
         .exits(0)
         .never_says(headline);
-    let program = "programs.absent = { ask = '-v', version = '1' }\n\n[cryptoverif]";
     project.write("proverif/two.pv", FALSE);
     project.run("prove").exits(1).never_says(headline);
     project.write("proverif/two.pv", TRUE);
-    project.edit("ci/tools.toml", "\n[cryptoverif]", program);
-    project.run("prove").never_says(headline);
+    let run = project.finish(project.equipped("prove").env("STUB_VERSION", "0.1"));
+    run.exits(0).never_says(headline);
+    run.says("Not checked here: 2 theorems, 1 attack, 2 tests.");
 }

@@ -32,6 +32,13 @@ fn a_weaker_statement_or_definition_fails() {
     project.run("pin").exits(0);
     project.run("prove --strict").exits(0).reports(&["proved"]);
     assert_eq!(project.read(LOCK), lock);
+    let built = "proofs/lean/.lake/build/earlier";
+    project.write(built, "");
+    project
+        .run("prove")
+        .says("1 of these passed in an earlier run");
+    project.run("prove --fresh").exits(0);
+    assert!(!project.path(built).exists());
 
     project.edit(A, "0 < steps", "0 ≤ steps");
     project.edit(A, ":= n + 1", ":= n + 2");
@@ -89,7 +96,7 @@ fn generated_code_is_checked_at_each_run_and_its_failure_hides_no_other_claim() 
 fn without_any_way_to_install_lean_its_claims_fail_and_say_how() {
     let project = project(&check("A", ""));
     let hidden = BTreeSet::from(["lean", "lake", "elan", "micromamba", "mamba", "conda"]);
-    skye_prove::tools::path_without(&hidden, &project.path("target/bin")).unwrap();
+    skye_prove::files::path_without(&hidden, &project.path("target/bin")).unwrap();
     let mut command = project.bare("prove");
     command.env("PATH", project.path("target/bin"));
     command.env("XDG_CACHE_HOME", project.path("target/cache"));

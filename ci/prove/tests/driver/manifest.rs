@@ -68,8 +68,10 @@ fn a_claim_that_could_not_fail_is_refused() {
 }
 
 #[test]
-fn a_lock_of_another_version_is_refused() {
+fn a_lock_of_another_version_vouches_for_nothing() {
     let project = Fixture::new();
-    project.edit(LOCK, "version = 1", "version = 2");
-    project.run_bare("prove").exits(2).says("has version 2");
+    project.edit(LOCK, "version = 2", "version = 3");
+    project.run_bare("prove").exits(2).says("has version 3");
+    project.write(LOCK, "version = 1\nclaim.alpha-one.inputs = '00'");
+    project.run_bare("prove").reports(&["stale"; 2]);
 }

@@ -27,7 +27,7 @@ fn a_symbolic_query_needs_its_text_and_its_verdict() {
         ("is true", "is false", "wrong verdict"),
         ("is true", "cannot be proved", "wrong verdict"),
         ("true.", "true if the lemmas hold.", "wrong verdict"),
-        ("(k)", "(j)", "changed: secret in m.pv"),
+        ("(k)", "(j)", "changed: secret\n"),
         ("RESULT", "Query", "has no query"),
         ("\n0", "\n2", "exit status: 2"),
         ("\n0", "\naxiom false.\n0", "`axiom` is refused"),
@@ -77,8 +77,8 @@ fn a_computational_proof_needs_its_bound_and_no_unchecked_step() {
     for (old, new, reason) in [
         ("Proved", "Could not prove", "wrong verdict"),
         ("Proved", "Using unchecked commands, shown", "wrong verdict"),
-        ("P(", "2 * P(", "changed: secret in m.cv"),
-        ("= t", "= 2 * t", "changed: secret in m.cv"),
+        ("P(", "2 * P(", "changed: secret: bounds"),
+        ("= t", "= 2 * t", "changed: secret: bounds"),
         (proved, "All queries proved.\n0\n", "has no query"),
     ] {
         project.write("m.cv", &proved.replace(old, new));

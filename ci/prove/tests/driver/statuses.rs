@@ -1,4 +1,4 @@
-//! Statuses, the lock, the flags, time-outs and the reports.
+//! Statuses, time-outs and the reports.
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use crate::fixture::{CLAIMS, Fixture, JUNIT, LOCK, claim};
+use crate::fixture::{Fixture, JUNIT, LOCK, claim};
 
 const SPAWNS: &str =
     "check.test = { run = 'sleep 600 & echo $! > pid.new; mv pid.new pid; wait', inputs = ['ci'] }";
@@ -21,7 +21,8 @@ fn a_real_check_writes_the_same_lock_every_time() {
     assert_eq!(project.read(LOCK), committed);
 
     let row = &run.report[0];
-    assert!(row.keys().eq(["id", "kind", "seconds", "status", "tool"]));
+    let fields = "cached id kind seconds status tool version";
+    assert!(row.keys().eq(fields.split(' ')));
     assert_eq!(row["id"], "alpha-one");
     assert_eq!(row["tool"], "stub");
     assert!(row["seconds"].is_number());
@@ -46,40 +47,7 @@ fn another_version_counts_as_missing_and_is_named() {
     let project = Fixture::new();
     let run = project.finish(project.equipped("prove").env("STUB_VERSION", "1.20"));
     run.exits(0).reports(&["not-rechecked"; 2]);
-    run.says(r#"says "Stub 1.20", and the proofs need 1.2"#);
-}
-
-#[test]
-fn any_changed_input_is_stale_without_the_tool() {
-    type Change = fn(&Fixture);
-    let changes: [(Change, &str); 5] = [
-        (|p| p.write("inputs/two", "true "), "check: inputs"),
-        (|p| p.write("inputs/new", ""), "check: inputs"),
-        (|p| p.remove("inputs/two"), "check: inputs"),
-        (|p| p.edit(CLAIMS, "inputs/two", "inputs/one"), "its entry"),
-        (
-            |p| p.edit(CLAIMS, "beta-all", "beta"),
-            "no successful check",
-        ),
-    ];
-    for (change, reason) in changes {
-        let project = Fixture::new();
-        let lock = project.read(LOCK);
-        change(&project);
-        for action in ["prove", "pin"] {
-            let run = project.run_bare(action);
-            run.exits(1)
-                .reports(&["not-rechecked", "stale"])
-                .says(reason);
-        }
-        assert_eq!(project.read(LOCK), lock);
-    }
-    let project = Fixture::new();
-    project.edit("ci/tools.toml", r#""1.2""#, r#""1.3""#);
-    project
-        .run_bare("prove")
-        .reports(&["stale"; 2])
-        .says("version");
+    run.says("is version 1.20, and the proofs need 1.2");
 }
 
 #[test]
@@ -106,14 +74,6 @@ fn the_junit_file_is_xml_whatever_a_prover_prints() {
     let junit = project.read(JUNIT);
     roxmltree::Document::parse(&junit).unwrap();
     assert!(junit.contains("\u{a0}\u{fffd}\u{fffd}]]&gt;\u{1f511}"));
-}
-
-#[test]
-fn an_input_that_changes_during_its_check_is_not_locked() {
-    let check = "check.test = { run = 'echo x >> inputs/one', inputs = ['inputs'] }";
-    let project = Fixture::with_claims(&claim("racy", "stub", check));
-    project.run("prove").says("racy is not locked");
-    project.run_bare("prove").reports(&["stale"]);
 }
 
 #[test]

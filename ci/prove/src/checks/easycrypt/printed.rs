@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 
 use crate::files;
-use crate::statements::Statements;
+use crate::statements::{self, Statements};
 
 const ITEM_MARKS: [&str; 2] = ["(* import *) ", "(* no import *) "];
 const HEADING: &str = "==========";
@@ -15,7 +15,7 @@ pub struct Printed {
     /// Printed from outside their theory, so that every name in them is qualified.
     lemmas: BTreeMap<String, String>,
     items: Vec<Item>,
-    /// Every axiom in scope, one block a theory.
+    /// Every axiom in scope, one block for each of our theories and one for the libraries.
     axioms: Statements,
 }
 
@@ -27,7 +27,7 @@ struct Item {
 
 impl Printed {
     /// `ours` names the hand-written theories. Axioms in generated ones are copies of a library's.
-    pub fn parse(output: &str, ours: &BTreeSet<&str>) -> Result<Self> {
+    pub fn parse(output: &str, ours: &BTreeSet<&str>, version: &str) -> Result<Self> {
         let mut parts = output.split(HEADING);
         let declarations = parts.next().unwrap_or_default();
         let lemma = Regex::new(r"(?ms)^\(\* (\S+) \*\)\n(lemma .*?)\n\n")?;
@@ -35,11 +35,12 @@ impl Printed {
         let lemmas = lemmas.map(|found| (found[1].to_owned(), found[2].to_owned()));
 
         let mut axioms = Statements::new();
+        let library = statements::versioned("library axioms", version);
         while let (Some(theory), Some(text)) = (parts.next().map(str::trim), parts.next()) {
             let file = theory.split('.').next().unwrap_or(theory);
             let (name, text) = match ours.contains(file) {
                 true => (format!("axioms of {theory}"), text.trim().to_owned()),
-                false => (format!("library axioms of {theory}"), summary(text)),
+                false => (library.clone(), format!("{theory}: {}", summary(text))),
             };
             *axioms.entry(name).or_default() += &(text + "\n");
         }
@@ -53,8 +54,13 @@ impl Printed {
         })
     }
 
-    /// The theorems, the definitions that they mention directly or not, and all axioms.
-    pub fn statements(&self, theorems: &[String]) -> Result<Statements> {
+    /// The theorems, the definitions that they mention directly or not, and all axioms. `imports`
+    /// says which theories the definitions can come from.
+    pub fn statements(
+        &self,
+        theorems: &[String],
+        imports: impl Fn(&str) -> bool,
+    ) -> Result<Statements> {
         let mut statements = self.axioms.clone();
         let mut mentioned = BTreeSet::new();
         for path in theorems {
@@ -65,6 +71,7 @@ impl Printed {
         }
 
         let mut left: Vec<_> = self.items.iter().filter(|i| i.is_definition()).collect();
+        left.retain(|item| imports(item.theory.split('.').next().unwrap_or_default()));
         while let Some(next) = left.iter().position(|item| item.is_among(&mentioned)) {
             let item = left.remove(next);
             mentioned.extend(words(&item.text));

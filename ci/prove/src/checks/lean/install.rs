@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use crate::files;
+use crate::probe::{self, Found};
 use crate::process::{Runner, Share};
 use crate::tools::{Program, Tool};
 
@@ -18,10 +19,16 @@ const DOWNLOAD_TIMEOUT: Duration = Duration::from_secs(3600);
 ///
 /// They get there as two small scripts, because conda's Lean needs its own directory on PATH, and
 /// the C compiler in there must not replace the one that cargo links with.
-pub fn provide(runner: &mut Runner, tool: &Tool) -> Result<()> {
+pub fn provide(runner: &mut Runner, tool: &Tool) -> Result<Found> {
     let lean = tool.programs.get("lean");
-    let lean = lean.context("ci/tools.toml gives no version for lean")?;
-    let bin = Installer { runner, lean }.prefix()?.join("bin");
+    let exact = lean.and_then(|lean| Some((lean, lean.version.as_deref()?)));
+    let (lean, version) = exact.context("ci/tools.toml gives no version for lean")?;
+    let installer = Installer {
+        runner,
+        lean,
+        version,
+    };
+    let bin = installer.prefix()?.join("bin");
     let quoted = format!("'{}'", bin.to_string_lossy().replace('\'', r"'\''"));
     let scripts = runner.project.work("bin");
     for name in ["lean", "lake"] {
@@ -29,12 +36,14 @@ pub fn provide(runner: &mut Runner, tool: &Tool) -> Result<()> {
         files::update(&scripts.join(name), script)?;
         fs::set_permissions(scripts.join(name), fs::Permissions::from_mode(0o755))?;
     }
-    runner.prepend_to_path(&scripts)
+    runner.prepend_to_path(&scripts)?;
+    Found::probe(runner, tool)
 }
 
 struct Installer<'a> {
     runner: &'a Runner<'a>,
     lean: &'a Program,
+    version: &'a str,
 }
 
 impl Installer<'_> {
@@ -50,7 +59,7 @@ impl Installer<'_> {
             }
         }
 
-        let version = &self.lean.version;
+        let version = self.version;
         let cache = cache()?.join(format!("lean-{version}"));
         let _one_installer = files::lock(&cache.join("installing"))?;
         // Written last, so that an interrupted installation is not taken for a whole one.
@@ -80,7 +89,7 @@ impl Installer<'_> {
     }
 
     fn with_elan(&self) -> Result<PathBuf> {
-        let toolchain = format!("leanprover/lean4:v{}", self.lean.version);
+        let toolchain = format!("leanprover/lean4:v{}", self.version);
         let lean = || {
             let mut command = self.runner.command("elan");
             command.args(["run", "--install", &toolchain, "lean"]);
@@ -95,12 +104,12 @@ impl Installer<'_> {
         let mut command = self.runner.command(manager);
         command.args(["create", "--yes", "--prefix"]).arg(prefix);
         command.args(["--override-channels", "--channel", "conda-forge"]);
-        self.download(manager, command.arg(format!("lean4={}", self.lean.version)))?;
+        self.download(manager, command.arg(format!("lean4={}", self.version)))?;
         self.verified(prefix.into())
     }
 
     fn download(&self, manager: &str, command: &mut Command) -> Result<()> {
-        let label = format!("{manager} to install Lean {}", self.lean.version);
+        let label = format!("{manager} to install Lean {}", self.version);
         let finished = (self.runner).run(&label, command, Share::AllCores, DOWNLOAD_TIMEOUT)?;
         finished.checked().map(drop)
     }
@@ -111,7 +120,7 @@ impl Installer<'_> {
     }
 
     fn verified(&self, prefix: PathBuf) -> Result<PathBuf> {
-        self.lean.probe(self.runner, &prefix.join("bin/lean"))?;
+        probe::version(self.runner, self.lean, &prefix.join("bin/lean"))?;
         Ok(prefix)
     }
 }

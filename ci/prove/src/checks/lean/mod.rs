@@ -6,46 +6,24 @@ pub mod install;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::session::Once;
-use super::{Check, Job, Query};
-use crate::claims::{Claim, Manifest};
-use crate::files;
-use crate::process::{Finished, Share, excerpt};
-use crate::scan::Language;
+use crate::files::{self, excerpt};
+use crate::job::{Job, Once};
+use crate::language;
+use crate::process::{Finished, Share};
+use crate::query::{Lean, Query};
 use crate::statements::Statements;
 
-pub const TOOL: &str = "lean";
 const PACKAGE: &str = "proofs/lean";
-const SOURCES: [&str; 2] = [
-    "proofs/lean/{**/*.lean,lakefile.toml}",
-    "extraction/{lean,hax}/**/*.lean",
-];
+const SOURCES: &str = "{proofs/lean,extraction/lean,extraction/hax}/**/*.lean";
 const STANDARD_AXIOMS: [&str; 3] = ["propext", "Classical.choice", "Quot.sound"];
 const AUDIT: &str = include_str!("Audit.lean");
 
-/// The axioms of a theorem show a gap that it rests on. This also finds those that nothing uses
-/// yet, and the ways around the kernel, which leave no axiom.
-const LANGUAGE: Language = Language {
-    comment: ("/-", "-/"),
-    inert: r#"--.*|'\\?"'|"(?s:[^"\\]|\\.)*""#,
-    refused: r"\b(?:sorry|admit|axiom|skipKernelTC|addDeclWithoutChecking)\b",
-};
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Theorems {
-    module: String,
-    theorems: Vec<String>,
-    /// A step of the manifest that writes sources which the module imports.
-    after: Option<String>,
-}
-
 #[derive(Default)]
-pub struct State(Once<Batch>);
+pub struct Checker(Once<Built>);
 
-struct Batch {
+struct Built {
     /// Why a module is not built.
     broken: BTreeMap<String, String>,
     /// By the step that the modules come after.
@@ -66,15 +44,15 @@ struct Theorem {
     definitions: Vec<String>,
 }
 
-impl Check for Theorems {
-    fn run(&self, job: &Job) -> Result<Statements> {
-        let Batch { broken, audits } = job.once(&job.session.lean.0, Batch::run)?;
-        if let Some(why) = broken.get(&self.module) {
+impl Checker {
+    pub fn check(&self, job: &Job, query: &Lean) -> Result<Statements> {
+        let Built { broken, audits } = job.once(&self.0, Built::run)?;
+        if let Some(why) = broken.get(&query.module) {
             bail!("{why}");
         }
-        let audit = &audits[&self.after];
+        let audit = &audits[&query.after];
         let mut statements = Statements::new();
-        for name in &self.theorems {
+        for name in &query.theorems {
             let theorem = audit.theorems.get(name);
             let theorem = theorem.with_context(|| format!("there is no theorem {name}"))?;
             for axiom in &theorem.axioms {
@@ -89,34 +67,13 @@ impl Check for Theorems {
         }
         Ok(statements)
     }
-
-    fn inputs(&self) -> Vec<String> {
-        SOURCES.map(String::from).into()
-    }
-
-    fn validate(&self, manifest: &Manifest) -> Result<()> {
-        ensure!(!self.theorems.is_empty(), "`theorems` is empty");
-        if let Some(step) = &self.after {
-            let known = manifest.steps.contains_key(step);
-            ensure!(known, "there is no step `{step}`");
-        }
-        Ok(())
-    }
-
-    fn tool(&self) -> Option<&'static str> {
-        Some(TOOL)
-    }
-
-    fn is_pinned(&self, _: &Claim) -> bool {
-        true
-    }
 }
 
-impl Batch {
+impl Built {
     fn run(job: &Job) -> Result<Self> {
         let mut queries = Vec::new();
         let mut broken = BTreeMap::new();
-        for claim in &job.session.claims {
+        for claim in &job.batch.claims {
             if let Query::Lean(query) = &claim.query {
                 queries.push(query);
             }
@@ -127,7 +84,13 @@ impl Batch {
                 broken.extend(waiting.map(|query| (query.module.clone(), format!("{why:#}"))));
             }
         }
-        LANGUAGE.scan(job.root(), &files::list(job.root(), &SOURCES)?)?;
+        // From the disk, since the steps have just written some of them.
+        let mut refusals = Vec::new();
+        for path in files::list(job.root(), &[SOURCES])? {
+            let text = files::read(&job.root().join(&path))?;
+            refusals.extend(language::refusals(&path, &text));
+        }
+        ensure!(refusals.is_empty(), refusals.join("\n"));
 
         queries.retain(|query| !broken.contains_key(&query.module));
         broken.extend(build(job, &modules(&queries))?);
@@ -142,14 +105,14 @@ impl Batch {
     }
 }
 
-fn modules<'a>(queries: &[&'a Theorems]) -> BTreeSet<&'a str> {
+fn modules<'a>(queries: &[&'a Lean]) -> BTreeSet<&'a str> {
     queries.iter().map(|query| query.module.as_str()).collect()
 }
 
 fn lake(job: &Job, label: &str, arguments: &[String]) -> Result<Finished> {
     let mut command = job.runner().command("lake");
     command.current_dir(job.root().join(PACKAGE));
-    command.env("LEAN_NUM_THREADS", job.session.project().jobs.to_string());
+    command.env("LEAN_NUM_THREADS", job.project().jobs.to_string());
     job.run(label, command.args(arguments), Share::AllCores)
 }
 
@@ -200,8 +163,8 @@ fn errors(build: &Finished, status: &Finished) -> String {
     }
 }
 
-fn audit(job: &Job, queries: &[&Theorems]) -> Result<Audit> {
-    let project = job.session.project();
+fn audit(job: &Job, queries: &[&Lean]) -> Result<Audit> {
+    let project = job.project();
     let (source, answer) = (project.work("Audit.lean"), project.work("audit.json"));
     let theorems = BTreeSet::from_iter(queries.iter().flat_map(|query| &query.theorems));
     let imports = modules(queries).into_iter();

@@ -1,182 +1,143 @@
 //! Protocol models. Each runs once, however many claims share its queries, and each of its results
 //! must belong to a claim.
 
-pub mod cryptoverif;
-pub mod proverif;
+mod answer;
+mod cryptoverif;
+mod proverif;
 
 use std::collections::BTreeMap;
-use std::marker::PhantomData;
-use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
-use serde::{Deserialize, Serialize};
 
-use super::session::Once;
-use super::{Check, Job};
-use crate::claims::{Claim, Manifest, Verdict};
-use crate::files;
+use crate::claims::Verdict;
+use crate::job::{Job, Once};
+use crate::probe::Found;
 use crate::process::{Runner, Share};
 use crate::project::Project;
-use crate::scan::Language;
-use crate::statements::Statements;
+use crate::query::{Models, Query};
+use crate::statements::{self, Statements};
+use crate::tools::Tool;
+use crate::tree::Tree;
+use crate::{files, imports};
+use answer::Answer;
+use cryptoverif::CryptoVerif;
 
-/// This module: a check under other rules is another check.
-const RULES: &str = "ci/prove/src/checks/models";
-
-/// What differs between the provers that read models.
-pub trait Prover {
-    const TOOL: &'static str;
-    const LANGUAGE: Language;
-
-    /// The command, up to the project's libraries and the model.
-    fn command(runner: &Runner, model: &str) -> Result<Command>;
-
-    fn answers(output: &str) -> Vec<Answer>;
-}
-
-/// What the prover says of a query.
-pub struct Answer {
-    /// The line that holds the query.
-    line: String,
-    /// `None` if the prover could not decide.
-    verdict: Option<Verdict>,
-    /// Lines that qualify it, which are pinned too.
-    remarks: Vec<String>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Queries {
-    models: Vec<String>,
-    #[serde(default)]
-    libraries: Vec<String>,
-    /// Parts of the claim's result lines. Without any, all of them are the claim's.
-    #[serde(default)]
-    queries: Vec<String>,
-}
-
-#[derive(Deserialize, Serialize)]
-#[serde(transparent, bound = "")]
-pub struct Models<P> {
-    pub(super) queries: Queries,
-    #[serde(skip)]
-    prover: PhantomData<P>,
-}
-
-/// One start of a prover: the libraries, then the model.
-type Files = Vec<String>;
-
-/// For each start that the manifest calls for, the claims that share it, and its answers.
+/// One run of a prover.
 #[derive(Default)]
-pub struct State<'a>(BTreeMap<Files, (Vec<&'a Queries>, Once<Vec<Answer>>)>);
+struct Start<'a> {
+    /// The claims that share it.
+    sharing: Vec<&'a Models>,
+    answers: Once<Vec<Answer>>,
+}
 
-impl<'a> State<'a> {
-    pub fn new(project: &'a Project) -> Self {
-        let mut state = Self::default();
+#[derive(Default)]
+pub struct Checker<'a> {
+    /// By libraries and model.
+    starts: BTreeMap<(Vec<String>, String), Start<'a>>,
+    cryptoverif: CryptoVerif,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(project: &'a Project, tree: &Tree) -> Self {
+        let mut checker = Self::default();
         let claims = project.manifest.claims.iter();
-        for queries in claims.filter_map(|claim| claim.query.model_queries()) {
+        for query in claims.filter_map(|claim| claim.query.models()) {
             // A claim whose files cannot be listed fails when it is checked.
-            for files in queries.starts(&project.root).unwrap_or_default() {
-                state.0.entry(files).or_default().0.push(queries);
+            for model in imports::models(tree, query).unwrap_or_default() {
+                let start = checker.starts.entry((query.libraries.clone(), model));
+                start.or_default().sharing.push(query);
             }
         }
-        state
-    }
-}
-
-impl Queries {
-    fn starts(&self, root: &Path) -> Result<Vec<Files>> {
-        let mut starts = Vec::new();
-        for glob in &self.models {
-            let models = files::list(root, &[glob])?;
-            ensure!(!models.is_empty(), "{glob} matches no file");
-            let start = |model| [self.libraries.clone(), vec![model]].concat();
-            starts.extend(models.into_iter().map(start));
-        }
-        Ok(starts)
+        checker
     }
 
-    fn takes(&self, answer: &Answer) -> bool {
-        self.queries.is_empty() || self.queries.iter().any(|part| answer.line.contains(part))
+    pub fn set_up_cryptoverif(&mut self, runner: &Runner, tool: &Tool) -> Result<Found> {
+        self.cryptoverif.set_up(runner, tool)
     }
 
-    /// The claim's own answers, if each of its queries has one and all are as it expects.
-    fn judge(&self, model: &str, answers: &[Answer], expected: Verdict) -> Result<String> {
-        for part in &self.queries {
-            let asked = answers.iter().any(|answer| answer.line.contains(part));
-            ensure!(asked, "{model} has no query with `{part}`");
-        }
-        let mut text = String::new();
-        for answer in answers.iter().filter(|answer| self.takes(answer)) {
-            let line = &answer.line;
-            let agrees = answer.verdict == Some(expected);
-            ensure!(agrees, "wrong verdict in {model}: {line}");
-            for line in [line].into_iter().chain(&answer.remarks) {
-                text += &format!("{line}\n");
-            }
-        }
-        Ok(text)
-    }
-}
-
-fn ask<P: Prover>(job: &Job, files: &Files, sharing: &[&Queries]) -> Result<Vec<Answer>> {
-    P::LANGUAGE.scan(job.root(), files)?;
-    let (libraries, model) = (&files[..files.len() - 1], &files[files.len() - 1]);
-    let mut command = P::command(job.runner(), model)?;
-    for library in libraries {
-        command.args(["-lib", library]);
-    }
-    // The digest tells apart the logs of one model under different libraries.
-    let label = format!("{model} {}", &files::digest(libraries.join(" "))[..4]);
-    let finished = job.run(&label, command.arg(model), Share::OneCore)?;
-    let answers = P::answers(&finished.checked()?.stdout);
-    ensure!(!answers.is_empty(), "{model} has no query");
-    for answer in &answers {
-        let claimed = sharing.iter().any(|queries| queries.takes(answer));
-        ensure!(
-            claimed,
-            "no claim has this result of {model}: {}",
-            answer.line
-        );
-    }
-    Ok(answers)
-}
-
-impl<P: Prover> Check for Models<P> {
-    fn run(&self, job: &Job) -> Result<Statements> {
+    pub fn check(&self, job: &Job, query: &Models) -> Result<Statements> {
         let mut statements = Statements::new();
-        for files in self.queries.starts(job.root())? {
-            let model = &files[files.len() - 1];
-            let Some((sharing, once)) = job.session.models.0.get(&files) else {
-                bail!("{model} appeared during the run");
+        let models = imports::models(job.batch.tree, query)?;
+        for model in &models {
+            let start = &self.starts[&(query.libraries.clone(), model.clone())];
+            let ask = |job: &Job| self.ask(job, &query.libraries, model, &start.sharing);
+            let answers = job.once(&start.answers, ask)?;
+            let name = match models.len() {
+                1 => job.claim.id.clone(),
+                _ => format!("{} in {}", job.claim.id, imports::file_name(model)),
             };
-            let answers = job.once(once, |job| ask::<P>(job, &files, sharing))?;
-            let text = self.queries.judge(model, answers, job.claim.expect)?;
-            statements.insert(format!("{} in {model}", job.claim.id), text);
+            let bounds =
+                statements::versioned(&format!("{name}: bounds"), &self.cryptoverif.version);
+            for answer in judge(query, model, answers, job.claim.expect)? {
+                for (name, lines) in [(&name, &answer.lines), (&bounds, &answer.bounds)] {
+                    for line in lines {
+                        *statements.entry(name.clone()).or_default() += &format!("{line}\n");
+                    }
+                }
+            }
         }
         Ok(statements)
     }
 
-    fn inputs(&self) -> Vec<String> {
-        let queries = &self.queries;
-        [&queries.models[..], &queries.libraries, &[RULES.into()]].concat()
+    fn ask(
+        &self,
+        job: &Job,
+        libraries: &[String],
+        model: &str,
+        sharing: &[&Models],
+    ) -> Result<Vec<Answer>> {
+        let (tree, paths) = (job.batch.tree, [libraries, &[model.into()]].concat());
+        tree.scan(&paths)?;
+        let computational = matches!(job.claim.query, Query::Cryptoverif(_));
+        let mut command = job.runner().command(&job.claim.tool);
+        if computational {
+            command.arg("-lib").arg(self.cryptoverif.library(model));
+        }
+        for library in libraries {
+            command.args(["-lib", library]);
+        }
+        // The digest tells apart the logs of one model under different libraries.
+        let label = format!("{model} {}", &files::digest(libraries.join(" "))[..4]);
+        let finished = job.run(&label, command.arg(model), Share::OneCore)?;
+        let output = finished.checked()?.stdout;
+        let results = output.lines().filter_map(|l| l.strip_prefix("RESULT "));
+        let answers = if computational {
+            cryptoverif::answers(results)?
+        } else {
+            let code = |path: &String| Ok(tree.source(path)?.code().unwrap_or_default());
+            let code = paths.iter().map(code).collect::<Result<Vec<_>>>()?;
+            proverif::answers(results, &code.join(" "))?
+        };
+        ensure!(!answers.is_empty(), "{model} has no query");
+        for answer in &answers {
+            if !sharing.iter().any(|query| takes(query, answer)) {
+                bail!("no claim has this result of {model}: {}", answer.line());
+            }
+        }
+        Ok(answers)
     }
+}
 
-    fn validate(&self, _: &Manifest) -> Result<()> {
-        ensure!(!self.queries.models.is_empty(), "`models` is empty");
-        Ok(())
-    }
+fn takes(query: &Models, answer: &Answer) -> bool {
+    let parts = &query.queries;
+    parts.is_empty() || parts.iter().any(|part| answer.line().contains(part))
+}
 
-    fn tool(&self) -> Option<&'static str> {
-        Some(P::TOOL)
+/// The claim's own answers, if each of its queries has one and all are as it expects.
+fn judge<'a>(
+    query: &Models,
+    model: &str,
+    answers: &'a [Answer],
+    expected: Verdict,
+) -> Result<Vec<&'a Answer>> {
+    for part in &query.queries {
+        let asked = answers.iter().any(|answer| answer.line().contains(part));
+        ensure!(asked, "{model} has no query with `{part}`");
     }
-
-    fn is_pinned(&self, _: &Claim) -> bool {
-        true
+    let own: Vec<_> = answers.iter().filter(|a| takes(query, a)).collect();
+    for answer in &own {
+        let agrees = answer.verdict == Some(expected);
+        ensure!(agrees, "wrong verdict in {model}: {}", answer.line());
     }
-
-    fn can_reject(&self) -> bool {
-        true
-    }
+    Ok(own)
 }

@@ -1,0 +1,108 @@
+//! What this machine has: the tools' programs, and the processor's features.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::files;
+use crate::process::Runner;
+use crate::query::Feature;
+use crate::tools::{Program, Tool};
+
+/// A tool that can be used.
+#[derive(Default)]
+pub struct Found {
+    /// By program.
+    versions: BTreeMap<String, String>,
+    /// Whether some version is not known to manage the claims.
+    pub untried: bool,
+    /// Changes when a program, or a library that it loads, is replaced.
+    pub identity: String,
+}
+
+impl Found {
+    /// Succeeds if each of the tool's programs is on PATH in a version that will do.
+    pub fn probe(runner: &Runner, tool: &Tool) -> Result<Self> {
+        let mut found = Self::default();
+        for (name, program) in &tool.programs {
+            let path = runner.find(name);
+            let path = path.with_context(|| format!("{name} is not on PATH"))?;
+            let version = version(runner, program, &path)?;
+            found.untried |= !program.was_tried(&version);
+            found.identity += &format!("{version} {}\n", files::stamp(&path)?);
+            found.versions.insert(name.clone(), version);
+        }
+        Ok(found)
+    }
+
+    /// Makes a library's file, or its absence, part of the tool's identity.
+    pub fn loads(&mut self, file: &Path) {
+        self.identity += &files::digest(fs::read(file).unwrap_or_default());
+    }
+
+    pub fn version(&self, program: &str) -> &str {
+        self.versions.get(program).map_or("unknown", String::as_str)
+    }
+
+    /// Such as `easycrypt r2026.06, z3 4.13.3`.
+    pub fn describe(&self) -> String {
+        let programs = self.versions.iter();
+        let programs = programs.map(|(name, version)| format!("{name} {version}"));
+        Vec::from_iter(programs).join(", ")
+    }
+}
+
+pub fn version(runner: &Runner, program: &Program, path: &Path) -> Result<String> {
+    let ask = |arguments: &[String]| {
+        let label = format!("{} {}", path.display(), arguments.join(" "));
+        runner.ask(&label, runner.command(path).args(arguments))
+    };
+    let version = program.accept(&ask(std::slice::from_ref(&program.ask))?);
+    let version = version.map_err(|why| anyhow!("{} {why}", path.display()))?;
+    if let Some(offer) = &program.offers {
+        let (path, word) = (path.display(), &offer.word);
+        let offered = ask(&offer.ask)?.contains(word);
+        ensure!(offered, "{path} is a build of {version} without {word}");
+    }
+    Ok(version)
+}
+
+/// The first of the `places` that holds `file`, under the prefix of `program` as it is on PATH or
+/// of what that links to. The place `.` is the program's own directory.
+pub fn library(runner: &Runner, program: &str, places: &[&str], file: &str) -> Option<PathBuf> {
+    let link = runner.find(program)?;
+    let programs = [fs::canonicalize(&link).ok()?, link];
+    let mut directories = programs.iter().flat_map(|program| {
+        places.iter().filter_map(|place| match *place {
+            "." => Some(program.parent()?.to_owned()),
+            _ => Some(program.parent()?.parent()?.join(place)),
+        })
+    });
+    directories.find(|directory| directory.join(file).is_file())
+}
+
+/// The name of the first feature that this machine lacks.
+pub fn lacking_feature(features: &[Feature]) -> Option<&'static str> {
+    let absent = features.iter().find(|feature| !has(**feature))?;
+    Some(match absent {
+        Feature::Aes => "AES-NI",
+        Feature::Avx2 => "AVX2",
+        Feature::Vaes => "VAES",
+    })
+}
+
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+fn has(feature: Feature) -> bool {
+    match feature {
+        Feature::Aes => is_x86_feature_detected!("aes"),
+        Feature::Avx2 => is_x86_feature_detected!("avx2"),
+        Feature::Vaes => is_x86_feature_detected!("vaes"),
+    }
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_os = "linux")))]
+fn has(_: Feature) -> bool {
+    false
+}
