@@ -1,3 +1,4 @@
+import Security.Machine.Calls
 import Security.Model
 import Spec.Chain
 import Spec.Skye
@@ -5,7 +6,7 @@ import Spec.Skye
 /-! # The security games, and the statements about them
 
 `Spec` is the extracted specification. `Security/Model.lean` defines probabilities, adversaries and oracles.
-A statement takes its reductions as arguments. `Security.lean` names them, and proves each statement.
+A statement takes its reductions as arguments. `Security.lean` and `Security/Machine.lean` name them, and prove each statement.
 
 Nothing assumes that ButterKnife is a PRF: a bound holds the advantage of its reduction. Running time is not
 formalised. Each reduction runs its adversary once. Where a game's last argument is a scheme, it is ours unless a
@@ -312,5 +313,111 @@ def SkyeCcs (kdf : Kdf) (D : Dh → Nat → CcsAdversary → DdhAdversary) (B : 
         ccsAdvantage dh kdf 3 A ≤ 2 * (3 * ddhAdvantage dh (D dh 3 A) + 6 * ε ^ 2 + 6 * p + expansion)) ∧
       (GoodSample 43 ε dh.fresh →
         ccsAdvantage dh kdf 4 A ≤ 2 * (4 * ddhAdvantage dh (D dh 4 A) + 12 * ε ^ 2 + 10 * p + expansion))
+
+/-! ## The same games on machine code
+
+A query is a `Call` (`Security/Machine/Calls.lean`): a whole state of the processor, with its pointers, stack and other
+memory. The game writes its secret into one buffer, and runs the code. The adversary sees the address of every
+instruction, load and store, and then all of memory but the secret's buffers. It sees no register.
+
+An ideal answer knows no secret. It runs the code on the adversary's own state, and overwrites the output with random
+bytes. So whatever the trace or the stack tells of a secret counts as an attack. -/
+
+namespace Machine
+open X86 (Program)
+open MachineCode (arg)
+
+variable {code : BackEnd} {p : Program} {e : Export} {v : Nat}
+
+structure View where
+  trace : List X86.Event
+  memory : X86.Memory
+
+/-- The game keeps the secret output and the status. -/
+structure Result where
+  view : View
+  secret : Bytes
+  status : X86.Word
+
+noncomputable def Call.real (call : Call p e) (secret : Bytes) : Result :=
+  let o := outcome p call.tables { call.state with mem := store call.state.mem (e.secretIn (arg call.state)) secret }
+  { view := ⟨o.1, call.hide o.2.mem⟩, secret := load o.2.mem (e.secretOut (arg call.state)), status := o.2.gpr 0 }
+
+noncomputable def Call.ideal (call : Call p e) (output : Bytes) : View :=
+  let o := outcome p call.tables call.state
+  ⟨o.1, call.hide (store o.2.mem (e.publicOut (arg call.state)) output)⟩
+
+abbrev FExpCaller (code : BackEnd) := Adversary (Expansion code) View
+
+noncomputable def fexpReal (A : FExpCaller code α) : Dist α := do
+  let key ← randomBytes 16
+  play (function fun x => (x.call.real key).view) A ()
+
+noncomputable def fexpIdeal (A : FExpCaller code α) : Dist α :=
+  play (fun x drawn => do let r ← randomStreams x.query drawn; return (x.call.ideal r.1, r.2)) A fun _ => []
+
+def FExpSecure (code : BackEnd) (B : FExpCaller code Bool → PrfAdversary Bool) : Prop :=
+  ∀ (A : FExpCaller code Bool) (q τ : Nat),
+    ((fexpIdeal A.queries).Always (fun calls => Within q τ (calls.map Expansion.query)) →
+      advantage (fexpReal A) (fexpIdeal A) ≤ prfAdvantage (B A) + ((2 * q - 1) * τ : Nat) / 2 ^ 256) ∧
+    (A.Asks (fun calls => Within q τ (calls.map Expansion.query)) → (B A).Asks (·.length ≤ q + τ))
+
+/-- It chooses the id and the index of every step. When it stops, it gets the chain key or a uniform string, and guesses. -/
+abbrev ChainCaller (p : Program) := Adversary (Call p .chainStep) View (Bytes → Dist Bool)
+
+noncomputable def chainReal (A : ChainCaller p) : Dist Bool := do
+  let r ← run (fun call key => pure ((call.real key).view, (call.real key).secret)) A (← randomBytes 16)
+  r.1 r.2
+
+noncomputable def chainIdeal (A : ChainCaller p) : Dist Bool := do
+  let guess ← play (fun call _ => do return (call.ideal (← randomBytes 80), ())) A ()
+  guess (← randomBytes 16)
+
+def ChainSecure (p : Program) (B : Nat → ChainCaller p → PrfAdversary Bool) : Prop :=
+  ∀ n A, (A.Asks (·.length ≤ n) → advantage (chainReal A) (chainIdeal A) = n * prfAdvantage (B n A)) ∧
+    (B n A).Asks (·.length ≤ 1)
+
+/-- Runs `dext` on the `v` samples and, unless that refuses, expands its key. X25519 does not run as machine code. -/
+structure Request (code : BackEnd) (v : Nat) where
+  challenge : Bool
+  extract : Call code.dext .dext
+  expand : Expansion code
+  count : (arg extract.state 2).toNat = v
+
+def Request.query (r : Request code v) : CcsQuery := ⟨r.challenge, r.expand.query.1, r.expand.query.2⟩
+
+/-- It sees the public keys, and a view of each call that its requests make. -/
+abbrev SkyeCaller (code : BackEnd) (v : Nat) := List Point → Adversary (Request code v) (List View) Bool
+
+/-- The rules are those of `challenger`. -/
+noncomputable def skyeOracle (real : Bool) (samples : List Bytes) : Oracle (List CcsQuery) (Request code v) (List View) :=
+  fun r log =>
+    if ∃ old ∈ log, old.context = r.query.context ∧ (old.challenge ∨ r.challenge) then pure ([], log)
+    else if r.challenge ∧ ¬real then do
+      return ([r.extract.ideal [], r.expand.call.ideal (← randomBytes r.query.length)], r.query :: log)
+    else
+      let key := r.extract.real samples.flatten
+      pure (key.view :: if key.status = 0 then [(r.expand.call.real key.secret).view] else [], r.query :: log)
+
+noncomputable def ccs (dh : Dh) (A : SkyeCaller code v) : Dist Bool := do
+  let handshake ← x3dh dh
+  let real ← coin
+  return (← play (skyeOracle real (handshake.2.take v)) (A handshake.1) []) == real
+
+noncomputable def ccsAdvantage (dh : Dh) (A : SkyeCaller code v) : Rat := (2 * Pr (ccs dh A) (· = true) - 1).abs
+
+def SkyeSecure (code : BackEnd) (D : ∀ {v}, Dh → SkyeCaller code v → DdhAdversary)
+    (B : ∀ {v}, Dh → SkyeCaller code v → PrfAdversary Bool) : Prop :=
+  ∀ (dh : Dh) (v : Nat) (A : SkyeCaller code v) (q τ : Nat),
+    (∀ publics, (A publics).Asks fun requests => Within q τ (requests.map (·.expand.query))) →
+    (B dh A).Asks (·.length ≤ q + τ) ∧
+    ∀ ε p : Rat, dh.Agrees → (∀ sample, Pr dh.fresh (· = sample) ≤ p) →
+      let expansion := prfAdvantage (B dh A) + ((2 * q - 1) * τ : Nat) / 2 ^ 256
+      (v = 3 → GoodSample 64 ε dh.fresh →
+        ccsAdvantage dh A ≤ 2 * (3 * ddhAdvantage dh (D dh A) + 6 * ε ^ 2 + 6 * p + expansion)) ∧
+      (v = 4 → GoodSample 43 ε dh.fresh →
+        ccsAdvantage dh A ≤ 2 * (4 * ddhAdvantage dh (D dh A) + 12 * ε ^ 2 + 10 * p + expansion))
+
+end Machine
 
 end Security
