@@ -11,11 +11,11 @@ export ONLY JOBS STRICT FRESH
 $(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
     $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
-.PHONY: help test prove pin generate mutants bench oracle lint
+.PHONY: help test test-lowest prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-11s %s\n", $$1, $$2 }' Makefile
 
 test: ## Run the tests
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" \
@@ -24,6 +24,9 @@ test: ## Run the tests
 	@# Again with overflow checks and debug assertions.
 	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \
 	    -- --skip guard_pages
+
+test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
+	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" ci/test-lowest.sh
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; FRESH=1: reuse nothing; JOBS=n)
 	@$(DRIVER) prove $(FLAGS)

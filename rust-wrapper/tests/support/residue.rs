@@ -2,38 +2,37 @@
 
 use super::allocator;
 use super::observer::Record;
+use std::array::from_fn;
 use std::collections::HashSet;
 use std::hint::black_box;
 
 /// How many bytes of the dead stack, and of the registers, depend on the secrets that `fresh` draws.
 ///
-/// The call runs twice at the same addresses, and the two records are compared. That finds every
-/// intermediate value, without our having to know it. Pieces of what `published` reads from the final
-/// state are excused.
+/// The call runs several times at the same addresses, and the records are compared. That finds every
+/// intermediate value, without our having to know it. A byte is excused if, in every run, it is one and
+/// the same byte of what `published` reads from the final state.
 pub fn dependent_bytes<S>(
     mut fresh: impl FnMut() -> S,
     call: fn(&mut S),
     published: impl Fn(&S) -> Vec<u8>,
 ) -> [usize; 2] {
+    const RUNS: usize = 4;
     let (mut state, mut record) = (Box::new(fresh()), Record::new());
     let mut runs = Vec::new();
-    // The first run does what a process does only once, such as asking the CPU for its features.
-    for _ in 0..black_box(3) {
+    for _ in 0..black_box(1 + RUNS) {
         *state = fresh();
         record.call(call, &mut state);
-        runs.push([record.stack.to_vec(), record.registers()]);
+        runs.push([record.stack.to_vec(), record.registers(), published(&state)]);
     }
-    let public = published(&state);
-    [0, 1].map(|place| {
-        let (before, last) = (&runs[1][place], &runs[2][place]);
-        let mut differs: Vec<_> = before.iter().zip(last).map(|(a, b)| a != b).collect();
-        for (at, window) in last.windows(8).enumerate() {
-            if window != [0; 8] && public.windows(8).any(|piece| piece == window) {
-                differs[at..at + 8].fill(false);
-            }
-        }
-        differs.into_iter().filter(|&differs| differs).count()
-    })
+    // The first run does what a process does only once, such as asking the CPU for its features.
+    let runs = &runs[1..];
+    let over_runs = |place: usize| {
+        let byte = move |at: usize| from_fn::<u8, RUNS, _>(|run| runs[run][place][at]);
+        (0..runs[0][place].len()).map(byte)
+    };
+    let public: HashSet<_> = over_runs(2).collect();
+    let is_secret = |values: &[u8; RUNS]| *values != [values[0]; RUNS] && !public.contains(values);
+    [0, 1].map(|place| over_runs(place).filter(is_secret).count())
 }
 
 /// What [`search`] found. The default is nothing.

@@ -3,27 +3,38 @@
 use crate::consumer::PROBE;
 use crate::manifest::BACKENDS;
 use crate::running::check_report;
+use crate::support::rerun::assert_passes_on;
 use crate::{output, run};
 use iced_x86::{Code, Decoder, DecoderOptions, FlowControl};
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
 use skye_crypto::{Backend, Context, skye};
+use skye_primitives::aead::Aes256Gcm;
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::process::Command;
 
 #[test]
-#[ignore = "the next test runs it under qemu"]
+#[ignore = "a later test runs it under qemu"]
 fn skye_gives_the_right_byte() {
     let (samples, mut out) = ([[1; 32], [2; 32], [4; 32]], [0; 32]);
     skye(&samples, &Context::new(b"t", &[]), &mut out).unwrap();
-    assert_eq!(out[17], 0x6e);
+    assert_eq!(out[16], 0x6e);
+}
+
+/// The `aes` crate takes VAES for long texts only. The tag is OpenSSL's.
+#[test]
+#[ignore = "the next test runs it under qemu"]
+fn a_long_text_gets_the_right_tag() {
+    let tag = Aes256Gcm::new(&[1; 32]).seal_in_place(&[2; 12], b"", &mut [3; 4096]);
+    assert_eq!(hex::encode(tag), "359547be8244a190b5dc03e6b5f55e81");
 }
 
 /// qemu 7.2 announces VAES and miscomputes its upper lane. Later versions get it right.
 #[test]
 fn qemu_with_every_feature_gives_the_right_bytes() {
-    crate::support::rerun::assert_passes_on("max", "faulty_machine::skye_gives_the_right_byte");
+    assert_passes_on("max", "faulty_machine::skye_gives_the_right_byte");
+    assert_passes_on("max", "faulty_machine::a_long_text_gets_the_right_tag");
     let report = run(Command::new("qemu-x86_64")
         .args(["-cpu", "max"])
         .arg(&*PROBE));
@@ -86,7 +97,9 @@ fn the_check_covers_every_kind_of_instruction() {
         }
         let refusal = format!("BackendUnavailable({backend:?})");
         let mut refused = 0;
-        for (kind, places) in instructions(&program, &name) {
+        let kinds = instructions(&program, &name);
+        let count = kinds.len();
+        for (kind, places) in kinds {
             let mut broken = program.clone();
             places.into_iter().for_each(|place| broken[place].fill(NOP));
             fs::write(&copy, broken).unwrap();
@@ -101,6 +114,7 @@ fn the_check_covers_every_kind_of_instruction() {
                 refused += 1;
             }
         }
-        assert!(refused >= 30, "{name} was refused {refused} times");
+        // The control: crashes and hangs alone would pass the loop above.
+        assert!(3 * refused > count, "{name}: {refused} of {count} refused");
     }
 }

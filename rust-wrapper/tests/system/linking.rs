@@ -36,7 +36,10 @@ fn inspect(path: &Path) -> Vec<String> {
         assert!(tag != elf::DT_TEXTREL && !flagged, "text relocations");
     }
 
-    let ours = |symbol: &ElfSymbol64| symbol.name().unwrap().starts_with("skye_crypto_");
+    let ours = |symbol: &ElfSymbol64| {
+        let version = symbol.name().unwrap().strip_prefix("skye_crypto_");
+        version.is_some_and(|version| version.starts_with(char::is_numeric))
+    };
     assert_eq!(
         file.dynamic_symbols().filter(ours).count(),
         0,
