@@ -1,7 +1,7 @@
 //! The specifications that the proofs and the tests hold the code to.
 //!
 //! Read the modules in this order: [`block`], [`aes`], [`butterknife`], [`fexp`], [`dext`],
-//! [`skye`], [`messaging`], [`chain`], [`general_kdf`], [`kdf`]. Names and section numbers are
+//! [`skye`], [`chain`], [`general_kdf`], [`kdf`]. Names and section numbers are
 //! those of Bhati, Dufka, Andreeva, Roy and Preneel, *Skye: An Expanding PRF based Fast KDF and its
 //! Applications* (ASIA CCS 2024). `‖` joins strings, `⊕` is XOR, and `⟨i⟩` is `i` as 16 big-endian
 //! bytes.
@@ -26,10 +26,11 @@ pub mod general_kdf;
 pub mod hypersc;
 pub mod kdf;
 pub mod kemtls;
-pub mod messaging;
 pub mod mudh;
 pub mod papers;
 pub mod session;
 pub mod skye;
 
+#[doc(hidden)]
+pub use papers::messaging;
 pub use skye_primitives as primitives;

@@ -14,7 +14,7 @@ mod print;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-/// The translated modules, each after those that it uses: Rust's name, then the provers'.
+/// The translated modules, each after those that it uses: its file, then its name for the provers.
 const MODULES: [(&str, &str); 9] = [
     ("block", "Block"),
     ("aes", "Aes"),
@@ -22,7 +22,7 @@ const MODULES: [(&str, &str); 9] = [
     ("fexp", "FExp"),
     ("dext", "DExt"),
     ("skye", "Skye"),
-    ("messaging", "Messaging"),
+    ("papers/messaging", "Messaging"),
     ("chain", "Chain"),
     ("general_kdf", "GeneralKdf"),
 ];

@@ -6,4 +6,6 @@
 mod parties;
 pub mod repaired;
 
+#[doc(hidden)]
+pub use crate::papers::hypersc as published;
 pub use parties::{Own, Peer, own, peer, public};

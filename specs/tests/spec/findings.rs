@@ -4,7 +4,7 @@ use crate::support::seeded;
 use skye_specs::block::Block;
 use skye_specs::chain::chain_step;
 use skye_specs::curve25519::public_key;
-use skye_specs::messaging::kdf3;
+use skye_specs::papers::messaging::kdf3;
 use skye_specs::primitives::curve25519::x25519;
 
 /// A key from a space of 256, so that a search is quick.

@@ -3,7 +3,7 @@
 use crate::support::{samples, seeded};
 use skye_specs::chain::{CHAIN_END, chain_next};
 use skye_specs::fexp::fexp;
-use skye_specs::messaging::{kdf1, kdf2, kdf3, prf_prng_init, prf_prng_update};
+use skye_specs::papers::messaging::{kdf1, kdf2, kdf3, prf_prng_init, prf_prng_update};
 use skye_specs::skye::{Refusal, skye};
 
 fn joined((state, out): ([u8; 16], impl AsRef<[u8]>)) -> Vec<u8> {

@@ -14,7 +14,7 @@ fn key_at(bytes: &[u8], offset: usize) -> Key {
     Key::from_bytes(bytes[offset..].first_chunk().expect("16 bytes"))
 }
 
-/// The paper's key schedule, as in `specs/src/messaging.rs`.
+/// The paper's key schedule, as in `specs/src/papers/messaging.rs`.
 fn table2() {
     let (mut kdf1, mut kdf2, mut kdf3) = ([0; 32], [0; 48], [0; 96]);
     skye(black_box(&HANDSHAKE), &CONTEXT, &mut kdf1).expect("distinct samples");
