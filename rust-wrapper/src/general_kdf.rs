@@ -8,7 +8,8 @@ use skye_primitives::wipe;
 
 /// Derives keys from one secret of any length, which must be hard to guess but need not be uniform.
 ///
-/// It is not for passwords. This construction is our own, and is tested but not proved:
+/// It is not for passwords. This construction is our own. Its specification has a security bound,
+/// with HKDF modelled as a random function; this code is tested and not proved.
 ///
 /// ```text
 /// K (16) ‖ γ′ (32) = HKDF-SHA-256(salt, secret, info = "skye-crypto kdf v1" ‖ context)
