@@ -82,15 +82,30 @@ impl Tree {
         self.has(&target) && (anchor.is_empty() || has_anchor())
     }
 
-    fn dead_links(&self) -> Vec<String> {
-        let mut dead = Vec::new();
-        for file in self.ending(".md") {
-            let links = Page::parse(&self.read(file)).links.into_iter();
-            let links = links.filter(|link| !self.resolves(file, link));
-            dead.extend(links.map(|link| format!("{file}: {link}")));
+    /// What `find` reports of each file with that suffix, given its path and its text.
+    fn faults(
+        &self,
+        suffix: &'static str,
+        find: impl Fn(&str, &str) -> Vec<String>,
+    ) -> Vec<String> {
+        let mut faults = Vec::new();
+        for file in self.ending(suffix) {
+            let found = find(file, &self.read(file));
+            faults.extend(found.iter().map(|fault| format!("{file}: {fault}")));
         }
-        dead
+        faults
     }
+
+    fn dead_links(&self) -> Vec<String> {
+        self.faults(".md", |file, text| {
+            let links = Page::parse(text).links.into_iter();
+            links.filter(|link| !self.resolves(file, link)).collect()
+        })
+    }
+}
+
+fn matches(pattern: &Regex, text: &str) -> Vec<String> {
+    pattern.find_iter(text).map(|m| m.as_str().into()).collect()
 }
 
 #[track_caller]
@@ -129,30 +144,24 @@ fn the_files_that_pages_name_exist() {
         let git = git.args(["check-ignore", "--quiet", path]);
         git.current_dir(&tree.root).status().unwrap().success()
     };
-    let mut missing = Vec::new();
-    for file in tree.ending(".md") {
-        for code in Page::parse(&tree.read(file)).code {
-            let ours = path.captures(&code).is_some_and(|path| tree.has(&path[1]));
-            if ours && !code.contains("NAME") && !tree.has(&code) && !built(&code) {
-                missing.push(format!("{file}: {code}"));
-            }
-        }
-    }
-    assert_none(&missing);
+    let missing = |code: &String| {
+        let ours = path.captures(code).is_some_and(|path| tree.has(&path[1]));
+        ours && !code.contains("NAME") && !tree.has(code) && !built(code)
+    };
+    let find = |_: &str, text: &str| Page::parse(text).code.into_iter().filter(missing).collect();
+    assert_none(&tree.faults(".md", find));
 }
 
 #[test]
 fn the_pages_that_code_names_exist() {
     let tree = Tree::repository();
     let page = Regex::new(r"\bdocs/[\w/-]+\.md(#[\w-]+)?").unwrap();
-    let mut missing = Vec::new();
-    for file in &tree.files {
-        let text = tree.read(file);
-        let pages = page.find_iter(&text).map(|page| page.as_str());
-        let pages = pages.filter(|page| !tree.resolves("README.md", page));
-        missing.extend(pages.map(|page| format!("{file}: {page}")));
-    }
-    assert_none(&missing);
+    assert_none(&tree.faults("", |_, text| {
+        let pages = matches(&page, text).into_iter();
+        pages
+            .filter(|page| !tree.resolves("README.md", page))
+            .collect()
+    }));
 }
 
 /// Rustdoc checks links to items. It passes a link to a file, which its pages cannot reach.
@@ -160,13 +169,7 @@ fn the_pages_that_code_names_exist() {
 fn rustdoc_links_to_no_file() {
     let package = Tree::package();
     let link = Regex::new(r"(?m)^\s*//[/!].*\](\(|: )[^:)\s]*[./].*").unwrap();
-    let mut dead = Vec::new();
-    for file in package.ending(".rs") {
-        let text = package.read(file);
-        let lines = link.find_iter(&text);
-        dead.extend(lines.map(|line| format!("{file}: {}", line.as_str())));
-    }
-    assert_none(&dead);
+    assert_none(&package.faults(".rs", |_, text| matches(&link, text)));
 }
 
 #[test]
