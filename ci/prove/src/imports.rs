@@ -127,24 +127,40 @@ fn lean(tree: &Tree, path: &str) -> Result<Vec<Import>> {
     Ok(imports)
 }
 
-/// The files that a script reads. One that is named by itself brings in what it imports, and one
-/// that a glob or a folder matches counts with its path below that folder.
+/// The files that a script reads, each with its path below the glob's folder. A glob that ends in
+/// `.jazz` or `.lean` also brings in what its files import.
 pub fn globs(tree: &Tree, globs: &[String]) -> Result<Vec<Import>> {
     let (excluded, taken): (Vec<_>, Vec<_>) = globs.iter().partition(|g| g.starts_with('!'));
     let mut imports = Vec::new();
     for glob in taken {
-        match tree.has(glob) {
-            true if glob.ends_with(".jazz") => imports.extend(jasmin(tree, glob)?),
-            true if glob.ends_with(".lean") => imports.extend(lean(tree, glob)?),
-            _ => {
-                let folder = files::fixed_part(glob);
-                for path in tree.list(&[&excluded[..], &[glob]].concat())? {
-                    imports.push(Import::named(tree, &path, &path[folder.len()..])?);
-                }
-            }
+        for path in tree.list(&[&excluded[..], &[glob]].concat())? {
+            let mut read = match glob.rsplit('.').next() {
+                Some("jazz") => jasmin(tree, &path)?,
+                Some("lean") => lean(tree, &path)?,
+                _ => vec![Import::named(tree, &path, "")?],
+            };
+            let name = &path[files::fixed_part(glob).len()..];
+            read[0].digest = files::digest(format!("{name} {}", read[0].digest));
+            imports.extend(read);
         }
     }
     Ok(imports)
+}
+
+/// Refuses a glob, or one of its alternatives, that matches no file. After a move, the lock would
+/// otherwise lose sight of that file.
+pub fn all_match(tree: &Tree, globs: &[String]) -> Result<()> {
+    for glob in globs.iter().filter(|glob| !glob.starts_with('!')) {
+        let braces = glob.split_once('{');
+        match braces.and_then(|(before, rest)| Some((before, rest.split_once('}')?))) {
+            Some((before, (choices, after))) => {
+                let choices = choices.split(',').map(|c| format!("{before}{c}{after}"));
+                all_match(tree, &Vec::from_iter(choices))?;
+            }
+            None => ensure!(!tree.list(&[glob])?.is_empty(), "{glob} matches no file"),
+        }
+    }
+    Ok(())
 }
 
 /// The model files of a claim.

@@ -11,11 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use crate::claims::Claim;
+use crate::imports;
 use crate::job::Job;
 use crate::probe::{self, Found};
 use crate::process::Runner;
 use crate::project::Project;
-use crate::query::Query;
+use crate::query::{Generated, Query, Test};
 use crate::statements::Statements;
 use crate::tree::Tree;
 
@@ -77,6 +78,11 @@ impl<'a> Checkers<'a> {
     /// Runs the tool. Unless it gives the wrong verdict, returns the statements that it printed.
     /// `on_record` says that the claim's inputs are those in the lock.
     pub fn run(&self, job: &Job, on_record: bool) -> Result<Statements> {
+        if let Query::Generated(Generated { inputs, .. }) | Query::Test(Test { inputs, .. }) =
+            &job.claim.query
+        {
+            imports::all_match(job.batch.tree, inputs)?;
+        }
         let unpinned = |()| Statements::new();
         match &job.claim.query {
             Query::Generated(query) => generated::compare(job, query, on_record).map(unpinned),

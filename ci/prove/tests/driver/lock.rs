@@ -84,3 +84,12 @@ fn a_machine_that_checks_only_some_claims_keeps_the_entries_of_the_others() {
     project.run_bare("prove --fresh");
     assert_eq!(project.read(LOCK), lock);
 }
+
+#[test]
+fn an_input_that_matches_no_file_fails() {
+    let check = "check.test = { run = 'true', inputs = ['inputs/{one,moved}'] }";
+    let project = Fixture::with_claims(&claim("a", "stub", check));
+    project
+        .run("prove")
+        .fails_with("inputs/moved matches no file");
+}

@@ -94,7 +94,11 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
     let mut tree = Repository::new();
     let rust = "const NEW: u8 = 1;";
     for (path, constant, claims) in [
-        ("specs/src/mudh.rs", rust, "specs-are-hacspec"),
+        (
+            "specs/src/mudh.rs",
+            rust,
+            "generated-spec specs-are-hacspec",
+        ),
         (
             "specs/src/butterknife.rs",
             rust,
@@ -134,6 +138,12 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         tree.rewrite(path, |text| text + constant);
         assert_eq!(tree.stale().join(" "), claims, "{path}");
     }
+
+    tree.copy.write("jasmin/new/skye.jazz", "");
+    assert_eq!(
+        tree.stale(),
+        ["generated-assembly", "generated-jasmin-model"]
+    );
 
     tree.rewrite("extraction/easycrypt/spec/SpecDExt.ec", |text| {
         text + "op new = 1."
