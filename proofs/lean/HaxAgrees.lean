@@ -57,21 +57,21 @@ theorem chain_next : Returns (chain.chain_next key id i) (Spec.chain_next (view 
   chain_next_agrees key id i
 
 theorem kdf1 (h : n.toNat ≤ 2 ^ 64 - 32) :
-    Returns (messaging.kdf1 samples gamma n) (Spec.kdf1 (view samples) (view gamma) (view n)) :=
+    Returns (papers.messaging.kdf1 samples gamma n) (Spec.kdf1 (view samples) (view gamma) (view n)) :=
   kdf1_agrees samples gamma n h
 
-theorem kdf2 : Returns (messaging.kdf2 key gamma) (Spec.kdf2 (view key) (view gamma)) :=
+theorem kdf2 : Returns (papers.messaging.kdf2 key gamma) (Spec.kdf2 (view key) (view gamma)) :=
   kdf2_agrees key gamma
 
-theorem kdf3 (h : n.toNat ≤ 2 ^ 64 - 48) : Returns (messaging.kdf3 key n) (Spec.kdf3 (view key) (view n)) :=
+theorem kdf3 (h : n.toNat ≤ 2 ^ 64 - 48) : Returns (papers.messaging.kdf3 key n) (Spec.kdf3 (view key) (view n)) :=
   kdf3_agrees key n h
 
 theorem prf_prng_init (h : n.toNat ≤ 2 ^ 64 - 48) :
-    Returns (messaging.prf_prng_init samples gamma n) (Spec.prf_prng_init (view samples) (view gamma) (view n)) :=
+    Returns (papers.messaging.prf_prng_init samples gamma n) (Spec.prf_prng_init (view samples) (view gamma) (view n)) :=
   prf_prng_init_agrees samples gamma n h
 
 theorem prf_prng_update (h : n.toNat ≤ 2 ^ 64 - 48) :
-    Returns (messaging.prf_prng_update key gamma n) (Spec.prf_prng_update (view key) (view gamma) (view n)) :=
+    Returns (papers.messaging.prf_prng_update key gamma n) (Spec.prf_prng_update (view key) (view gamma) (view n)) :=
   prf_prng_update_agrees key gamma n h
 
 /-- A control: hax's translation does show panics, here of a helper outside its domain. -/

@@ -3,7 +3,7 @@ import HaxAgrees.Extract
 /-! The module `messaging`, function by function. -/
 
 namespace HaxAgrees
-open skye_specs.block skye_specs.dext skye_specs.fexp skye_specs.messaging
+open skye_specs.block skye_specs.dext skye_specs.fexp skye_specs.papers.messaging
 
 theorem kdf1_agrees (samples : RustSlice Sample) (gamma : Gamma) (n : usize) (h : (view n : Nat) ≤ 2 ^ 64 - 32) :
     Returns (kdf1 samples gamma n) (Spec.kdf1 (view samples) (view gamma) (view n)) :=
