@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use syn::{Attribute, ImplItem, Item, ItemImpl, UseTree, Visibility};
 
-use super::{macros, parse};
+use super::macros;
 use crate::files;
 
 const SOURCE: &str = "rust-wrapper/src/";
@@ -49,6 +49,10 @@ pub fn functions(root: &Path) -> Result<BTreeSet<String>> {
         source.read(&module, false, &parse(root, &file)?.items)?;
     }
     Ok(source.public_names())
+}
+
+pub fn parse(root: &Path, file: &str) -> Result<syn::File> {
+    syn::parse_file(&files::read(&root.join(file))?).with_context(|| file.to_owned())
 }
 
 impl Crate {

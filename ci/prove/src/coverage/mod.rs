@@ -68,10 +68,6 @@ pub fn page(root: &Path) -> Result<String> {
     Ok(format!("{before}{START}\n{text}\n{END}{after}"))
 }
 
-fn parse(root: &Path, file: &str) -> Result<syn::File> {
-    syn::parse_file(&files::read(&root.join(file))?).with_context(|| file.to_owned())
-}
-
 fn is_test(item: &syn::Item) -> bool {
     matches!(item, syn::Item::Fn(item) if item.attrs.iter().any(|a| a.path().is_ident("test")))
 }
@@ -129,7 +125,7 @@ impl Row {
         for (property, file) in &self.tested {
             let known = properties.contains(property);
             ensure!(known, "there is no property `{property}`");
-            let tested = parse(root, file)?.items.iter().any(is_test);
+            let tested = api::parse(root, file)?.items.iter().any(is_test);
             ensure!(tested, "{file} has no test");
         }
         let mut tested = properties.to_vec();
