@@ -94,10 +94,17 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
     let mut tree = Repository::new();
     let rust = "const NEW: u8 = 1;";
     for (path, constant, claims) in [
+        ("specs/src/mudh.rs", rust, "specs-are-hacspec"),
         (
-            "specs/src/mudh.rs",
+            "specs/Cargo.toml",
+            "[new]",
+            "generated-hax specs-are-hacspec",
+        ),
+        ("primitives/Cargo.toml", "[new]", "specs-are-hacspec"),
+        (
+            "rust-wrapper/src/asm/manifest.rs",
             rust,
-            "generated-spec specs-are-hacspec",
+            "generated-assembly isa-model-matches-cpu",
         ),
         (
             "specs/src/butterknife.rs",
@@ -156,4 +163,25 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
     ] {
         assert_eq!(stale.contains(&id.into()), imports, "{id}");
     }
+}
+
+#[test]
+fn every_module_that_the_translator_reads_is_an_input_of_its_claim() {
+    let mut tree = Repository::new();
+    let source = tree.copy.read("extraction/translator/src/lib.rs");
+    let (_, table) = source.split_once("const MODULES").unwrap();
+    let (table, _) = table.split_once("\n];").unwrap();
+    let modules = Vec::from_iter(table.split('"').skip(1).step_by(4));
+    assert!(modules.contains(&"skye"), "{modules:?}");
+    for module in modules {
+        let path = format!("specs/src/{module}.rs");
+        tree.rewrite(&path, |text| text + "const NEW: u8 = 1;");
+        assert!(tree.stale().contains(&"generated-spec".into()), "{path}");
+    }
+}
+
+#[test]
+fn git_converts_no_line_endings() {
+    let attributes = files::read(&repository().join(".gitattributes")).unwrap();
+    assert!(attributes.lines().any(|line| line == "* -text"));
 }
