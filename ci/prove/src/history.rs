@@ -85,11 +85,12 @@ impl<'a> History<'a> {
         self.inputs.contains_key(&*claim.id) && self.hurried.contains(&*claim.tool)
     }
 
-    /// An earlier run's check that stands for one in this run.
+    /// An earlier run's check that stands for one in this run. No key says which CPU ran a check.
     pub fn cached(&self, claim: &Claim) -> Option<&Entry> {
         let (entry, (key, _)) = (self.cache.get(&claim.id)?, self.keys.get(&*claim.id)?);
         let enters_lock = matches!(self.inputs.get(&*claim.id), Some((_, Some(_))));
-        (self.reuse && entry.key == *key && (entry.hurried || !enters_lock)).then_some(entry)
+        let reuse = self.reuse && claim.query.cpu().is_empty();
+        (reuse && entry.key == *key && (entry.hurried || !enters_lock)).then_some(entry)
     }
 
     /// The outcome of a locked claim that this machine cannot check.
@@ -108,7 +109,8 @@ impl<'a> History<'a> {
     }
 
     /// Enters the checks that passed, unless a file changed while they ran: it may not be the one
-    /// that they saw. If the run has `pinned`, it changed the statements itself.
+    /// that they saw. One that left statements uncompared stays out of the lock. If the run has
+    /// `pinned`, it changed the statements itself.
     pub fn record(mut self, outcomes: &[Outcome], pinned: bool) -> Result<()> {
         let (project, tree) = (self.project, Tree::open(&self.project.root)?);
         let keys = Keys::new(project, &tree, &self.rust)?;
@@ -126,7 +128,16 @@ impl<'a> History<'a> {
                 let (hurried, note) = (self.is_hurried(claim), outcome.note.clone());
                 self.cache.insert(id.clone(), Entry { key, hurried, note });
             }
-            if let Some((before, _)) = self.inputs.get_mut(&**id) {
+            if let Some((before, staleness)) = self.inputs.get_mut(&**id) {
+                if outcome.note.is_some() {
+                    if staleness.is_some() {
+                        eprintln!(
+                            "{id} is not locked: its inputs changed, and not all of its statements \
+                            were compared. Run `make pin`, and read the diff."
+                        );
+                    }
+                    continue;
+                }
                 let after = Inputs::of(project, &tree, claim)?;
                 if pinned {
                     before.statements.clone_from(&after.statements);

@@ -22,8 +22,8 @@ fn rules(query: &Query) -> u32 {
     match query {
         Query::Generated(_) | Query::Test(_) => 1,
         Query::ConstantTime(_) | Query::Safety(_) => 1,
-        Query::Easycrypt(_) | Query::Lean(_) => 1,
-        Query::Proverif(_) | Query::Cryptoverif(_) => 1,
+        Query::Lean(_) => 1,
+        Query::Easycrypt(_) | Query::Proverif(_) | Query::Cryptoverif(_) => 2,
     }
 }
 
@@ -152,7 +152,7 @@ fn pinned(tree: &Tree, claim: &Claim) -> Result<statements::Statements> {
             });
         }
         Query::Lean(_) => {}
-        _ => blocks.retain(|name, _| name.split([' ', ':']).next() == Some(&claim.id)),
+        _ => blocks.retain(|name, _| statements::is_due(claim, name)),
     }
     Ok(blocks)
 }

@@ -164,7 +164,7 @@ impl<'a> Run<'a, '_> {
         let mut note = None;
         if let Some(path) = claim.statements_file().filter(|_| !self.mode.pin) {
             let pinned = statements::pinned(self.batch.tree, claim)?;
-            note = statements::compare(&printed, &pinned).context(path)?.map(|version| {
+            note = statements::compare(claim, &printed, &pinned).context(path)?.map(|version| {
                 let tool = &claim.tool;
                 format!("Bounds or library axioms that {tool} {version} pinned were not compared: another version ran.")
             });
@@ -183,11 +183,14 @@ impl<'a> Run<'a, '_> {
                 .iter()
                 .filter(|c| c.statements_file().as_ref() == Some(&path));
             let (mut kept, mut new) = (Statements::new(), Statements::new());
-            for claim in sharing {
+            for claim in sharing.clone() {
                 match printed.get(&*claim.id) {
                     Some(blocks) => new.extend(blocks.clone()),
                     None => kept = statements::pinned(self.batch.tree, claim)?,
                 }
+            }
+            for claim in sharing.filter(|claim| printed.contains_key(&*claim.id)) {
+                kept.retain(|name, _| !statements::is_due(claim, name));
             }
             if statements::write(&self.project.root.join(&path), kept, new)? {
                 let line = format_args!("updated {path}: read the diff, and commit it");

@@ -12,6 +12,7 @@ use similar::TextDiff;
 
 use crate::claims::Claim;
 use crate::files;
+use crate::query::Query;
 use crate::tree::Tree;
 
 const HEADER: &str = "Printed by the prover and recorded by `make pin`. Format 1.\n";
@@ -42,6 +43,16 @@ pub fn pinned(tree: &Tree, claim: &Claim) -> Result<Statements> {
         .collect())
 }
 
+/// Whether the claim's check must print this block, once it is pinned. A shared theorem or
+/// definition may be there for another claim, and the check itself fails without its own theorems.
+pub fn is_due(claim: &Claim, name: &str) -> bool {
+    match claim.query {
+        Query::Easycrypt(_) => name.starts_with("axioms ") || name.starts_with("library axioms"),
+        Query::Lean(_) => false,
+        _ => name.split([' ', ':']).next() == Some(&claim.id),
+    }
+}
+
 /// Puts `printed` in the place of the same blocks of `kept`, from whichever version. Writes the
 /// theorems first, since an auditor starts from them. Returns whether the file changed.
 pub fn write(path: &Path, mut kept: Statements, printed: Statements) -> Result<bool> {
@@ -57,9 +68,13 @@ pub fn write(path: &Path, mut kept: Statements, printed: Statements) -> Result<b
     files::update(path, file)
 }
 
-/// Succeeds if every printed statement equals its pinned copy. Returns the version that the pinned
-/// copies are from, if some could not be compared for that reason.
-pub fn compare<'a>(printed: &Statements, pinned: &'a Statements) -> Result<Option<&'a str>> {
+/// Succeeds if every printed statement equals its pinned copy, and none is missing. Returns the
+/// version that the pinned copies are from, if some could not be compared for that reason.
+pub fn compare<'a>(
+    claim: &Claim,
+    printed: &Statements,
+    pinned: &'a Statements,
+) -> Result<Option<&'a str>> {
     let (mut differences, mut other_version) = (String::new(), None);
     for (name, text) in printed {
         let mut versions = pinned
@@ -78,6 +93,11 @@ pub fn compare<'a>(printed: &Statements, pinned: &'a Statements) -> Result<Optio
         let text = tidy(text);
         let diff = TextDiff::from_lines(old, text.as_str());
         differences += &format!("{what}: {name}\n{}", diff.unified_diff());
+    }
+    for name in pinned.keys().filter(|name| is_due(claim, name)) {
+        if !printed.keys().any(|n| unversioned(n) == unversioned(name)) {
+            differences += &format!("missing: {name}\n");
+        }
     }
     ensure!(
         differences.is_empty(),

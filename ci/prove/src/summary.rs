@@ -14,11 +14,19 @@ pub fn print(project: &Project, outcomes: &[Outcome], only: Option<&str>, strict
     print_table(outcomes);
     let counts = Status::ALL.map(|status| format!("{} {}", with(&[status]).len(), status.name()));
     println!("\n{}. Reports are in {WORK}/.", counts.join(", "));
+    let proved = with(&[Status::Proved]);
+    let theorems = proved.iter().filter(|o| o.claim.kind == Kind::Theorem);
+    let (theorems, passed) = (theorems.count(), proved.len());
+    if theorems < passed {
+        println!(
+            "Theorems are {theorems} of the {passed} proved; the rest are other checks that passed."
+        );
+    }
     if let Some(only) = only {
         let (chosen, all) = (outcomes.len(), project.manifest.claims.len());
         println!("Partial run: ONLY={only} chose {chosen} of {all} claims.");
     }
-    print_checked(project, &with(&[Status::Proved]));
+    print_checked(project, &proved);
     print_unchecked(project, &with(&[Status::NotRechecked, Status::Stale]));
     if strict && !with(&[Status::NotRechecked]).is_empty() {
         println!("STRICT=1: a claim that is not-rechecked fails the run.");

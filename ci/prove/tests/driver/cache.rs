@@ -78,3 +78,12 @@ fn a_check_that_had_all_of_its_time_does_not_enter_the_lock_from_the_cache() {
     project.remove(LOCK);
     assert_eq!(cached(&project.run("prove")), [false; 2]);
 }
+
+#[test]
+fn a_check_of_the_cpu_is_always_repeated() {
+    let check = "check.test = { run = 'true', inputs = ['inputs'], cpu = ['aes'] }";
+    let project = Fixture::new();
+    project.write("proofs/a/claims.toml", &claim("cpu", "shell", check));
+    project.run("prove");
+    assert_eq!(cached(&project.run("prove")), [true, true, false]);
+}

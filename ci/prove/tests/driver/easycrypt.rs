@@ -138,3 +138,18 @@ fn another_version_may_break_lines_otherwise_and_have_other_library_axioms() {
     project.write("printed.txt", &printed.replace("0 < z", "z < z"));
     run().fails_with("changed: axioms of Defs.P");
 }
+
+#[test]
+fn an_axiom_in_a_generated_theory_is_compared_under_every_version() {
+    let project = project();
+    let run = || project.finish(project.equipped("prove --fresh").env("STUB_VERSION", "2.0"));
+    let cloned = format!("{PRINTED}\n========== Code.Clone ==========\n\naxiom old: true.\n");
+    project.write("printed.txt", &cloned);
+    run().fails_with("new: axioms in generated theories");
+    project.run("pin").exits(0);
+    run().exits(0);
+    project.write("printed.txt", &(cloned + "\naxiom planted: false.\n"));
+    run().fails_with("+Code.Clone: old planted");
+    project.write("printed.txt", PRINTED);
+    run().fails_with("missing: axioms in generated theories");
+}

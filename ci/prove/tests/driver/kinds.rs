@@ -42,6 +42,8 @@ fn statements_are_pinned_beside_their_claims() {
 #[test]
 fn the_summary_and_the_report_count_by_kind() {
     let run = project().run("prove");
+    run.says("5 proved, 0 not-rechecked, 0 stale, 0 failed.");
+    run.says("Theorems are 2 of the 5 proved;");
     run.says("Checked here: 2 theorems, 1 attack, 2 tests.");
     let kinds: Vec<_> = run.report.iter().map(|row| &row["kind"]).collect();
     assert_eq!(kinds, ["test", "test", "theorem", "theorem", "attack"]);

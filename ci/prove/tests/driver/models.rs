@@ -1,6 +1,6 @@
 //! How the answers of ProVerif and CryptoVerif are judged. The stubs print their model.
 
-use crate::fixture::{CLAIMS, Fixture, claim};
+use crate::fixture::{CLAIMS, Fixture, PINNED, claim};
 
 fn model(tool: &str, id: &str, more: &str) -> String {
     claim(
@@ -93,4 +93,20 @@ fn a_computational_control_must_not_be_proved() {
     project.run("pin").exits(0).reports(&["proved"]);
     project.edit("m.cv", "Could not prove", "Proved");
     project.run("pin").fails_with("wrong verdict");
+}
+
+#[test]
+fn a_pinned_result_cannot_disappear() {
+    let claims = attack("proverif", "a", "") + &attack("proverif", "a-too", "");
+    let project = Fixture::with_claims(&claims);
+    for file in ["m.1.pv", "m.2.pv", "m.3.pv"] {
+        project.write(file, "RESULT not event(end) is false.\n0\n");
+    }
+    project.run("pin").exits(0);
+    project.remove("m.2.pv");
+    let run = project.run("prove --only ^a$");
+    run.fails_with("missing: a in m.2.pv").never_says("a-too");
+    project.run("pin --only ^a$").exits(0);
+    assert!(project.read(PINNED).contains("=== a-too in m.2.pv"));
+    project.run("prove").reports(&["proved", "failed"]);
 }

@@ -111,3 +111,19 @@ fn a_build_that_lacks_what_is_needed_gets_one_line() {
     let run = project.run("prove");
     run.reports(&["not-rechecked"; 2]).says("No such file");
 }
+
+#[test]
+fn an_edit_stays_out_of_the_lock_while_its_bounds_are_not_compared() {
+    let project = project("cryptoverif", "m.ocv", "Proved a up to probability P");
+    project.write("target/bin/default.ocvl", "");
+    let lock = project.read(LOCK);
+    other(&project, "cryptoverif", "2.13", "").never_says("not locked");
+    project.edit("m.ocv", "P\n", "2 * P\n");
+    for _ in 0..2 {
+        let run = other(&project, "cryptoverif", "2.13", "");
+        run.says("a is not locked").says("Run `make pin`");
+        assert_eq!(project.read(LOCK), lock);
+    }
+    project.run("pin").exits(0);
+    assert_ne!(project.read(LOCK), lock);
+}

@@ -152,7 +152,7 @@ impl Checker {
         let file = job.project().work("PrintStatements.ec");
         files::update(&file, text)?;
         let output = self.compile(job, &file.to_string_lossy())?;
-        Printed::parse(&output, &ours, &self.version)
+        Printed::parse(&output, &all, &ours, &self.version)
     }
 }
 

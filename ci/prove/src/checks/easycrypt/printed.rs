@@ -15,7 +15,8 @@ pub struct Printed {
     /// Printed from outside their theory, so that every name in them is qualified.
     lemmas: BTreeMap<String, String>,
     items: Vec<Item>,
-    /// Every axiom in scope, one block for each of our theories and one for the libraries.
+    /// Every axiom in scope: a block for each hand-written theory, one with the names of those in
+    /// generated theories, and one with digests of all that are not hand-written.
     axioms: Statements,
 }
 
@@ -26,8 +27,14 @@ struct Item {
 }
 
 impl Printed {
-    /// `ours` names the hand-written theories. Axioms in generated ones are copies of a library's.
-    pub fn parse(output: &str, ours: &BTreeSet<&str>, version: &str) -> Result<Self> {
+    /// `all` names the project's theories, and `ours` the hand-written ones. Generated ones clone
+    /// a library's axioms, so only their names hold for every version.
+    pub fn parse(
+        output: &str,
+        all: &BTreeSet<&str>,
+        ours: &BTreeSet<&str>,
+        version: &str,
+    ) -> Result<Self> {
         let mut parts = output.split(HEADING);
         let declarations = parts.next().unwrap_or_default();
         let lemma = Regex::new(r"(?ms)^\(\* (\S+) \*\)\n(lemma .*?)\n\n")?;
@@ -38,11 +45,20 @@ impl Printed {
         let library = statements::versioned("library axioms", version);
         while let (Some(theory), Some(text)) = (parts.next().map(str::trim), parts.next()) {
             let file = theory.split('.').next().unwrap_or(theory);
-            let (name, text) = match ours.contains(file) {
-                true => (format!("axioms of {theory}"), text.trim().to_owned()),
-                false => (library.clone(), format!("{theory}: {}", summary(text))),
+            let mut add = |name: &str, text: &str| {
+                *axioms.entry(name.into()).or_default() += &format!("{text}\n");
             };
-            *axioms.entry(name).or_default() += &(text + "\n");
+            if ours.contains(file) {
+                add(&format!("axioms of {theory}"), text.trim());
+                continue;
+            }
+            let names = format!("{theory}: {}", axiom_names(text));
+            if all.contains(file) {
+                add("axioms in generated theories", &names);
+            }
+            // The libraries' text is not ours to keep, so its digest stands for it.
+            let digest = files::digest(text.trim());
+            add(&library, &format!("{names}\nsha256 {digest}"));
         }
         if axioms.is_empty() {
             bail!("EasyCrypt printed no axioms, not even those of its prelude");
@@ -82,11 +98,10 @@ impl Printed {
     }
 }
 
-/// The libraries' text is not ours to keep, so its digest stands for it.
-fn summary(text: &str) -> String {
+fn axiom_names(text: &str) -> String {
     let axioms = text.lines().filter_map(|line| line.strip_prefix("axiom "));
     let names: Vec<_> = axioms.filter_map(|rest| words(rest).next()).collect();
-    format!("{}\nsha256 {}", names.join(" "), files::digest(text.trim()))
+    names.join(" ")
 }
 
 fn is_word(c: char) -> bool {
