@@ -151,11 +151,11 @@ def ManyChains (input : StepInput) : Prop :=
 /-! ## HKDF followed by FExp
 
 HKDF is a public random function from a secret, a salt and a context to 48 bytes. There is one secret, from any
-distribution. The adversary chooses the salts and the contexts. Salts that HMAC pads or hashes to the same key are one
-salt here. -/
+distribution. The adversary chooses the salts and the contexts. How HKDF is fed is modelled by hand: of the
+specification, only `expand_okm` is translated. -/
 
-/-- A salt and a context. -/
-abbrev KdfInput := Bytes × Sized 32
+/-- A salt and a context. The salt is HMAC's key after it has been padded, or hashed and padded, to one block. -/
+abbrev KdfInput := Sized 64 × Sized 32
 
 inductive KdfQuery
   /-- Computes HKDF on a secret of the adversary's choice. -/

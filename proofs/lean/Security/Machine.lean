@@ -63,7 +63,7 @@ theorem chain_numbers (A : ChainCaller code.chainStep) (workload : A.Asks (·.le
 
 /-- 2^20 keys of up to 1 KiB from one handshake of three samples. -/
 theorem skye_numbers (dh : Dh) (A : SkyeCaller code 3) (ε : Rat) (agrees : dh.Agrees)
-    (rare : ∀ sample, Pr dh.fresh (· = sample) ≤ 1 / 2 ^ 250) (good : GoodSample 64 ε dh.fresh) (bias : ε ^ 2 ≤ 1 / 2 ^ 162)
+    (rare : ∀ sample, Pr dh.fresh (· = sample) ≤ 1 / 2 ^ 250) (good : GoodSample 64 ε dh.fresh) (bias : ε ^ 2 ≤ 5 / 2 ^ 164)
     (workload : ∀ publics, (A publics).Asks fun log => log.length ≤ 2 ^ 20 ∧ ∀ request ∈ log, request.query.length ≤ 2 ^ 10) :
     let B := Security.FExp.reduction (Security.Skye.toFExp dh (Skye.simulate A))
     ccsAdvantage dh A ≤ 2 * prfAdvantage B + 6 * ddhAdvantage dh (Security.Skye.toDdh skye dh 3 (Skye.simulate A)) + 1 / 2 ^ 158 ∧

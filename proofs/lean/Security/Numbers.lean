@@ -22,15 +22,16 @@ theorem fexp (A : FExpAdversary Bool) (workload : A.Asks fun log => log.length �
   exact ⟨Rat.le_trans ((FExp.bound A _ _).1 within.always) (Rat.add_le_add_left.2 (by decide +kernel)),
     ((FExp.bound A _ _).2 within).mono (by omega)⟩
 
-/-- 2^20 keys of up to 1 KiB from one handshake. The premises on `dh` hold the figures that we take for X25519. -/
+/-- 2^20 keys of up to 1 KiB from one handshake. The premises on `dh` admit our estimates for X25519, which no prover
+checks: `ε` is 2^-81 + 2^-126 for three samples, and 2^-91.5 + 2^-126 for four. -/
 theorem skye (dh : Dh) (A : CcsAdversary) (ε : Rat) (agrees : dh.Agrees)
     (rare : ∀ sample, Pr dh.fresh (· = sample) ≤ 1 / 2 ^ 250)
     (workload : ∀ publics, (A publics).Asks fun log => log.length ≤ 2 ^ 20 ∧ ∀ query ∈ log, query.length ≤ 2 ^ 10) :
     let B := FExp.reduction (Skye.toFExp dh A)
     B.Asks (·.length ≤ 2 ^ 24) ∧
-    (GoodSample 64 ε dh.fresh → ε ^ 2 ≤ 1 / 2 ^ 162 → ccsAdvantage dh skye 3 A ≤
+    (GoodSample 64 ε dh.fresh → ε ^ 2 ≤ 5 / 2 ^ 164 → ccsAdvantage dh skye 3 A ≤
       2 * prfAdvantage B + 6 * ddhAdvantage dh (Skye.toDdh skye dh 3 A) + 1 / 2 ^ 158) ∧
-    (GoodSample 43 ε dh.fresh → ε ^ 2 ≤ 1 / 2 ^ 183 → ccsAdvantage dh skye 4 A ≤
+    (GoodSample 43 ε dh.fresh → ε ^ 2 ≤ 5 / 2 ^ 185 → ccsAdvantage dh skye 4 A ≤
       2 * prfAdvantage B + 8 * ddhAdvantage dh (Skye.toDdh skye dh 4 A) + 1 / 2 ^ 178) := by
   obtain ⟨queries, bound⟩ := Skye.bound FExp.bound dh A _ _ fun publics =>
     (Skye.challenged_asks (workload publics)).mono fun _ => within_of_sizes (most := 8) (by decide) (by decide)

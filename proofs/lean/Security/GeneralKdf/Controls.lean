@@ -10,8 +10,8 @@ open Dist
 
 /-- Computes the output for one guess at the secret, and compares. -/
 def guessing (expand : Bytes → Nat → Bytes) (guess : Bytes) : KdfAdversary Bool :=
-  .ask (.hkdf guess ([], fit 32 [])) fun okm =>
-    .ask (.derive ([], fit 32 []) 32) fun output => .done (output = expand okm 32)
+  .ask (.hkdf guess (fit 64 [], fit 32 [])) fun okm =>
+    .ask (.derive (fit 64 [], fit 32 []) 32) fun output => .done (output = expand okm 32)
 
 theorem guessing_derives (expand guess) : (guessing expand guess).Asks (Derives 1 1 0) := fun _ _ => by
   simp [Adversary.Asks, Derives, guessesOf, readsOf, contexts, List.eraseDups_cons, calls, Spec.div_ceil]

@@ -38,7 +38,8 @@ theorem Call.real_eq (meets : Meets p e.contract) (call : Call p e) (secret : By
   have residue := meets.noResidue _ _ _ before call.before ⟨rfl, fun _ _ => rfl⟩ _ _ _ _ _ _ real ideal
   refine ⟨s.mem, s.gpr 0, after.ensures, ?_⟩
   simp only [Call.fill] at real residue
-  simp only [Call.real, Call.ideal, outcome_eq real, outcome_eq ideal, Result.mk.injEq, View.mk.injEq, true_and, and_true]
+  suffices same : call.hide s.mem = call.hide (store own.mem (e.publicOut (arg call.state)) (load s.mem (e.publicOut (arg call.state)))) by
+    simp only [Call.real, Call.ideal, outcome_eq real, outcome_eq ideal, same]
   refine funext fun x => store_congr fun notSecretOut => store_congr fun notSecretIn => ?_
   by_cases output : (e.publicOut (arg call.state)).Has x
   · exact (store_load output).symm

@@ -1,4 +1,5 @@
 import MachineCode.Proof.Example
+import Security.Chain.Step
 import Security.FExp.Log
 import Security.Machine.Simulation
 
@@ -88,6 +89,16 @@ theorem Expansion.output_seen (meets : code.Meets) (x : Expansion code) {key : B
   rw [x.real_eq meets sized, Call.ideal, Call.hide, load_store_apart fun _ _ ⟨_, empty, _⟩ => by omega,
     load_store_apart fun x out key => apart x key out]
   exact load_store (length ..) short
+
+/-- Nor does it hide any byte of a chain's message key. -/
+theorem Call.message_seen (meets : MachineCode.Meets p .chain_step) (call : Call p .chainStep) {key : Bytes} (sized : key.length = 16) :
+    load (call.real key).view.memory (Export.chainStep.publicOut (arg call.state)) =
+      (Spec.chain_step key call.input (arg call.state 3)).2 := by
+  have apart : (Export.chainStep.publicOut (arg call.state)).Apart ⟨arg call.state 0, 16⟩ := fun x out key =>
+    List.rel_of_pairwise_cons (List.Pairwise.of_cons call.before.writableApart) (.head _) x key out
+  rw [(call.real_chainStep meets sized).1, Call.ideal, Call.hide]
+  exact (load_store_apart apart).trans <| (load_store_apart apart).trans <|
+    load_store (by simp [Security.Chain.step_eq, kept, Export.chainStep]) (by simp [Export.chainStep])
 
 /-- The first 32 bytes of the output of an `Expansion.of`, as a context. -/
 def View.context (view : View) : Sized 32 := fit 32 (load view.memory ⟨.ofNat 64 (2 ^ 57), 32⟩)
