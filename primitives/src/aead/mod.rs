@@ -2,6 +2,7 @@
 
 mod checked_aes;
 
+use crate::wipe::Whole;
 use aes_gcm::aead::consts::{U12, U16};
 use aes_gcm::{AeadInOut, AesGcm, KeyInit};
 use alloc::vec::Vec;
@@ -14,7 +15,7 @@ pub const TAG: usize = 16;
 pub const MAX_TEXT: u64 = aes_gcm::P_MAX;
 
 /// A cipher with a key of `K` bytes. It is wiped on drop.
-pub struct Aead<C, const K: usize>(C);
+pub struct Aead<C, const K: usize>(Whole<C>);
 
 /// AES-128-GCM (NIST SP 800-38D).
 pub type Aes128Gcm = Aead<AesGcm<CheckedAes<aes::Aes128Enc>, U12>, 16>;
@@ -28,7 +29,8 @@ impl<C: KeyInit + AeadInOut<NonceSize = U12, TagSize = U16>, const K: usize> Aea
     /// Expands a key.
     #[inline]
     pub fn new(key: &[u8; K]) -> Self {
-        Self(C::new_from_slice(key).expect("the cipher's key length"))
+        let cipher = C::new_from_slice(key).expect("the cipher's key length");
+        Self(Whole::new(cipher))
     }
 
     /// Encrypts `text`, which must have at most [`MAX_TEXT`] bytes, and returns the tag.

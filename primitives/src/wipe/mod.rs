@@ -16,8 +16,13 @@
 )]
 #[allow(unsafe_code)]
 mod registers;
+#[cfg(feature = "aes-gcm")]
+#[allow(unsafe_code)]
+mod whole;
 
 pub use registers::registers;
+#[cfg(feature = "aes-gcm")]
+pub(crate) use whole::Whole;
 
 /// The stack that stands for 1 KiB of optimised code's.
 ///
