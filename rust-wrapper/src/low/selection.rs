@@ -56,6 +56,10 @@ pub(super) fn active() -> Runnable {
 
 impl Backend {
     /// The back end in use.
+    ///
+    /// # Panics
+    ///
+    /// If no back end gives the known answer here. So does the first call that derives a key.
     pub fn active() -> Self {
         active().backend()
     }
