@@ -2,7 +2,6 @@
 
 use super::error::Error;
 use super::key_error::KeyError;
-use super::scheme::Compressed;
 use crate::random::with_seed;
 use alloc::boxed::Box;
 use core::fmt;
@@ -11,6 +10,9 @@ use rand_core::TryCryptoRng;
 use skye_primitives::Secret;
 use skye_primitives::nist_p256::{self, Point, Scalar};
 use skye_primitives::wipe;
+
+/// A point in SEC1's compressed form.
+pub(super) type Compressed = [u8; 33];
 
 /// A point of P-256 other than infinity.
 #[derive(Clone, Copy)]

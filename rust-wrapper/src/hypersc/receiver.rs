@@ -1,6 +1,7 @@
 //! Opening.
 
-use super::scheme::{self, Binding, Compressed, Digest, Mode};
+use super::keys::Compressed;
+use super::scheme::{self, Binding, Digest, Mode};
 use super::{Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer, SecretKey};
 use alloc::vec::Vec;
 use core::fmt;

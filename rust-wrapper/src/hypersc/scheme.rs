@@ -3,13 +3,13 @@
 //! Nothing here wipes its temporaries: every caller runs under `wipe::after_p256`.
 
 use super::Peer;
+use super::keys::Compressed;
 use crate::low;
 use skye_primitives::hash::{Sha256, sha256, sha512};
 use skye_primitives::nist_p256::{Scalar, reduce};
 use skye_primitives::{hkdf, length_prefix};
 
 pub(super) type Digest = [u8; 32];
-pub(super) type Compressed = [u8; 33];
 
 /// The format's version is here and nowhere else.
 const LABEL: &[u8] = b"skye-crypto hypersc v1";

@@ -3,7 +3,7 @@
 //! [`repaired`] is our own design, and is what the crate implements. The scheme that it repairs is in
 //! [`crate::papers::hypersc`].
 
-mod parties;
+pub(crate) mod parties;
 pub mod repaired;
 
 #[doc(hidden)]

@@ -6,7 +6,8 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
-use ctutils::{Choice, CtEq};
+use core::ops::BitAnd;
+use skye_primitives::Verdict;
 use zeroize::Zeroizing;
 
 pub(super) type Bytes = Zeroizing<Vec<u8>>;
@@ -54,10 +55,9 @@ pub(super) fn visible(file: &[u8]) -> Bytes {
 fn digits(text: &[u8]) -> Bytes {
     // A `match` could become a search, which tells `+` from a letter.
     let is_digit = |byte: &&u8| {
-        let marks = b"\"'`>,:".iter();
-        !marks
-            .fold(Choice::FALSE, |found, mark| found | mark.ct_eq(*byte))
-            .to_bool()
+        let differs = |mark: u8| !Verdict::same(mark.into(), (**byte).into());
+        let marks = b"'`>,:".map(differs).into_iter();
+        marks.fold(differs(b'"'), BitAnd::bitand).declassify()
     };
     let mut digits = Zeroizing::new(Vec::with_capacity(text.len()));
     digits.extend(text.iter().filter(is_digit));
