@@ -2,7 +2,7 @@
 //!
 //! `front` turns Rust into the typed, purely functional language of `ir`, and refuses whatever it
 //! does not know. `print` writes that language for each prover. The input must also be accepted by
-//! rustc: borrows and array lengths are not checked again. docs/reference/translators.md has the subset.
+//! rustc: borrows and array lengths are not checked again. SUBSET.md lists what it accepts.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
