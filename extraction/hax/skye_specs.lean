@@ -906,7 +906,7 @@ def fexp_stream_xor
 end skye_specs.fexp
 
 
-namespace skye_specs.messaging
+namespace skye_specs.papers.messaging
 
 --  KDF3's context. The paper asks only that it be constant; the value is ours.
 def KDF3_GAMMA : (RustArray u8 32) :=
@@ -987,7 +987,7 @@ def prf_prng_update
       (← (skye_specs.fexp.fexp state input (← ((16 : usize) +? n))))))
     n)
 
-end skye_specs.messaging
+end skye_specs.papers.messaging
 
 
 namespace skye_specs.skye
@@ -1152,7 +1152,7 @@ def skye
 end skye_specs.skye
 
 
-namespace skye_specs.messaging
+namespace skye_specs.papers.messaging
 
 --  KDF1, on the handshake's outputs: Skye itself.
 @[spec]
@@ -1190,5 +1190,5 @@ def prf_prng_init
     | (core_models.result.Result.Err  err) => do
       (pure (core_models.result.Result.Err err))
 
-end skye_specs.messaging
+end skye_specs.papers.messaging
 
