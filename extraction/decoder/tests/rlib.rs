@@ -136,8 +136,8 @@ fn the_symbols_must_be_just_the_exports_and_their_tables() {
 fn the_sections_must_be_constant() {
     use SectionKind::{Data, ReadOnlyData, Text};
     for (tables, code, expected) in [
-        (Data, Text, "aesni_tables is in a section that is writable"),
-        (ReadOnlyData, Data, "aesni_butterknife is in a section"),
+        (Data, Text, "vaes_tables is in a section that is writable"),
+        (ReadOnlyData, Data, "vaes_butterknife is in a section"),
     ] {
         let refusal = Assembly::new(Architecture::X86_64, tables, code).refusal();
         assert!(refusal.contains(expected), "{refusal}");

@@ -34,18 +34,22 @@ fn the_committed_translation_is_current() {
 #[test]
 fn a_refusal_in_the_last_module_writes_nothing() {
     let root = tempfile::tempdir().unwrap();
-    let copy = root.path().join("specs/src");
-    fs::create_dir_all(&copy).unwrap();
-    for file in files_in(&Path::new(ROOT).join("specs/src")) {
-        if file.path().is_file() {
+    for dir in ["specs/src", "specs/src/papers"] {
+        let copy = root.path().join(dir);
+        fs::create_dir_all(&copy).unwrap();
+        for file in files_in(&Path::new(ROOT).join(dir)).filter(|file| file.path().is_file()) {
             fs::copy(file.path(), copy.join(file.file_name())).unwrap();
         }
     }
-    fs::write(copy.join("chain.rs"), "\nstruct Chain;\n").unwrap();
+    fs::write(
+        root.path().join("specs/src/general_kdf.rs"),
+        "\nstruct Chain;\n",
+    )
+    .unwrap();
 
     let result = translator(root.path(), &["out".as_ref()]);
     assert_eq!(result.status.code(), Some(1));
-    assert!(result.stderr.starts_with(b"specs/src/chain.rs:2: "));
+    assert!(result.stderr.starts_with(b"specs/src/general_kdf.rs:2: "));
     assert!(!root.path().join("out").exists());
 }
 
