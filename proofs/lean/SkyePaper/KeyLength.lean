@@ -1,7 +1,7 @@
 import Security.DExt.Bound
 import SkyePaper.Statements
 
-/-! Corollary 5.2.1 as it holds, and sources on which the paper's form fails at X25519's sizes. -/
+/-! Corollary 5.2.1 as it holds, and sources on which the paper's form fails at the sizes that it takes for X25519. -/
 
 namespace SkyePaper
 open Security Security.DExt Dist
@@ -94,7 +94,13 @@ theorem paper_corollary_false : Fits 256 252 6 (blocks 3 2) 2 106 128 ∧
   ⟨by decide +kernel, .replicate 3 (tilted (2 ^ 63) 105), List.length_replicate, tilted_cited (by decide) (by decide +kernel) 3,
     fun near => absurd (tilted_far (k := 211) (by decide) (by decide) near) (by decide +kernel)⟩
 
-/-- With the lowest byte dropped, three samples give 190 bits. -/
+/-- The same premises give 206 bits. -/
+theorem paper_sizes_bits (sources : List (Dist (List Bool))) (three : sources.length = 3) (cited : Cited 256 252 103 103 sources) :
+    Extracts sources 103 2 (List.range 206) 128 :=
+  corollary 0 256 252 2 103 128 sources _ (by omega) (by omega) cited
+    ⟨List.nodup_range, by simp [three, blocks, Spec.div_ceil]⟩ (by rw [three]; decide +kernel)
+
+/-- With the lowest byte dropped, they give 190. -/
 theorem x25519_bits (sources : List (Dist (List Bool))) (three : sources.length = 3) (cited : Cited 256 252 (95 + 8) 95 sources) :
     Extracts sources 95 2 (List.range 190) 128 :=
   corollary 8 256 252 2 95 128 sources _ (by omega) (by omega) cited

@@ -158,7 +158,7 @@ noncomputable def keyedAdvantage {X Y : Type} [DecidableEq X] (F : Bytes → X �
 def tagged (F : Bytes → Sized 32 ⊕ Bytes → Bytes) : Step := fun key input =>
   (F key (.inl input), F key (.inr (F key (.inl input))))
 
-/-- A PRF is not enough: `tagged F` is one whenever `F` is, and yet it never heals. -/
+/-- A PRF is not enough: `tagged F` is one whenever `F` is, and yet the next state gives away which output was real. -/
 def PrfIsNotEnough (B : Adversary (Sized 32) (Bytes × Bytes) Bool → Adversary (Sized 32 ⊕ Bytes) Bytes Bool)
     (attack : (Bytes → Sized 32 ⊕ Bytes → Bytes) → PrngAdversary) : Prop :=
   ∀ F, (∀ A q, A.Asks (·.length ≤ q) → (B A).Asks (·.length ≤ 2 * q) ∧

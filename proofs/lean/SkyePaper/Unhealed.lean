@@ -2,7 +2,7 @@ import Security.Probability.Reductions
 import Security.Probability.Tables
 import SkyePaper.Statements
 
-/-! Two PRF-PRNGs that never heal. In the first the step is a PRF, but whoever had the old state can check the tag on the
+/-! Two PRF-PRNGs that lose the game. In the first the step is a PRF, but whoever had the old state can check the tag on the
 new one. -/
 
 namespace SkyePaper
