@@ -15,9 +15,9 @@ extern crate alloc;
 
 #[cfg(feature = "aes-gcm")]
 pub mod aead;
+pub mod bytes;
 #[cfg(feature = "curve25519")]
 pub mod curve25519;
-mod framing;
 pub mod hash;
 pub mod hkdf;
 #[cfg(feature = "ml-kem")]
@@ -29,7 +29,7 @@ mod self_check;
 mod verdict;
 pub mod wipe;
 
-pub use framing::length_prefix;
+pub use bytes::length_prefix;
 pub use secret::Secret;
 pub use self_check::SelfCheck;
 pub use verdict::Verdict;

@@ -62,6 +62,8 @@ mod bytes;
 mod chain;
 mod context;
 mod error;
+#[cfg(any(feature = "hypersc", feature = "session"))]
+mod expansion;
 mod fexp;
 mod general_kdf;
 pub mod hazmat;

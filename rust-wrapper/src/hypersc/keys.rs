@@ -1,6 +1,6 @@
 //! Keys, and their raw forms. `files` adds the stored forms.
 
-use super::error::Error;
+use super::Error;
 use super::key_error::KeyError;
 use crate::random::with_seed;
 use alloc::boxed::Box;
@@ -8,23 +8,17 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use rand_core::TryCryptoRng;
 use skye_primitives::Secret;
-use skye_primitives::nist_p256::{self, Point, Scalar};
+use skye_primitives::nist_p256::{self, Point};
 use skye_primitives::wipe;
-
-/// A point in SEC1's compressed form.
-pub(super) type Compressed = [u8; 33];
+use skye_specs::hypersc as spec;
 
 /// A point of P-256 other than infinity.
 #[derive(Clone, Copy)]
-pub struct PublicKey {
-    pub(super) point: Point,
-    compressed: Compressed,
-}
+pub struct PublicKey(pub(super) spec::PublicKey);
 
 impl PublicKey {
     fn new(point: Point) -> Self {
-        let compressed = nist_p256::encode_point(&point);
-        Self { point, compressed }
+        Self(spec::public_key(point))
     }
 
     /// Reads a SEC1 point, compressed or uncompressed.
@@ -44,13 +38,13 @@ impl PublicKey {
 
     /// The compressed SEC1 point.
     pub const fn as_bytes(&self) -> &[u8; 33] {
-        &self.compressed
+        &self.0.bytes
     }
 }
 
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        self.compressed == other.compressed
+        self.as_bytes() == other.as_bytes()
     }
 }
 
@@ -58,14 +52,14 @@ impl Eq for PublicKey {}
 
 impl Hash for PublicKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.compressed.hash(state);
+        self.as_bytes().hash(state);
     }
 }
 
 impl fmt::Debug for PublicKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("PublicKey(")?;
-        self.compressed
+        self.as_bytes()
             .iter()
             .try_for_each(|byte| write!(f, "{byte:02x}"))?;
         f.write_str(")")
@@ -125,8 +119,14 @@ impl SecretKey {
         &self.public
     }
 
-    pub(super) fn scalar(&self) -> Scalar {
-        nist_p256::reduce(&self.x.0)
+    /// Its owner under this identity, with no context key and no associated data.
+    pub(super) fn owner<'a>(&'a self, id: &'a [u8]) -> spec::Own<'a> {
+        spec::Own {
+            x: self.as_bytes(),
+            public: Peer::new(&self.public, id).spec(),
+            k_ctx: &[],
+            ad: &[],
+        }
     }
 }
 
@@ -144,13 +144,18 @@ impl zeroize::ZeroizeOnDrop for SecretKey {}
 /// The other party: a public key, and the identity that you know it by.
 #[derive(Clone, Copy, Debug)]
 pub struct Peer<'a> {
-    pub(super) key: &'a PublicKey,
-    pub(super) id: &'a [u8],
+    key: &'a PublicKey,
+    id: &'a [u8],
 }
 
 impl<'a> Peer<'a> {
     /// The identity is any string, even an empty one, that both sides spell alike. It is not sent.
     pub const fn new(key: &'a PublicKey, id: &'a [u8]) -> Self {
         Self { key, id }
+    }
+
+    pub(super) const fn spec(self) -> spec::Peer<'a> {
+        let (y, id) = (&self.key.0, self.id);
+        spec::Peer { y, id }
     }
 }

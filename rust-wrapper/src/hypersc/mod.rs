@@ -29,19 +29,18 @@
 //! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
 //!   list, in the associated data.
 
-mod error;
 mod files;
 mod key_error;
 mod keys;
 mod receiver;
-mod scheme;
 mod sender;
 
-pub use error::Error;
 pub use key_error::KeyError;
 pub use keys::{Peer, PublicKey, SecretKey};
 pub use receiver::Receiver;
 pub use sender::Sender;
+#[doc(inline)]
+pub use skye_specs::hypersc::Error;
 
 /// The bytes that precede the ciphertext in a message to one receiver.
 pub const HEADER_LEN: usize = 64;

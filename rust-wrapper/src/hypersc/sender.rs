@@ -1,15 +1,14 @@
 //! Sealing.
 
-use super::scheme::{self, Binding, Digest, Mode, hq};
 use super::{BLOCK_LEN, Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer, SecretKey};
+use crate::expansion::Active;
 use crate::random::with_seed;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 use rand_core::TryCryptoRng;
-use skye_primitives::hash::sha256;
-use skye_primitives::nist_p256::{self, encode_point, encode_scalar};
 use skye_primitives::wipe;
+use skye_specs::hypersc as spec;
 use zeroize::Zeroize;
 
 /// Seals messages under one key and identity.
@@ -17,11 +16,7 @@ use zeroize::Zeroize;
 /// A call that takes `rng` draws 32 bytes from it, as its seed. A call that fails leaves the message as
 /// it was.
 #[derive(Clone, Copy)]
-pub struct Sender<'a> {
-    key: &'a SecretKey,
-    id: &'a [u8],
-    binding: Binding<'a>,
-}
+pub struct Sender<'a>(spec::Own<'a>);
 
 /// Runs `work` on a fresh seed.
 fn seeded<T>(
@@ -45,8 +40,7 @@ fn prefixed<const N: usize>(
 impl<'a> Sender<'a> {
     /// A sender with no context key and no associated data. `id` is what receivers know it by.
     pub fn new(key: &'a SecretKey, id: &'a [u8]) -> Self {
-        let binding = Binding::default();
-        Self { key, id, binding }
+        Self(key.owner(id))
     }
 
     /// Also protects messages with a key that the receivers already share. Empty means none.
@@ -54,14 +48,14 @@ impl<'a> Sender<'a> {
     /// It must be a key and not a password: whoever has either private key can test guesses.
     #[must_use]
     pub const fn with_context_key(mut self, context_key: &'a [u8]) -> Self {
-        self.binding.k_ctx = context_key;
+        self.0.k_ctx = context_key;
         self
     }
 
     /// Authenticates `data` without sending it. It is hashed once for each receiver.
     #[must_use]
     pub const fn with_associated_data(mut self, data: &'a [u8]) -> Self {
-        self.binding.ad = data;
+        self.0.ad = data;
         self
     }
 
@@ -191,7 +185,7 @@ impl<'a> Sender<'a> {
         buffer: &mut [u8],
         seed: &[u8; 32],
     ) -> Result<[u8; HEADER_LEN], Error> {
-        wipe::after_p256(|| self.wrap(Mode::One, to, seed, &sha256(&[buffer]), buffer))
+        wipe::after_p256(|| spec::seal::<Active>(&self.0, to.spec(), seed, buffer))
     }
 
     fn seal_many(
@@ -200,59 +194,16 @@ impl<'a> Sender<'a> {
         blocks: &mut [Block],
         buffer: &mut [u8],
         seed: &[u8; 32],
-    ) -> Result<Digest, Error> {
-        if to.is_empty() {
-            return Err(Error::NoReceivers);
-        }
-        if blocks.len() != to.len() {
-            return Err(Error::BlockCount);
-        }
-        wipe::after_p256(|| {
-            let h_m = sha256(&[buffer]);
-            let k_m = self.binding.message_key(self.key.as_bytes(), seed, &h_m);
-            let d = scheme::block_digest(&k_m, &h_m);
-            for (&to, block) in to.iter().zip(blocks) {
-                let mut payload = k_m;
-                let header = self.wrap(Mode::Many, to, seed, &d, &mut payload)?;
-                block[..HEADER_LEN].copy_from_slice(&header);
-                block[HEADER_LEN..].copy_from_slice(&payload);
-            }
-            scheme::mask_body(&k_m, buffer);
-            Ok(scheme::commitment(&k_m))
-        })
-    }
-
-    /// Masks `payload`, and returns `t ‖ s`.
-    fn wrap(
-        &self,
-        mode: Mode,
-        to: Peer,
-        seed: &[u8; 32],
-        d: &Digest,
-        payload: &mut [u8],
-    ) -> Result<[u8; HEADER_LEN], Error> {
-        let from = Peer::new(self.key.public_key(), self.id);
-        let ctx = self.binding.context(mode, from, to);
-        let r = hq(&[&[0], self.key.as_bytes(), seed, &ctx, d]);
-        let z = encode_point(&(to.key.point * r));
-        let t = scheme::tag(&z, &ctx, d);
-        // It is 0 just when `r` or `t + x_a` is.
-        let s = r * nist_p256::invert(&(t + self.key.scalar()));
-        if nist_p256::is_zero(&s).declassify() {
-            return Err(Error::UnusableSeed);
-        }
-        scheme::mask(&z, &ctx, payload);
-        let mut header = [0; HEADER_LEN];
-        header[..32].copy_from_slice(&encode_scalar(&t));
-        header[32..].copy_from_slice(&encode_scalar(&s));
-        Ok(header)
+    ) -> Result<[u8; COMMITMENT_LEN], Error> {
+        let to = to.iter().map(|peer| peer.spec());
+        wipe::after_p256(|| spec::seal_multi::<Active>(&self.0, to, seed, blocks, buffer))
     }
 }
 
 impl fmt::Debug for Sender<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sender")
-            .field("id", &self.id)
+            .field("id", &self.0.public.id)
             .finish_non_exhaustive()
     }
 }

@@ -1,9 +1,9 @@
 //! What the handshake sets up, and the records then use.
 
-use super::protection::Protection;
 use super::record::Outgoing;
 use super::{CipherSuite, PublicKey};
 use alloc::boxed::Box;
+use skye_specs::kemtls::Protection;
 
 #[derive(Debug, Default)]
 pub(super) enum Stage {

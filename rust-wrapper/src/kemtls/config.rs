@@ -5,6 +5,7 @@ use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
+use skye_specs::kemtls::{self as spec, SUITES};
 
 /// The same suites in the same order, each once.
 fn distinct(suites: &[CipherSuite]) -> Result<Vec<CipherSuite>, Error> {
@@ -21,23 +22,19 @@ fn distinct(suites: &[CipherSuite]) -> Result<Vec<CipherSuite>, Error> {
 }
 
 /// A client's settings. Make them once, and use them for any number of connections.
-#[derive(Clone, Debug)]
-pub struct ClientConfig {
-    pub(super) server_key: PublicKey,
-    pub(super) identity: Option<PrivateKey>,
-    pub(super) suites: Vec<CipherSuite>,
-}
+#[derive(Clone)]
+pub struct ClientConfig(pub(super) spec::ClientConfig);
 
 impl ClientConfig {
     /// An anonymous client of the server that holds this key. It offers both cipher suites.
     ///
     /// The key must come by a route that you trust. Its KEM is also that of the ephemeral key.
     pub fn new(server_key: PublicKey) -> Self {
-        Self {
-            server_key,
+        Self(spec::ClientConfig {
+            server_key: server_key.0,
             identity: None,
-            suites: CipherSuite::ALL.to_vec(),
-        }
+            suites: SUITES.to_vec(),
+        })
     }
 
     /// Authenticates the client by this key, at no extra round trip.
@@ -45,18 +42,28 @@ impl ClientConfig {
     /// Its public key travels encrypted, but whoever later gets the server's key can read it.
     #[must_use]
     pub fn with_identity(mut self, key: PrivateKey) -> Self {
-        self.identity = Some(key);
+        self.0.identity = Some(key.0);
         self
     }
 
     /// Offers only these suites. It fails on an empty list.
     pub fn with_cipher_suites(mut self, suites: &[CipherSuite]) -> Result<Self, Error> {
-        self.suites = distinct(suites)?;
+        self.0.suites = distinct(suites)?;
         Ok(self)
     }
 }
 
-type ClientCheck = dyn Fn(&PublicKey) -> bool + Send + Sync;
+impl fmt::Debug for ClientConfig {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ClientConfig")
+            .field("server_key", PublicKey::of(&self.0.server_key))
+            .field("identity", &self.0.identity.clone().map(PrivateKey))
+            .field("suites", &self.0.suites)
+            .finish()
+    }
+}
+
+pub(super) type ClientCheck = dyn Fn(&PublicKey) -> bool + Send + Sync;
 
 /// A server's settings. Make them once, and use them for any number of connections.
 ///
@@ -75,9 +82,7 @@ type ClientCheck = dyn Fn(&PublicKey) -> bool + Send + Sync;
 /// ```
 #[derive(Clone)]
 pub struct ServerConfig {
-    pub(super) keys: Vec<PrivateKey>,
-    pub(super) suites: Vec<CipherSuite>,
-    pub(super) admits_anonymous: bool,
+    pub(super) spec: spec::ServerConfig,
     pub(super) admits: Arc<ClientCheck>,
 }
 
@@ -85,9 +90,11 @@ impl ServerConfig {
     /// A server for anonymous clients. It refuses a client that offers a key, and prefers AES-GCM.
     pub fn new(key: PrivateKey) -> Self {
         Self {
-            keys: vec![key],
-            suites: CipherSuite::ALL.to_vec(),
-            admits_anonymous: true,
+            spec: spec::ServerConfig {
+                keys: vec![key.0],
+                suites: SUITES.to_vec(),
+                admits_anonymous: true,
+            },
             admits: Arc::new(|_| false),
         }
     }
@@ -95,7 +102,7 @@ impl ServerConfig {
     /// Also answers clients that hold this key's public half, as while a key is being replaced.
     #[must_use]
     pub fn with_additional_key(mut self, key: PrivateKey) -> Self {
-        self.keys.push(key);
+        self.spec.keys.push(key.0);
         self
     }
 
@@ -109,7 +116,7 @@ impl ServerConfig {
         mut self,
         admits: impl Fn(&PublicKey) -> bool + Send + Sync + 'static,
     ) -> Self {
-        self.admits_anonymous = false;
+        self.spec.admits_anonymous = false;
         self.admits = Arc::new(admits);
         self
     }
@@ -121,25 +128,25 @@ impl ServerConfig {
         self,
         admits: impl Fn(&PublicKey) -> bool + Send + Sync + 'static,
     ) -> Self {
-        Self {
-            admits_anonymous: true,
-            ..self.with_required_client_key(admits)
-        }
+        let mut config = self.with_required_client_key(admits);
+        config.spec.admits_anonymous = true;
+        config
     }
 
     /// Chooses the first of these suites that the client offers. It fails on an empty list.
     pub fn with_cipher_suites(mut self, suites: &[CipherSuite]) -> Result<Self, Error> {
-        self.suites = distinct(suites)?;
+        self.spec.suites = distinct(suites)?;
         Ok(self)
     }
 }
 
 impl fmt::Debug for ServerConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let keys: Vec<_> = self.spec.keys.iter().cloned().map(PrivateKey).collect();
         f.debug_struct("ServerConfig")
-            .field("keys", &self.keys)
-            .field("suites", &self.suites)
-            .field("admits_anonymous", &self.admits_anonymous)
+            .field("keys", &keys)
+            .field("suites", &self.spec.suites)
+            .field("admits_anonymous", &self.spec.admits_anonymous)
             .finish_non_exhaustive()
     }
 }

@@ -1,12 +1,10 @@
 //! One side of a connection, as a state machine that does no I/O.
 
 use super::channel::{Channel, Stage};
-use super::client::Client;
-use super::incoming::{Handshake, Incoming};
-use super::server::Server;
+use super::handshake::Handshake;
+use super::incoming::Incoming;
 use super::{Alert, CipherSuite, ClientConfig, Error, PublicKey, ServerConfig};
 use crate::random::with_seed;
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt;
 use rand_core::TryCryptoRng;
@@ -50,14 +48,13 @@ impl Connection {
     /// [`client`](Self::client), from secret and uniformly random bytes that are **never used again**.
     pub fn client_from_seed(config: &ClientConfig, seed: &[u8; 128]) -> Self {
         let mut channel = Channel::default();
-        let client = wipe::after_kem(|| Box::new(Client::start(config, seed, &mut channel)));
-        Self::new(Handshake::Client(client), channel)
+        let handshake = Handshake::client(config, seed, &mut channel);
+        Self::new(handshake, channel)
     }
 
     /// [`server`](Self::server), from secret and uniformly random bytes that are **never used again**.
     pub fn server_from_seed(config: &ServerConfig, seed: &[u8; 96]) -> Self {
-        let server = wipe::after_aead(|| Box::new(Server::new(config, seed)));
-        Self::new(Handshake::Server(server), Channel::default())
+        Self::new(Handshake::server(config, seed), Channel::default())
     }
 
     fn new(handshake: Handshake, channel: Channel) -> Self {

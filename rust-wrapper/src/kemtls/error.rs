@@ -1,6 +1,7 @@
 //! Errors, and the alerts that tell the peer of them.
 
 use core::fmt;
+use skye_specs::kemtls::Abort;
 
 /// Why a call was refused, or a connection ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,24 @@ pub enum Error {
 }
 
 impl Error {
+    pub(super) fn of(abort: Abort) -> Self {
+        match abort {
+            Abort::InvalidKey => Self::InvalidKey,
+            Abort::UnsupportedVersion => Self::UnsupportedVersion,
+            Abort::NoCipherSuite => Self::NoCipherSuite,
+            Abort::UnknownServerKey => Self::UnknownServerKey,
+            Abort::ClientKeyRequired => Self::ClientKeyRequired,
+            Abort::ClientKeyRejected => Self::ClientKeyRejected,
+            Abort::UnexpectedMessage => Self::UnexpectedMessage,
+            Abort::Malformed => Self::Malformed,
+            Abort::Oversized => Self::Oversized,
+            Abort::IllegalParameter => Self::IllegalParameter,
+            Abort::Decryption => Self::Decryption,
+            Abort::BadFinished => Self::BadFinished,
+            Abort::KeyExhausted => Self::KeyExhausted,
+        }
+    }
+
     /// What to tell the peer when this error ends a connection.
     pub(super) fn alert(self) -> Option<Alert> {
         Some(match self {

@@ -1,19 +1,11 @@
 //! What becomes of each incoming record: data, an alert, or part of a handshake message.
 
 use super::channel::{Channel, Stage};
-use super::client::Client;
-use super::protection::Protection;
-use super::record::{self, ALERT, APPLICATION_DATA, HANDSHAKE};
-use super::server::Server;
-use super::{Alert, Error, messages};
-use alloc::boxed::Box;
+use super::handshake::Handshake;
+use super::{Alert, Error, record};
 use alloc::vec::Vec;
 use skye_primitives::wipe;
-
-pub(super) enum Handshake {
-    Client(Box<Client>),
-    Server(Box<Server>),
-}
+use skye_specs::kemtls::{self as spec, ALERT, APPLICATION_DATA, Abort, HANDSHAKE};
 
 #[derive(Default)]
 pub(super) struct Incoming {
@@ -39,7 +31,9 @@ impl Incoming {
         data: &mut Vec<u8>,
         channel: &mut Channel,
     ) -> Result<(), Error> {
-        while !channel.closed_by_peer && record::gather(&mut self.record, &mut input)? {
+        while !channel.closed_by_peer
+            && record::gather(&mut self.record, &mut input).map_err(Error::of)?
+        {
             let mut record = core::mem::take(&mut self.record);
             let result = self.on_record(&mut record, data, channel);
             wipe::clear(&mut record);
@@ -57,11 +51,11 @@ impl Incoming {
     ) -> Result<(), Error> {
         // A client that could not use SH has no key to protect its alert with.
         let is_bare_alert =
-            record[0] == ALERT && matches!(self.handshake, Some(Handshake::Server(_)));
+            record[0] == ALERT && matches!(self.handshake, Some(Handshake::Server(..)));
         let protection = channel.read_protection.as_deref_mut();
-        match record::open(protection.filter(|_| !is_bare_alert), record)? {
+        match record::open(protection.filter(|_| !is_bare_alert), record).map_err(Error::of)? {
             (HANDSHAKE, []) => Err(Error::Malformed),
-            (HANDSHAKE, fragment) => self.on_fragment(fragment, channel),
+            (HANDSHAKE, fragment) => self.on_fragment(fragment, channel).map_err(Error::of),
             _ if !self.message.is_empty() => Err(Error::UnexpectedMessage),
             (ALERT, &[_level, code]) => self.on_alert(Alert(code), channel),
             (ALERT, _) => Err(Error::Malformed),
@@ -80,55 +74,39 @@ impl Incoming {
                 channel.read_protection = None;
                 Ok(())
             }
-            (Alert::UNKNOWN_PSK_IDENTITY, messages::SERVER_HELLO) => Err(Error::OutdatedServerKey),
+            (Alert::UNKNOWN_PSK_IDENTITY, spec::SERVER_HELLO) => Err(Error::OutdatedServerKey),
             _ => Err(Error::PeerAlert(alert)),
         }
     }
 
     /// The one type of handshake message that may come next.
     fn expected(&self) -> u8 {
-        match &self.handshake {
-            Some(Handshake::Client(client)) => client.expected(),
-            Some(Handshake::Server(server)) => server.expected(),
-            None => messages::KEY_UPDATE,
-        }
+        let handshake = self.handshake.as_ref();
+        handshake.map_or(spec::KEY_UPDATE, Handshake::expected)
     }
 
-    fn on_fragment(&mut self, fragment: &[u8], channel: &mut Channel) -> Result<(), Error> {
+    fn on_fragment(&mut self, fragment: &[u8], channel: &mut Channel) -> Result<(), Abort> {
         self.message.extend_from_slice(fragment);
-        while let Some(&[message_type, high, middle, low]) = self.message.first_chunk() {
-            let length = u32::from_be_bytes([0, high, middle, low]) as usize;
-            if message_type != self.expected() {
-                return Err(Error::UnexpectedMessage);
-            }
-            if length > messages::MAX_BODY {
-                return Err(Error::Oversized);
-            }
-            let Some((message, rest)) = self.message.split_at_checked(messages::HEADER + length)
-            else {
+        while let Some(header) = self.message.first_chunk() {
+            let length = spec::message_length(header, self.expected())?;
+            let Some((message, rest)) = self.message.split_at_checked(length) else {
                 break;
             };
             // What was read under one key must not count as read under the next.
-            let keeps_key = [messages::ENCRYPTED_EXTENSIONS, messages::KEM_CIPHERTEXT];
-            if !rest.is_empty() && !keeps_key.contains(&message_type) {
-                return Err(Error::UnexpectedMessage);
-            }
+            let keeps_key = matches!(header[0], spec::ENCRYPTED_EXTENSIONS | spec::KEM_CIPHERTEXT);
+            spec::require(keeps_key || rest.is_empty(), Abort::UnexpectedMessage)?;
             match &mut self.handshake {
-                Some(Handshake::Client(client)) => client.handle(message, channel)?,
-                Some(Handshake::Server(server)) => server.handle(message, channel)?,
-                None => on_key_update(&message[messages::HEADER..], channel)?,
+                Some(handshake) => handshake.receive(message, channel)?,
+                None => {
+                    channel.outgoing.update_owed |= spec::parse_key_update(message)?;
+                    channel.read_protection = channel.read_protection.as_deref().map(spec::updated);
+                }
             }
-            self.message.drain(..messages::HEADER + length);
+            self.message.drain(..length);
             if matches!(channel.stage, Stage::Established { .. }) {
                 self.handshake = None;
             }
         }
         Ok(())
     }
-}
-
-fn on_key_update(body: &[u8], channel: &mut Channel) -> Result<(), Error> {
-    channel.outgoing.update_owed |= messages::parse_key_update(body)?;
-    channel.read_protection = channel.read_protection.as_deref().map(Protection::updated);
-    Ok(())
 }

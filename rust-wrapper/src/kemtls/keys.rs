@@ -11,11 +11,10 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use rand_core::TryCryptoRng;
-use skye_primitives::Secret;
-use skye_primitives::Verdict;
+use ref_cast::{RefCastCustom, ref_cast_custom};
 use skye_primitives::hash::sha256;
-use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey};
-use skye_primitives::wipe;
+use skye_primitives::{Verdict, wipe};
+use skye_specs::kemtls::{self as spec, kem_code, parse_kem};
 use zeroize::Zeroizing;
 
 const MAGIC: &[u8; 6] = b"KEMTLS";
@@ -25,7 +24,13 @@ const PRIVATE: u8 = 2;
 const CHECKSUM: usize = 8;
 
 fn store(kind: u8, kem: Kem, body: &[u8]) -> Vec<u8> {
-    let parts: [&[u8]; _] = [MAGIC, &[VERSION, kind], &kem.code(), body, &[0; CHECKSUM]];
+    let parts: [&[u8]; _] = [
+        MAGIC,
+        &[VERSION, kind],
+        &kem_code(kem),
+        body,
+        &[0; CHECKSUM],
+    ];
     let mut stored = parts.concat();
     let end = stored.len() - CHECKSUM;
     let digest = sha256(&[&stored[..end]]);
@@ -50,31 +55,28 @@ fn load(expected_kind: u8, stored: &[u8]) -> Result<(Kem, &[u8]), Error> {
     if kind != expected_kind {
         return Err(Error::WrongKeyKind);
     }
-    Ok((Kem::from_code([high, low])?, body))
+    Ok((parse_kem(&[high, low]).map_err(Error::of)?, body))
 }
 
 /// A server's or a client's public key. Clones are cheap.
-#[derive(Clone)]
-pub struct PublicKey(Arc<Public>);
-
-struct Public {
-    kem: Kem,
-    bytes: Vec<u8>,
-    fingerprint: [u8; 32],
-    unpacked: EncapsulationKey,
-}
+#[derive(Clone, RefCastCustom)]
+#[repr(transparent)]
+pub struct PublicKey(pub(super) Arc<spec::PublicKey>);
 
 impl PublicKey {
+    #[ref_cast_custom]
+    pub(super) fn of(key: &Arc<spec::PublicKey>) -> &Self;
+
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
         // The bytes may turn out to be a private key.
         let (kem, bytes) = wipe::after_aead(|| load(PUBLIC, stored))?;
-        Self::from_raw(kem, bytes)
+        spec::public_key(kem, bytes).map(Self).map_err(Error::of)
     }
 
     /// The stored form, which has a version and a checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        store(PUBLIC, self.kem(), self.raw())
+        store(PUBLIC, self.kem(), &self.0.bytes)
     }
 
     /// The key's parameter set.
@@ -85,23 +87,6 @@ impl PublicKey {
     /// SHA-256 of the ML-KEM encapsulation key. A client names the server's key by it.
     pub fn fingerprint(&self) -> &[u8; 32] {
         &self.0.fingerprint
-    }
-
-    pub(super) fn from_raw(kem: Kem, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Public {
-            kem,
-            unpacked: kem.unpack(bytes)?,
-            bytes: bytes.to_vec(),
-            fingerprint: sha256(&[bytes]),
-        })))
-    }
-
-    pub(super) fn raw(&self) -> &[u8] {
-        &self.0.bytes
-    }
-
-    pub(super) fn unpacked(&self) -> &EncapsulationKey {
-        &self.0.unpacked
     }
 }
 
@@ -145,13 +130,7 @@ impl fmt::Debug for PublicKey {
 /// # Ok::<(), skye_crypto::kemtls::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct PrivateKey(Arc<Private>);
-
-struct Private {
-    seed: Secret<64>,
-    unpacked: DecapsulationKey,
-    public: PublicKey,
-}
+pub struct PrivateKey(pub(super) Arc<spec::PrivateKey>);
 
 impl PrivateKey {
     /// A new key. [`Kem::default`] is ML-KEM-768.
@@ -161,15 +140,7 @@ impl PrivateKey {
 
     /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random.
     pub fn from_seed(kem: Kem, seed: &[u8; 64]) -> Self {
-        wipe::after_kem(|| {
-            let unpacked = kem.generate(seed);
-            let public = PublicKey::from_raw(kem, &unpacked.public_bytes());
-            Self(Arc::new(Private {
-                seed: Secret(*seed),
-                unpacked,
-                public: public.expect("key generation gives a valid key"),
-            }))
-        })
+        Self(wipe::after_kem(|| spec::private_key(kem, seed)))
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -187,11 +158,7 @@ impl PrivateKey {
 
     /// The key to hand out.
     pub fn public_key(&self) -> &PublicKey {
-        &self.0.public
-    }
-
-    pub(super) fn unpacked(&self) -> &DecapsulationKey {
-        &self.0.unpacked
+        PublicKey::of(&self.0.public)
     }
 }
 

@@ -2,8 +2,7 @@
 //!
 //! The handshake has no signatures and takes one round trip, with or without client
 //! authentication. Data then travels in TLS 1.3's records. The encodings are our own: this is not
-//! TLS, and it talks to no other implementation. The code is tested against a specification, not
-//! proved, and has had no outside audit.
+//! TLS, and it talks to no other implementation. It has had no outside audit.
 //!
 //! A [`Connection`] does no I/O: you carry its bytes. With the feature `std`, `Stream` carries them
 //! over any blocking `Read + Write`.
@@ -36,26 +35,21 @@
 //! ```
 
 mod channel;
-mod client;
 mod config;
 mod connection;
 mod error;
+mod handshake;
 mod incoming;
-mod kem;
 mod keys;
-mod messages;
-mod protection;
 mod record;
-mod schedule;
-mod server;
 #[cfg(feature = "std")]
 mod stream;
 
 pub use config::{ClientConfig, ServerConfig};
 pub use connection::Connection;
 pub use error::{Alert, Error};
-pub use kem::Kem;
 pub use keys::{PrivateKey, PublicKey};
-pub use protection::CipherSuite;
+#[doc(inline)]
+pub use skye_specs::kemtls::{CipherSuite, Kem};
 #[cfg(feature = "std")]
 pub use stream::Stream;

@@ -1,40 +1,17 @@
-//! TLS 1.3's record layer (RFC 8446, section 5): framing in both directions.
+//! The buffers of the record layer, in both directions.
 
-use super::protection::{Protection, RECORD_LIMIT};
-use super::{Alert, Error, messages};
+use super::Alert;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use skye_primitives::aead::TAG;
-
-pub(super) const ALERT: u8 = 21;
-pub(super) const HANDSHAKE: u8 = 22;
-pub(super) const APPLICATION_DATA: u8 = 23;
+use skye_specs::kemtls::{self as spec, ALERT, APPLICATION_DATA, Abort, HANDSHAKE};
+use skye_specs::kemtls::{MAX_CONTENT, Protection, RECORD_LIMIT};
 
 pub(super) const HEADER: usize = 5;
-pub(super) const MAX_CONTENT: usize = 1 << 14;
-const MAX_PROTECTED: usize = MAX_CONTENT + 256;
-
-/// The length of the record that starts with this header.
-fn record_length(header: &[u8; HEADER]) -> Result<usize, Error> {
-    let [content_type, major, minor, high, low] = *header;
-    let limit = match content_type {
-        ALERT | HANDSHAKE => MAX_CONTENT,
-        APPLICATION_DATA => MAX_PROTECTED,
-        _ => return Err(Error::UnexpectedMessage),
-    };
-    if [major, minor] != messages::LEGACY_VERSION {
-        return Err(Error::UnsupportedVersion);
-    }
-    match usize::from(u16::from_be_bytes([high, low])) {
-        length if length > limit => Err(Error::Oversized),
-        length => Ok(HEADER + length),
-    }
-}
 
 /// Moves bytes from `input` to `record`, and says whether that is now one whole record.
-pub(super) fn gather(record: &mut Vec<u8>, input: &mut &[u8]) -> Result<bool, Error> {
+pub(super) fn gather(record: &mut Vec<u8>, input: &mut &[u8]) -> Result<bool, Abort> {
     loop {
-        let wanted = record.first_chunk().map_or(Ok(HEADER), record_length)?;
+        let wanted = HEADER + record.first_chunk().map_or(Ok(0), spec::fragment_length)?;
         if record.len() == wanted || input.is_empty() {
             return Ok(record.len() == wanted);
         }
@@ -48,20 +25,15 @@ pub(super) fn gather(record: &mut Vec<u8>, input: &mut &[u8]) -> Result<bool, Er
 pub(super) fn open<'a>(
     protection: Option<&mut Protection>,
     record: &'a mut [u8],
-) -> Result<(u8, &'a [u8]), Error> {
-    let (header, fragment) = record.split_at_mut(HEADER);
+) -> Result<(u8, &'a [u8]), Abort> {
+    let (header, fragment) = record.split_first_chunk_mut().ok_or(Abort::Malformed)?;
     match (header[0], protection) {
-        (APPLICATION_DATA, Some(protection)) => {
-            let inner = protection.open(header, fragment)?;
-            if inner.len() > MAX_CONTENT + 1 {
-                return Err(Error::Oversized);
-            }
-            let end = inner.iter().rposition(|&byte| byte != 0);
-            let end = end.ok_or(Error::UnexpectedMessage)?;
-            Ok((inner[end], &inner[..end]))
+        (APPLICATION_DATA, Some(key)) => {
+            let (content_type, length) = spec::unprotect(key, header, fragment)?;
+            Ok((content_type, &fragment[..length]))
         }
         (content_type @ (ALERT | HANDSHAKE), None) => Ok((content_type, fragment)),
-        _ => Err(Error::UnexpectedMessage),
+        _ => Err(Abort::UnexpectedMessage),
     }
 }
 
@@ -91,23 +63,12 @@ impl Outgoing {
 
     /// Adds one record, of at most [`MAX_CONTENT`] bytes.
     pub(super) fn push(&mut self, content_type: u8, content: &[u8]) {
-        let (outer_type, length) = match self.protection {
-            Some(_) => (APPLICATION_DATA, content.len() + 1 + TAG),
-            None => (content_type, content.len()),
-        };
-        let [high, low] = (length as u16).to_be_bytes();
-        let [major, minor] = messages::LEGACY_VERSION;
-        let header = [outer_type, major, minor, high, low];
-
-        // The buffer must not move while it holds plaintext.
-        self.bytes.reserve(HEADER + length);
-        self.bytes.extend_from_slice(&header);
-        let start = self.bytes.len();
-        self.bytes.extend_from_slice(content);
-        if let Some(protection) = &mut self.protection {
-            self.bytes.push(content_type);
-            let tag = protection.seal(&header, &mut self.bytes[start..]);
-            self.bytes.extend_from_slice(&tag);
+        if let Some(key) = &mut self.protection {
+            spec::protect(key, content_type, content, &mut self.bytes);
+        } else {
+            let header = spec::record_header(content_type, content.len());
+            self.bytes.extend_from_slice(&header);
+            self.bytes.extend_from_slice(content);
         }
     }
 
@@ -128,8 +89,8 @@ impl Outgoing {
     }
 
     pub(super) fn push_key_update(&mut self, ask_peer: bool) {
-        self.push(HANDSHAKE, &messages::key_update(ask_peer));
-        self.protection = self.protection.as_deref().map(Protection::updated);
+        self.push(HANDSHAKE, &spec::key_update(ask_peer));
+        self.protection = self.protection.as_deref().map(spec::updated);
         self.update_owed = false;
     }
 }

@@ -1,11 +1,11 @@
 //! A connection over a blocking transport.
 
-use super::record::MAX_CONTENT;
 use super::{Connection, Error};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
 use skye_primitives::wipe;
+use skye_specs::kemtls::MAX_CONTENT;
 use std::io::{self, ErrorKind, Read, Write};
 use zeroize::Zeroizing;
 

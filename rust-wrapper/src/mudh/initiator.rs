@@ -1,12 +1,9 @@
 //! The initiator's side of the handshake.
 
-use super::keys::KeyPair;
-use super::seed::stretch;
-use super::{Bundle, Error, FirstMessage, Identity, Protocol, SharedKey, agreement, kem};
+use super::{Bundle, Error, FirstMessage, Identity, Protocol, SharedKey, wiped};
 use crate::random::with_seed;
-use alloc::boxed::Box;
 use rand_core::TryCryptoRng;
-use skye_primitives::wipe;
+use skye_specs::mudh as spec;
 
 /// Agrees on a key with the owner of `bundle`, who gets it from the first message.
 ///
@@ -39,27 +36,7 @@ pub fn initiate_from_seed(
     info: &[u8],
     seed: &[u8; 32],
 ) -> Result<(SharedKey, FirstMessage), Error> {
-    protocol.check(bundle.kem.is_some())?;
-    let ephemeral = wipe::after_curve25519(|| KeyPair::from_secret(&stretch(seed, "ek")));
-    let encapsulate = |key| wipe::after_curve25519(|| kem::encapsulate(key, &stretch(seed, "m")));
-    let kem = bundle.kem.as_deref().map(|(key, _)| encapsulate(key));
-    let (kem_secret, ciphertext) = kem.transpose()?.unzip();
-    let (key, confirmation) = agreement::initiate(
-        &identity.0,
-        &ephemeral,
-        bundle.identity(),
-        bundle.signed_prekey(),
-        bundle.one_time_prekey(),
-        kem_secret.as_ref(),
-        info,
-    )?;
-    let first = FirstMessage {
-        identity: *identity.public_key(),
-        ephemeral: *ephemeral.public_key(),
-        signed: *bundle.signed_prekey().as_bytes(),
-        one_time: bundle.one_time_prekey().map(|key| *key.as_bytes()),
-        ciphertext: ciphertext.map(Box::new),
-        confirmation,
-    };
-    Ok((key, first))
+    let work = || spec::initiate(&identity.0, &bundle.0, protocol, info, seed);
+    let (key, first) = wiped(protocol, work)?;
+    Ok((SharedKey(key), FirstMessage(first)))
 }

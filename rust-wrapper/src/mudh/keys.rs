@@ -1,48 +1,42 @@
-//! X25519 keys, as points and scalars of edwards25519.
+//! Public keys, identities and shared keys.
 
-use super::Error;
-use super::format::{Fields, Kind, SecretWriter};
-use super::lift::lift;
+use super::{Error, stored};
 use crate::random::with_seed;
 use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, hash};
 use rand_core::TryCryptoRng;
-use skye_primitives::Secret;
-use skye_primitives::curve25519::{self, Point, Scalar};
-use skye_primitives::wipe;
+use ref_cast::{RefCastCustom, ref_cast_custom};
+use skye_primitives::{Secret, wipe};
+use skye_specs::mudh as spec;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// An X25519 public key that is canonical, on the curve and not of small order.
-#[derive(Clone, Copy)]
-pub struct PublicKey {
-    bytes: [u8; 32],
-    /// Of the two points with this u-coordinate, the one with even x.
-    pub(super) point: Point,
-}
+#[derive(Clone, Copy, RefCastCustom)]
+#[repr(transparent)]
+pub struct PublicKey(pub(super) spec::PublicKey);
 
 impl PublicKey {
+    #[ref_cast_custom]
+    pub(crate) const fn of(key: &spec::PublicKey) -> &Self;
+
     /// Checks a key in the form of RFC 7748.
     ///
     /// # Errors
     ///
     /// [`Error::NonCanonicalKey`], [`Error::TwistKey`] or [`Error::SmallOrderKey`].
     pub fn from_bytes(bytes: &[u8; 32]) -> Result<Self, Error> {
-        let point = lift(bytes)?;
-        Ok(Self {
-            bytes: *bytes,
-            point,
-        })
+        spec::public_key(bytes).map(Self)
     }
 
     /// The key in the form of RFC 7748.
     pub const fn as_bytes(&self) -> &[u8; 32] {
-        &self.bytes
+        &self.0.bytes
     }
 }
 
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes
+        self.0.bytes == other.0.bytes
     }
 }
 
@@ -50,75 +44,33 @@ impl Eq for PublicKey {}
 
 impl hash::Hash for PublicKey {
     fn hash<H: hash::Hasher>(&self, state: &mut H) {
-        self.bytes.hash(state);
+        self.0.bytes.hash(state);
     }
 }
 
 impl fmt::Debug for PublicKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("PublicKey(")?;
-        self.bytes
+        self.0
+            .bytes
             .iter()
             .try_for_each(|byte| write!(f, "{byte:02x}"))?;
         f.write_str(")")
     }
 }
 
-/// An X25519 key pair. It is wiped on drop, and `Debug` shows only its public half.
-pub struct KeyPair {
-    secret: Box<(Secret<32>, Zeroizing<Scalar>)>,
-    public: PublicKey,
-}
+/// The 32 bytes that a handshake agrees on. They are wiped on drop, and `Debug` does not show them.
+#[derive(Debug)]
+pub struct SharedKey(pub(super) Box<Secret<32>>);
 
-impl KeyPair {
-    /// The pair for an X25519 secret key. The original is yours to wipe.
-    pub fn from_secret(secret: &[u8; 32]) -> Self {
-        wipe::after_curve25519(|| {
-            let mut scalar = curve25519::clamp(secret);
-            let multiple = curve25519::mul_base(&scalar);
-            let public = declassify_public_key(curve25519::to_u(&multiple));
-            // u does not tell a point from its negative, and peers take the one with even x.
-            curve25519::negate_unless_equal(&mut scalar, &multiple, &public.point);
-            Self {
-                secret: Box::new((Secret(*secret), Zeroizing::new(scalar))),
-                public,
-            }
-        })
-    }
-
-    /// The public half.
-    pub const fn public_key(&self) -> &PublicKey {
-        &self.public
-    }
-
-    pub(crate) fn secret(&self) -> &[u8; 32] {
-        &self.secret.0.0
-    }
-
-    /// The discrete logarithm of the public point.
-    pub(super) fn scalar(&self) -> &Scalar {
-        &self.secret.1
+impl SharedKey {
+    /// The secret bytes.
+    pub fn as_bytes(&self) -> &[u8; 32] {
+        &self.0.0
     }
 }
 
-/// Lifts one's own public key, which branches on it. The point is made from u alone, since the
-/// projective coordinates of k·B tell something of k.
-#[inline(never)]
-fn declassify_public_key(u: [u8; 32]) -> PublicKey {
-    let point = curve25519::from_u(&u).expect("a point of the curve");
-    PublicKey { bytes: u, point }
-}
-
-impl fmt::Debug for KeyPair {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("KeyPair")
-            .field(&self.secret.0)
-            .field(&self.public)
-            .finish()
-    }
-}
-
-impl ZeroizeOnDrop for KeyPair {}
+impl ZeroizeOnDrop for SharedKey {}
 
 /// A party's long-term key pair, for both roles. It is wiped on drop, and `Debug` hides the secret.
 ///
@@ -129,10 +81,14 @@ impl ZeroizeOnDrop for KeyPair {}
 /// assert_eq!(Identity::restore(&identity.save())?.public_key(), identity.public_key());
 /// # Ok::<(), skye_crypto::mudh::Error>(())
 /// ```
-#[derive(Debug)]
-pub struct Identity(pub(super) KeyPair);
+#[derive(RefCastCustom)]
+#[repr(transparent)]
+pub struct Identity(pub(crate) spec::KeyPair);
 
 impl Identity {
+    #[ref_cast_custom]
+    pub(super) const fn of(pair: &spec::KeyPair) -> &Self;
+
     /// A new identity.
     ///
     /// # Errors
@@ -144,21 +100,17 @@ impl Identity {
 
     /// The identity whose X25519 secret key is `seed`, which must be uniformly random.
     pub fn from_seed(seed: &[u8; 32]) -> Self {
-        Self(KeyPair::from_secret(seed))
+        Self(wipe::after_curve25519(|| spec::key_pair(seed)))
     }
 
     /// The key by which peers know this party.
     pub const fn public_key(&self) -> &PublicKey {
-        self.0.public_key()
+        PublicKey::of(&self.0.public)
     }
 
     /// The stored form. It holds the secret key, unencrypted.
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
-        wipe::after_curve25519(|| {
-            let mut out = SecretWriter::new(Kind::Identity);
-            out.put(self.0.secret());
-            out.0
-        })
+        wipe::after_hash(|| stored::save_identity(&self.0))
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -167,10 +119,16 @@ impl Identity {
     ///
     /// [`Error::Format`].
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        let mut fields = Fields::of(Kind::Identity, bytes)?;
-        let secret = fields.array()?;
-        fields.end()?;
-        Ok(Self::from_seed(secret))
+        Ok(Self::from_seed(stored::identity_secret(bytes)?))
+    }
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Identity")
+            .field(&self.0.secret)
+            .field(self.public_key())
+            .finish()
     }
 }
 

@@ -34,65 +34,26 @@
 //! # Ok::<(), mudh::Error>(())
 //! ```
 
-mod agreement;
 mod bundle;
-mod error;
 mod first_message;
-pub(crate) mod format;
+pub mod hazmat;
 mod initiator;
-mod kem;
 mod keys;
-mod lift;
-mod prekey;
 mod responder;
-mod seed;
-mod xeddsa;
+pub(crate) mod stored;
 
-pub use agreement::SharedKey;
 pub use bundle::Bundle;
-pub use error::{Error, FormatError};
 pub use first_message::FirstMessage;
 pub use initiator::{initiate, initiate_from_seed};
-pub use keys::{Identity, PublicKey};
+pub use keys::{Identity, PublicKey, SharedKey};
 pub use responder::Responder;
+#[doc(inline)]
+pub use skye_specs::mudh::{Error, FormatError, Protocol};
 
-/// The key agreement alone, for test vectors and for protocols with messages of their own.
-///
-/// Nothing here checks a signature or a confirmation tag, or stops a key from being used twice.
-///
-/// ```
-/// use skye_crypto::mudh::hazmat::{KeyPair, initiate, respond};
-///
-/// let [ik_a, ek_a, ik_b, spk_b] = [1, 2, 3, 4].map(|n| KeyPair::from_secret(&[n; 32]));
-/// let (a, _) = initiate(&ik_a, &ek_a, ik_b.public_key(), spk_b.public_key(), None, None, b"")?;
-/// let (b, _) = respond(&ik_b, &spk_b, None, ik_a.public_key(), ek_a.public_key(), None, b"")?;
-/// assert_eq!(a.as_bytes(), b.as_bytes());
-/// # Ok::<(), skye_crypto::mudh::Error>(())
-/// ```
-pub mod hazmat {
-    pub use super::agreement::{initiate, respond};
-    pub use super::kem::{KemKeyPair, KemSecret, encapsulate};
-    pub use super::keys::KeyPair;
-}
-
-/// Which handshake a party speaks. Both must choose the same one.
-///
-/// It is never taken from what arrives, or whoever relays a bundle could strip its KEM key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Protocol {
-    /// Curve25519 only.
-    Mudh,
-    /// Curve25519 and ML-KEM-1024. Recorded traffic stays secret if Curve25519 is broken later.
-    PqMudh,
-}
-
-impl Protocol {
-    fn check(self, has_kem: bool) -> Result<(), Error> {
-        match (self, has_kem) {
-            (Self::PqMudh, false) => Err(Error::MissingKem),
-            (Self::Mudh, true) => Err(Error::UnexpectedKem),
-            _ => Ok(()),
-        }
+/// Runs a step of this protocol, and wipes the stack that it may have used.
+pub(crate) fn wiped<T>(protocol: Protocol, work: impl FnOnce() -> T) -> T {
+    match protocol {
+        Protocol::Mudh => skye_primitives::wipe::after_curve25519(work),
+        _ => skye_primitives::wipe::after_kem(work),
     }
 }

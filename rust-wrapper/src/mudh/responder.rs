@@ -1,16 +1,12 @@
 //! The responder's side of the handshake, and the prekeys that it keeps.
 
-use super::format::{Fields, Kind, SecretWriter};
-use super::keys::KeyPair;
-use super::prekey::SignedPrekey;
-use super::{Bundle, Error, FirstMessage, FormatError, Identity, Protocol, PublicKey};
-use super::{SharedKey, agreement};
+use super::{Bundle, Error, FirstMessage, Identity, Protocol, PublicKey, SharedKey, stored, wiped};
 use crate::random::with_seed;
 use alloc::vec::Vec;
-use core::{fmt, iter, mem};
+use core::fmt;
 use rand_core::TryCryptoRng;
-use skye_primitives::Verdict;
 use skye_primitives::wipe;
+use skye_specs::mudh as spec;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// A copy of an identity, with the secrets of its prekeys. They are wiped on drop.
@@ -19,14 +15,7 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 /// is published, and before a shared key is used. An older state would accept a replay.
 ///
 /// A `seed` must be secret, uniform and used once.
-pub struct Responder {
-    identity: Identity,
-    protocol: Protocol,
-    current: SignedPrekey,
-    /// Both lists have the oldest first.
-    previous: Vec<SignedPrekey>,
-    one_time: Vec<KeyPair>,
-}
+pub struct Responder(pub(crate) spec::Responder);
 
 impl Responder {
     /// A responder with one signed prekey and no one-time prekeys.
@@ -46,23 +35,20 @@ impl Responder {
 
     /// [`new`](Self::new) with its random bytes given.
     pub fn from_seed(identity: &Identity, protocol: Protocol, seed: &[u8; 32]) -> Self {
-        Self {
-            identity: Identity::from_seed(identity.0.secret()),
-            protocol,
-            current: SignedPrekey::new(identity, protocol, seed),
-            previous: Vec::new(),
-            one_time: Vec::new(),
-        }
+        let copy = Identity::from_seed(&identity.0.secret.0).0;
+        Self(wiped(protocol, || {
+            spec::new_responder(copy, protocol, seed)
+        }))
     }
 
     /// The identity that it answers for.
     pub const fn identity(&self) -> &Identity {
-        &self.identity
+        Identity::of(&self.0.identity)
     }
 
     /// The bundle of the newest signed prekey. See [`Bundle::with_one_time_prekey`].
     pub fn bundle(&self) -> Bundle {
-        self.current.bundle(&self.identity)
+        Bundle(spec::bundle_of(&self.0.identity, &self.0.current))
     }
 
     /// Makes a one-time prekey, which should be handed to one initiator only.
@@ -81,10 +67,7 @@ impl Responder {
 
     /// [`add_one_time_prekey`](Self::add_one_time_prekey) with its X25519 secret key given.
     pub fn add_one_time_prekey_from_seed(&mut self, seed: &[u8; 32]) -> PublicKey {
-        let pair = KeyPair::from_secret(seed);
-        let public = *pair.public_key();
-        self.one_time.push(pair);
-        public
+        wipe::after_curve25519(|| PublicKey(spec::add_one_time_prekey(&mut self.0, seed)))
     }
 
     /// Makes a new signed prekey, and in pqMuDH a new KEM prekey.
@@ -101,27 +84,24 @@ impl Responder {
 
     /// [`rotate`](Self::rotate) with its random bytes given.
     pub fn rotate_from_seed(&mut self, seed: &[u8; 32]) {
-        let next = SignedPrekey::new(&self.identity, self.protocol, seed);
-        self.previous.push(mem::replace(&mut self.current, next));
+        wiped(self.0.protocol, || spec::rotate(&mut self.0, seed));
     }
 
     /// The signed prekeys before the newest, the oldest first.
     pub fn previous_signed_prekeys(&self) -> impl ExactSizeIterator<Item = &PublicKey> {
-        self.previous.iter().map(|prekey| prekey.pair.public_key())
+        let pairs = self.0.previous.iter().map(|prekey| &prekey.pair);
+        pairs.map(|pair| PublicKey::of(&pair.public))
     }
 
     /// The unused one-time prekeys, the oldest first.
     pub fn one_time_prekeys(&self) -> impl ExactSizeIterator<Item = &PublicKey> {
-        self.one_time.iter().map(KeyPair::public_key)
+        let pairs = self.0.one_time.iter();
+        pairs.map(|pair| PublicKey::of(&pair.public))
     }
 
     /// Wipes a one-time prekey or a previous signed prekey, and says whether there was one.
     pub fn remove_prekey(&mut self, prekey: &PublicKey) -> bool {
-        let before = self.previous.len() + self.one_time.len();
-        self.previous
-            .retain(|held| held.pair.public_key() != prekey);
-        self.one_time.retain(|held| held.public_key() != prekey);
-        self.previous.len() + self.one_time.len() < before
+        spec::remove_prekey(&mut self.0, prekey.as_bytes())
     }
 
     /// The key that the sender of `first` has. Only success uses up the one-time prekey.
@@ -135,64 +115,13 @@ impl Responder {
     /// [`Error::MissingKem`], [`Error::UnexpectedKem`], [`Error::UnknownSignedPrekey`],
     /// [`Error::UnknownOneTimePrekey`], [`Error::NeutralSum`] or [`Error::BadConfirmation`].
     pub fn respond(&mut self, first: &FirstMessage, info: &[u8]) -> Result<SharedKey, Error> {
-        self.respond_then(first, info, |key, _| Ok(key))
-    }
-
-    /// Gives the key and the signed prekey to `accept`, which can still save the one-time prekey by
-    /// failing.
-    pub(crate) fn respond_then<T, E: From<Error>>(
-        &mut self,
-        first: &FirstMessage,
-        info: &[u8],
-        accept: impl FnOnce(SharedKey, &KeyPair) -> Result<T, E>,
-    ) -> Result<T, E> {
-        self.protocol.check(first.ciphertext.is_some())?;
-        let named = |pair: &KeyPair, name| *pair.public_key().as_bytes() == name;
-        let signed = self.signed().find(|held| named(&held.pair, first.signed));
-        let signed = signed.ok_or(Error::UnknownSignedPrekey)?;
-        let one_time = first.one_time.map(|name| {
-            let held = self.one_time.iter().find(|held| named(held, name));
-            held.ok_or(Error::UnknownOneTimePrekey)
-        });
-        let one_time = one_time.transpose()?;
-        let kem = signed.kem.as_ref().zip(first.ciphertext.as_deref());
-        let kem = kem.map(|((pair, _), ciphertext)| pair.decapsulate(ciphertext));
-
-        let (key, confirmation) = agreement::respond(
-            &self.identity.0,
-            &signed.pair,
-            one_time,
-            &first.identity,
-            &first.ephemeral,
-            kem.as_ref(),
-            info,
-        )?;
-        if !Verdict::equal(&confirmation, &first.confirmation).declassify() {
-            return Err(Error::BadConfirmation.into());
-        }
-        let accepted = accept(key, &signed.pair)?;
-        if let Some(name) = first.one_time {
-            self.one_time.retain(|held| !named(held, name));
-        }
-        Ok(accepted)
-    }
-
-    fn signed(&self) -> impl Iterator<Item = &SignedPrekey> {
-        iter::once(&self.current).chain(&self.previous)
+        let protocol = self.0.protocol;
+        wiped(protocol, || spec::respond(&mut self.0, &first.0, info)).map(SharedKey)
     }
 
     /// The stored form. It holds the identity's and the prekeys' secrets, unencrypted.
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
-        wipe::after_curve25519(|| {
-            let mut out = SecretWriter::new(Kind::Responder);
-            out.put(&[u8::from(self.protocol == Protocol::PqMudh)]);
-            out.put(self.identity.0.secret());
-            out.put_number(self.previous.len() as u64);
-            out.put_number(self.one_time.len() as u64);
-            self.signed().for_each(|prekey| prekey.write(&mut out));
-            self.one_time.iter().for_each(|pair| out.put(pair.secret()));
-            out.0
-        })
+        wipe::after_hash(|| stored::save_responder(&self.0))
     }
 
     /// Reads what [`save`](Self::save) wrote.
@@ -201,37 +130,16 @@ impl Responder {
     ///
     /// [`Error::Format`], or [`Error::BadSignature`] if the identity or a signed prekey is damaged.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        let mut fields = Fields::of(Kind::Responder, bytes)?;
-        let has_kem = fields.flag()?;
-        let identity = Identity::from_seed(fields.array()?);
-        let (previous, one_time) = (fields.number()?, fields.number()?);
-        let mut signed = || SignedPrekey::read(&mut fields, &identity, has_kem);
-        let current = signed()?;
-        let previous = (0..previous).map(|_| signed()).collect::<Result<_, _>>()?;
-        let one_time = (0..one_time).map(|_| fields.array().map(KeyPair::from_secret));
-        let one_time = one_time.collect::<Result<_, FormatError>>()?;
-        fields.end()?;
-        let protocol = if has_kem {
-            Protocol::PqMudh
-        } else {
-            Protocol::Mudh
-        };
-        Ok(Self {
-            identity,
-            protocol,
-            current,
-            previous,
-            one_time,
-        })
+        wipe::after_kem(|| stored::restore_responder(bytes)).map(Self)
     }
 }
 
 impl fmt::Debug for Responder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Responder")
-            .field("identity", self.identity.public_key())
-            .field("protocol", &self.protocol)
-            .field("one_time_prekeys", &self.one_time.len())
+            .field("identity", self.identity().public_key())
+            .field("protocol", &self.0.protocol)
+            .field("one_time_prekeys", &self.0.one_time.len())
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! End-to-end encrypted messaging: the Double Ratchet, started by [`mudh`](crate::mudh).
 //!
-//! Each message has its own AES-256-GCM key from a [`Chain`], and each change of speaker mixes in a
+//! Each message has its own AES-256-GCM key from a [`Chain`](crate::Chain), and each change of speaker mixes in a
 //! new X25519 secret. Messages may be lost, late or out of order, within [`MAX_GAP`] and
 //! [`MAX_SKIPPED_KEYS`]. The key schedule and the formats are our own, and are not Signal's.
 //!
@@ -41,49 +41,20 @@
 //! Keep only the newest state, and never run two copies of it. After restoring a backup, start a new
 //! session.
 
-mod error;
-mod message;
-mod ratchet;
-mod schedule;
-mod skipped;
 mod stored;
 
-pub use error::Error;
+#[doc(inline)]
+pub use skye_specs::session::{Error, MAX_GAP, MAX_SKIPPED_KEYS};
 
-/// The parts of a session, for this project's benchmark and oracle. Not a stable API.
-#[cfg(feature = "internals")]
-#[doc(hidden)]
-pub mod internals {
-    pub use super::ratchet::Ratchet;
-    pub use super::schedule::MessageChain;
-
-    /// rk′ ‖ ck_0 ‖ id. Nothing is wiped.
-    pub fn root_step(
-        rk: &[u8; 32],
-        secret: &[u8; 32],
-        theirs: &[u8; 32],
-    ) -> Result<alloc::vec::Vec<u8>, super::Error> {
-        let (root, chain) = super::schedule::root_step::<crate::Chain>(rk, secret, theirs)?;
-        Ok([&root.0[..], chain.key().as_bytes(), &chain.id()].concat())
-    }
-}
-
-use crate::Chain;
-use crate::mudh::{Bundle, Identity, Protocol, PublicKey, Responder};
+use crate::expansion::Active;
+use crate::mudh::{Bundle, Identity, Protocol, PublicKey, Responder, wiped};
 use crate::random::with_seed;
 use alloc::{boxed::Box, vec::Vec};
 use core::fmt;
-use message::Message;
 use rand_core::TryCryptoRng;
-use ratchet::Ratchet;
-use skye_primitives::hash::sha256;
+use skye_primitives::wipe;
+use skye_specs::session::{self as spec, Ratchet, parse_message};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
-
-/// How many messages in a row may be missing from one of the peer's turns.
-pub const MAX_GAP: u64 = 10_000;
-
-/// How many keys of missing messages a session keeps. Beyond that, it wipes the oldest.
-pub const MAX_SKIPPED_KEYS: usize = 1_000;
 
 /// Names a session, alike on both sides: SHA-256 of the handshake's first message. It is public.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -99,23 +70,20 @@ impl SessionId {
     ///
     /// [`Error::Format`].
     pub fn opened_by(message: &[u8]) -> Result<Option<Self>, Error> {
-        Ok(Message::parse(message)?.handshake.map(Self::of))
+        let handshake = parse_message(message)?.header.handshake;
+        Ok(handshake.map(spec::session_id).map(Self))
     }
 
     /// The digest.
     pub const fn as_bytes(&self) -> &[u8; 32] {
         &self.0
     }
-
-    fn of(handshake: &[u8]) -> Self {
-        Self(sha256(&[handshake]))
-    }
 }
 
 /// One side of a conversation. It is wiped on drop, and `Debug` shows no secret.
 ///
 /// A call that fails leaves it exactly as it was. See [when to save](self#when-to-save).
-pub struct Session(Box<Ratchet<Chain>>);
+pub struct Session(Box<Ratchet>);
 
 impl Session {
     /// Starts a session with the owner of `bundle`, whose [identity](Bundle::identity) you must check.
@@ -149,7 +117,10 @@ impl Session {
         info: &[u8],
         seed: &[u8; 32],
     ) -> Result<Self, Error> {
-        Ratchet::initiate(identity, bundle, protocol, info, seed).map(Self)
+        wiped(protocol, || {
+            let ratchet = spec::initiate(&identity.0, &bundle.0, protocol, info, seed)?;
+            Ok(Self(Box::new(ratchet)))
+        })
     }
 
     /// Starts a session from whichever of an initiator's messages comes first, and decrypts it.
@@ -166,8 +137,11 @@ impl Session {
         message: &[u8],
         info: &[u8],
     ) -> Result<(Self, Vec<u8>), Error> {
-        let (ratchet, plaintext) = Ratchet::accept(responder, message, info)?;
-        Ok((Self(ratchet), plaintext))
+        let message = parse_message(message)?;
+        wiped(responder.0.protocol, || {
+            let (ratchet, plaintext) = spec::accept::<Active>(&mut responder.0, &message, info)?;
+            Ok((Self(Box::new(ratchet)), plaintext))
+        })
     }
 
     /// The message for `plaintext`. **Save the session before sending it.**
@@ -183,9 +157,12 @@ impl Session {
         plaintext: &[u8],
         rng: &mut (impl TryCryptoRng + ?Sized),
     ) -> Result<Vec<u8>, Error> {
-        self.0.encrypt(plaintext, |seed| {
-            rng.try_fill_bytes(seed).map_err(|_| Error::Random)
-        })
+        if self.0.sending.is_some() {
+            return wipe::after_aead(|| spec::encrypt::<Active>(&mut self.0, plaintext, None));
+        }
+        with_seed(rng, Error::Random, |seed| {
+            self.encrypt_from_seed(plaintext, seed)
+        })?
     }
 
     /// [`encrypt`](Self::encrypt) with its random bytes given: secret, uniform and used once.
@@ -200,9 +177,8 @@ impl Session {
         plaintext: &[u8],
         seed: &[u8; 32],
     ) -> Result<Vec<u8>, Error> {
-        self.0.encrypt(plaintext, |out| {
-            *out = *seed;
-            Ok(())
+        after_message(self.0.sending.is_none(), || {
+            spec::encrypt::<Active>(&mut self.0, plaintext, Some(seed))
         })
     }
 
@@ -212,32 +188,35 @@ impl Session {
     ///
     /// [`Error::Format`], [`Error::GapTooLarge`], [`Error::SmallOrderKey`] or [`Error::Decryption`].
     pub fn decrypt(&mut self, message: &[u8]) -> Result<Vec<u8>, Error> {
-        self.0.decrypt(message)
+        let message = parse_message(message)?;
+        after_message(*message.header.key != self.0.theirs, || {
+            spec::decrypt::<Active>(&mut self.0, &message)
+        })
     }
 
     /// The other party's identity key.
     pub fn peer(&self) -> &PublicKey {
-        &self.0.peer
+        PublicKey::of(&self.0.peer)
     }
 
     /// This session's name.
     pub fn id(&self) -> SessionId {
-        self.0.id
+        SessionId(self.0.id)
     }
 
     /// How many keys of missing messages are kept.
     pub fn skipped_keys(&self) -> usize {
-        self.0.skipped.0.len()
+        self.0.skipped.len()
     }
 
     /// Gives up on the missing messages. Until then, whoever steals the state can read them.
     pub fn forget_skipped_keys(&mut self) {
-        self.0.skipped.0.clear();
+        self.0.skipped.clear();
     }
 
     /// The stored form. It holds the session's keys, neither encrypted nor authenticated.
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
-        stored::save(&self.0)
+        wipe::after_hash(|| stored::save(&self.0))
     }
 
     /// Reads what [`save`](Self::save) wrote. It must be the newest state of this session.
@@ -246,7 +225,17 @@ impl Session {
     ///
     /// [`Error::Format`].
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(stored::restore(bytes)?))
+        Ok(Self(wipe::after_curve25519(|| stored::restore(bytes))?))
+    }
+}
+
+/// Runs `work` on one message, and wipes the stack. Only a new turn needs X25519's depth.
+#[inline]
+fn after_message<T>(may_begin_turn: bool, work: impl FnOnce() -> T) -> T {
+    if may_begin_turn {
+        wipe::after_curve25519(work)
+    } else {
+        wipe::after_aead(work)
     }
 }
 

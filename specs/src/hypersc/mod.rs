@@ -1,11 +1,17 @@
 //! HyperSC: signcryption on P-256 for one or many receivers, after Zheng's scheme.
 //!
-//! [`repaired`] is our own design, and is what the crate implements. The scheme that it repairs is in
-//! [`crate::papers::hypersc`].
+//! This is our own repair of the scheme in `papers::hypersc`. The sender is `(x_a, Y_a, id_a)` and a
+//! receiver `(x_b, Y_b, id_b)`, with `Y = x·P`. `H` is SHA-256, `00` to `06` are single bytes, and
+//! `seed` is fresh and random.
+//!
+//! Read `scheme`, `seal` and then `open`.
 
-pub(crate) mod parties;
-pub mod repaired;
+mod error;
+mod open;
+mod scheme;
+mod seal;
 
-#[doc(hidden)]
-pub use crate::papers::hypersc as published;
-pub use parties::{Own, Peer, own, peer, public};
+pub use error::*;
+pub use open::*;
+pub use scheme::*;
+pub use seal::*;

@@ -1,201 +1,239 @@
-//! The bytes of the handshake messages, in RFC 8446's notation.
-//!
-//! Each message has one encoding. A parser picks out the fields, and accepts only if encoding them
-//! gives its input back.
+//! The handshake messages. Each is its type, and then its body as a vector with a 3-byte length.
 
-use super::encoding::{number, take, take_vector, vector};
-use super::record::Suite;
-use skye_primitives::ml_kem::MlKem;
+use super::{Abort, Kem, kem_code, parse_kem, parse_number, parse_vector, require};
+use super::{take, take_fixed, take_flag, take_vector, vector};
+use alloc::vec::Vec;
+use skye_primitives::bytes::{Part, concat, sized};
 
-/// The version of this wire format.
-pub const VERSION: u8 = 1;
-
-/// The handshake type of CH.
-pub const CH: u8 = 1;
-/// The handshake type of CCRT.
-pub const CCRT: u8 = 11;
-/// The handshake type of SH.
-pub const SH: u8 = 2;
-/// The handshake type of EE.
-pub const EE: u8 = 8;
-/// The handshake type of SKC.
-pub const SKC: u8 = 224;
-/// The handshake type of SF and of CF.
+/// CH.
+pub const CLIENT_HELLO: u8 = 1;
+/// SH.
+pub const SERVER_HELLO: u8 = 2;
+/// EE.
+pub const ENCRYPTED_EXTENSIONS: u8 = 8;
+/// CCRT.
+pub const CERTIFICATE: u8 = 11;
+/// SF and CF.
 pub const FINISHED: u8 = 20;
-/// The handshake type of KeyUpdate.
+/// The only message after the handshake.
 pub const KEY_UPDATE: u8 = 24;
+/// SKC.
+pub const KEM_CIPHERTEXT: u8 = 224;
 
-const KEY_SHARE: usize = 51;
-const KEMTLS_VERSION: usize = 0xff50;
-const STORED_KEY: usize = 0xff51;
+/// TLS 1.2's number, which TLS 1.3 keeps on the wire.
+pub const LEGACY_VERSION: [u8; 2] = [3, 3];
+/// The extension `kemtls_version` (0xff50) with version 1. It comes first in both hellos.
+const VERSION_EXTENSION: [u8; 5] = [0xff, 0x50, 0, 1, 1];
+const KEY_SHARE: [u8; 2] = [0, 51];
+const STORED_KEY: [u8; 2] = [0xff, 0x51];
+const MAX_BODY: usize = 4096;
 
-/// A handshake message.
-pub fn message(handshake_type: u8, body: &[u8]) -> Vec<u8> {
-    [vec![handshake_type], vector(3, body)].concat()
+/// The message with this body.
+pub fn message(message_type: u8, body: &[&[u8]]) -> Vec<u8> {
+    concat(&[&[message_type], &vector::<3>(body)])
 }
 
-/// The body of the first message, which must be of this type, and the bytes after that message.
-pub fn take_message(handshake_type: u8, bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (found, rest) = take(1, bytes)?;
-    if found != [handshake_type] {
-        return None;
-    }
-    take_vector(3, &rest)
+/// The length of the whole message that starts with `header`, which must be of the expected type.
+pub fn message_length(header: &[u8; 4], expected: u8) -> Result<usize, Abort> {
+    require(header[0] == expected, Abort::UnexpectedMessage)?;
+    let length = parse_number(header.part::<1, 3>());
+    require(length <= MAX_BODY, Abort::Oversized)?;
+    Ok(4 + length)
 }
 
-fn extension(extension_type: usize, data: &[u8]) -> Vec<u8> {
-    [number(2, extension_type), vector(2, data)].concat()
+/// The inverse of [`message`].
+pub fn body_of(message_type: u8, bytes: &[u8]) -> Result<&[u8], Abort> {
+    let mut rest = bytes;
+    take_fixed::<1>(&mut rest, [message_type], Abort::UnexpectedMessage)?;
+    parse_vector::<3>(rest)
 }
 
-/// The data of the first extension, and the rest.
-fn take_extension(bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    take_vector(2, &take(2, bytes)?.1)
+/// A hello's version and nonce, and its empty session id.
+fn take_nonce<'a>(rest: &mut &'a [u8]) -> Result<&'a [u8; 32], Abort> {
+    take_fixed::<2>(rest, LEGACY_VERSION, Abort::UnsupportedVersion)?;
+    let nonce = take::<32>(rest)?;
+    take_fixed::<1>(rest, [0], Abort::IllegalParameter)?;
+    Ok(nonce)
 }
 
-/// A KEM's code point, from the private range of TLS's groups.
-pub fn kem_code(kem: MlKem) -> [u8; 2] {
-    match kem {
-        MlKem::MlKem512 => [0xfe, 1],
-        MlKem::MlKem768 => [0xfe, 2],
-        MlKem::MlKem1024 => [0xfe, 3],
-    }
+fn extensions(key_share: &[&[u8]], stored_key: &[&[u8]]) -> Vec<u8> {
+    let (first, second) = (vector::<2>(key_share), vector::<2>(stored_key));
+    vector::<2>(&[&VERSION_EXTENSION, &KEY_SHARE, &first, &STORED_KEY, &second])
 }
 
-/// The KEM whose code point comes first, and the rest.
-fn take_kem(bytes: &[u8]) -> Option<(MlKem, Vec<u8>)> {
-    let (code, rest) = take(2, bytes)?;
-    for kem in [MlKem::MlKem512, MlKem::MlKem768, MlKem::MlKem1024] {
-        if code == kem_code(kem) {
-            return Some((kem, rest));
-        }
-    }
-    None
-}
-
-/// A suite's code point.
-pub fn suite_code(suite: Suite) -> [u8; 2] {
-    match suite {
-        Suite::Aes128Gcm => [0x13, 1],
-        Suite::ChaCha20Poly1305 => [0x13, 3],
-    }
-}
-
-/// The fields of CH.
-#[derive(Clone, Debug)]
-pub struct ClientHello {
-    /// 32 random bytes.
-    pub nonce: Vec<u8>,
-    /// The code points of the offered suites, joined. The server passes over unknown ones.
-    pub suites: Vec<u8>,
-    /// The KEM of the server's key, and of the ephemeral key.
-    pub kem: MlKem,
-    /// The ephemeral key.
-    pub pk_e: Vec<u8>,
-    /// Whether CCRT follows.
-    pub mutual: bool,
-    /// `H(pk_S)`.
-    pub key_id: Vec<u8>,
-    /// The ciphertext to the server's key.
-    pub ct_s: Vec<u8>,
+fn parse_extensions(bytes: &[u8]) -> Result<(&[u8], &[u8]), Abort> {
+    let mut rest = parse_vector::<2>(bytes)?;
+    take_fixed::<5>(&mut rest, VERSION_EXTENSION, Abort::UnsupportedVersion)?;
+    take_fixed::<2>(&mut rest, KEY_SHARE, Abort::IllegalParameter)?;
+    let key_share = take_vector::<2>(&mut rest)?;
+    take_fixed::<2>(&mut rest, STORED_KEY, Abort::IllegalParameter)?;
+    Ok((key_share, parse_vector::<2>(rest)?))
 }
 
 /// CH.
+#[derive(Clone, Copy)]
+pub struct ClientHello<'a> {
+    /// Random.
+    pub nonce: &'a [u8; 32],
+    /// The offered suites' code points.
+    pub suites: &'a [[u8; 2]],
+    /// The KEM of `pk_e` and of `pk_S`.
+    pub kem: Kem,
+    /// The ephemeral key.
+    pub pk_e: &'a [u8],
+    /// Whether CCRT follows.
+    pub mutual: bool,
+    /// `H(pk_S)`.
+    pub fingerprint: &'a [u8; 32],
+    /// The ciphertext for `pk_S`.
+    pub ct_s: &'a [u8],
+}
+
+/// CH's wire form. It offers no compression, and one key share.
 pub fn client_hello(hello: &ClientHello) -> Vec<u8> {
-    let share = [kem_code(hello.kem).to_vec(), vector(2, &hello.pk_e)];
-    let stored_key = [
-        vec![hello.mutual as u8],
-        hello.key_id.clone(),
-        vector(2, &hello.ct_s),
-    ];
-    let extensions = [
-        extension(KEMTLS_VERSION, &[VERSION]),
-        extension(KEY_SHARE, &vector(2, &share.concat())),
-        extension(STORED_KEY, &stored_key.concat()),
-    ];
-    let body = [
-        vec![3, 3],
-        hello.nonce.clone(),
-        vector(1, b""), // No session id.
-        vector(2, &hello.suites),
-        vector(1, &[0]), // No compression.
-        vector(2, &extensions.concat()),
-    ];
-    message(CH, &body.concat())
+    let suites = vector::<2>(&[hello.suites.as_flattened()]);
+    let shares = vector::<2>(&[&kem_code(hello.kem), &vector::<2>(&[hello.pk_e])]);
+    let (mutual, ct_s) = (u8::from(hello.mutual), vector::<2>(&[hello.ct_s]));
+    let last = extensions(&[&shares], &[&[mutual], hello.fingerprint, &ct_s]);
+    message(
+        CLIENT_HELLO,
+        &[&LEGACY_VERSION, hello.nonce, &[0], &suites, &[1, 0], &last],
+    )
 }
 
 /// The inverse of [`client_hello`].
-pub fn parse_client_hello(ch: &[u8]) -> Option<ClientHello> {
-    let (nonce, rest) = take(32, &take(6, ch)?.1)?;
-    let (suites, rest) = take_vector(2, &take(1, &rest)?.1)?;
-    let (_version, rest) = take_extension(&take(4, &rest)?.1)?;
-    let (shares, rest) = take_extension(&rest)?;
-    let (kem, share) = take_kem(&take(2, &shares)?.1)?;
-    let (mode, stored_key) = take(1, &take_extension(&rest)?.0)?;
-    let (key_id, rest) = take(32, &stored_key)?;
-    let hello = ClientHello {
+pub fn parse_client_hello(bytes: &[u8]) -> Result<ClientHello<'_>, Abort> {
+    let mut rest = body_of(CLIENT_HELLO, bytes)?;
+    let nonce = take_nonce(&mut rest)?;
+    let (suites, odd_byte) = take_vector::<2>(&mut rest)?.as_chunks::<2>();
+    require(odd_byte.is_empty(), Abort::Malformed)?;
+    take_fixed::<2>(&mut rest, [1, 0], Abort::IllegalParameter)?;
+    let (shares, mut stored_key) = parse_extensions(rest)?;
+    let mut share = parse_vector::<2>(shares)?;
+    Ok(ClientHello {
         nonce,
         suites,
-        kem,
-        pk_e: take_vector(2, &share)?.0,
-        mutual: mode == [1],
-        key_id,
-        ct_s: take_vector(2, &rest)?.0,
-    };
-    if client_hello(&hello) != ch || !hello.suites.len().is_multiple_of(2) {
-        return None;
-    }
-    Some(hello)
+        kem: parse_kem(take::<2>(&mut share)?)?,
+        pk_e: parse_vector::<2>(share)?,
+        mutual: take_flag(&mut stored_key)?,
+        fingerprint: take::<32>(&mut stored_key)?,
+        ct_s: parse_vector::<2>(stored_key)?,
+    })
 }
 
-/// CCRT: a Certificate message whose one entry is a raw key.
-pub fn client_certificate(kem: MlKem, pk_c: &[u8]) -> Vec<u8> {
-    let entry = [vector(3, &[&kem_code(kem), pk_c].concat()), vector(2, b"")];
-    message(CCRT, &[vector(1, b""), vector(3, &entry.concat())].concat())
+/// SH.
+#[derive(Clone, Copy)]
+pub struct ServerHello<'a> {
+    /// Random.
+    pub nonce: &'a [u8; 32],
+    /// The chosen suite's code point.
+    pub suite: [u8; 2],
+    /// CH's KEM.
+    pub kem: Kem,
+    /// The ciphertext for `pk_e`.
+    pub ct_e: &'a [u8],
+    /// CH's mode.
+    pub mutual: bool,
 }
 
-/// The inverse of [`client_certificate`].
-pub fn parse_client_certificate(ccrt: &[u8]) -> Option<(MlKem, Vec<u8>)> {
-    let (kem, pk_c) = take_kem(&take_vector(3, &take(8, ccrt)?.1)?.0)?;
-    if client_certificate(kem, &pk_c) != ccrt {
-        return None;
-    }
-    Some((kem, pk_c))
+/// SH's wire form. It chooses no compression.
+pub fn server_hello(hello: &ServerHello) -> Vec<u8> {
+    let (mutual, ct_e) = (u8::from(hello.mutual), vector::<2>(&[hello.ct_e]));
+    let last = extensions(&[&kem_code(hello.kem), &ct_e], &[&[mutual]]);
+    message(
+        SERVER_HELLO,
+        &[
+            &LEGACY_VERSION,
+            hello.nonce,
+            &[0],
+            &hello.suite,
+            &[0],
+            &last,
+        ],
+    )
 }
 
-/// SH, which acknowledges the KEM and the mode of the CH that it answers.
-pub fn server_hello(hello: &ClientHello, nonce: &[u8], suite: Suite, ct_e: &[u8]) -> Vec<u8> {
-    let share = [kem_code(hello.kem).to_vec(), vector(2, ct_e)];
-    let extensions = [
-        extension(KEMTLS_VERSION, &[VERSION]),
-        extension(KEY_SHARE, &share.concat()),
-        extension(STORED_KEY, &[hello.mutual as u8]),
-    ];
-    let body = [
-        vec![3, 3],
-        nonce.to_vec(),
-        vector(1, b""), // No session id.
-        suite_code(suite).to_vec(),
-        vec![0], // No compression.
-        vector(2, &extensions.concat()),
-    ];
-    message(SH, &body.concat())
+/// The inverse of [`server_hello`].
+pub fn parse_server_hello(bytes: &[u8]) -> Result<ServerHello<'_>, Abort> {
+    let mut rest = body_of(SERVER_HELLO, bytes)?;
+    let nonce = take_nonce(&mut rest)?;
+    let suite = *take::<2>(&mut rest)?;
+    take_fixed::<1>(&mut rest, [0], Abort::IllegalParameter)?;
+    let (mut share, stored_key) = parse_extensions(rest)?;
+    Ok(ServerHello {
+        nonce,
+        suite,
+        kem: parse_kem(take::<2>(&mut share)?)?,
+        ct_e: parse_vector::<2>(share)?,
+        mutual: parse_flag(stored_key)?,
+    })
 }
 
-/// The suite and `ct_e` of an SH that answers this CH.
-pub fn parse_server_hello(hello: &ClientHello, sh: &[u8]) -> Option<(Suite, Vec<u8>)> {
-    let (nonce, rest) = take(32, &take(6, sh)?.1)?;
-    let (_version, rest) = take_extension(&take(6, &rest)?.1)?;
-    let (_kem, share) = take_kem(&take_extension(&rest)?.0)?;
-    let ct_e = take_vector(2, &share)?.0;
-    for suite in [Suite::Aes128Gcm, Suite::ChaCha20Poly1305] {
-        if server_hello(hello, &nonce, suite, &ct_e) == sh {
-            return Some((suite, ct_e));
-        }
-    }
-    None
+fn parse_flag(bytes: &[u8]) -> Result<bool, Abort> {
+    let mut rest = bytes;
+    let flag = take_flag(&mut rest)?;
+    require(rest.is_empty(), Abort::Malformed)?;
+    Ok(flag)
 }
 
-/// EE. This version defines no extension for it.
+fn parse_no_extensions(bytes: &[u8]) -> Result<(), Abort> {
+    let content = parse_vector::<2>(bytes)?;
+    require(content.is_empty(), Abort::IllegalParameter)
+}
+
+/// CCRT: no request context, and one key with no extensions.
+pub fn certificate(kem: Kem, pk_c: &[u8]) -> Vec<u8> {
+    let key = vector::<3>(&[&kem_code(kem), pk_c]);
+    message(CERTIFICATE, &[&[0], &vector::<3>(&[&key, &[0, 0]])])
+}
+
+/// The inverse of [`certificate`].
+pub fn parse_certificate(bytes: &[u8]) -> Result<(Kem, &[u8]), Abort> {
+    let mut rest = body_of(CERTIFICATE, bytes)?;
+    take_fixed::<1>(&mut rest, [0], Abort::IllegalParameter)?;
+    let mut entry = parse_vector::<3>(rest)?;
+    let mut key = take_vector::<3>(&mut entry)?;
+    parse_no_extensions(entry)?;
+    let kem = parse_kem(take::<2>(&mut key)?)?;
+    Ok((kem, key))
+}
+
+/// EE, which has none.
 pub fn encrypted_extensions() -> Vec<u8> {
-    message(EE, &vector(2, b""))
+    message(ENCRYPTED_EXTENSIONS, &[&[0, 0]])
+}
+
+/// The inverse of [`encrypted_extensions`].
+pub fn parse_encrypted_extensions(bytes: &[u8]) -> Result<(), Abort> {
+    parse_no_extensions(body_of(ENCRYPTED_EXTENSIONS, bytes)?)
+}
+
+/// SKC.
+pub fn kem_ciphertext(ct_c: &[u8]) -> Vec<u8> {
+    message(KEM_CIPHERTEXT, &[&vector::<2>(&[ct_c])])
+}
+
+/// The inverse of [`kem_ciphertext`].
+pub fn parse_kem_ciphertext(bytes: &[u8]) -> Result<&[u8], Abort> {
+    parse_vector::<2>(body_of(KEM_CIPHERTEXT, bytes)?)
+}
+
+/// SF or CF.
+pub fn finished(mac: &[u8; 32]) -> Vec<u8> {
+    message(FINISHED, &[mac])
+}
+
+/// The inverse of [`finished`].
+pub fn parse_finished(bytes: &[u8]) -> Result<&[u8; 32], Abort> {
+    sized::<32>(body_of(FINISHED, bytes)?).ok_or(Abort::Malformed)
+}
+
+/// KeyUpdate, which may ask for one in return.
+pub fn key_update(ask_peer: bool) -> Vec<u8> {
+    message(KEY_UPDATE, &[&[u8::from(ask_peer)]])
+}
+
+/// The inverse of [`key_update`].
+pub fn parse_key_update(bytes: &[u8]) -> Result<bool, Abort> {
+    parse_flag(body_of(KEY_UPDATE, bytes)?)
 }

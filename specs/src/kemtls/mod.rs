@@ -14,10 +14,22 @@
 //! then data under CATS                                                  * mutual mode only
 //! ```
 //!
-//! Read [`encoding`], [`schedule`], [`record`], [`messages`] and then [`handshake`].
+//! Read `keys`, `schedule`, `client` and `server`. The bytes are in `encoding`, `messages` and `record`.
 
-pub mod encoding;
-pub mod handshake;
-pub mod messages;
-pub mod record;
-pub mod schedule;
+mod abort;
+mod client;
+mod encoding;
+mod keys;
+mod messages;
+mod record;
+mod schedule;
+mod server;
+
+pub use abort::*;
+pub use client::*;
+pub use encoding::*;
+pub use keys::*;
+pub use messages::*;
+pub use record::*;
+pub use schedule::*;
+pub use server::*;

@@ -1,9 +1,11 @@
-//! TLS 1.3's record protection (RFC 8446, sections 5, 7.2 and 7.3).
+//! TLS 1.3's records, and their protection (RFC 8446, sections 5, 7.2 and 7.3).
 
-use super::encoding::{number, take, take_vector, vector};
-use super::schedule::{Secret, expand, expand_label};
-use core::array::from_fn;
-use skye_primitives::aead::{Aes128Gcm, ChaCha20Poly1305};
+use super::{Abort, CipherSuite, LEGACY_VERSION, expand_label, parse_number, require};
+use alloc::{boxed::Box, vec::Vec};
+use skye_primitives::Secret;
+use skye_primitives::aead::{Aes128Gcm, ChaCha20Poly1305, TAG};
+use skye_primitives::bytes::{Part, join, xor};
+use skye_primitives::hkdf::Expander;
 
 /// The content type of an alert.
 pub const ALERT: u8 = 21;
@@ -12,97 +14,123 @@ pub const HANDSHAKE: u8 = 22;
 /// The content type of application data, and the outer type of every protected record.
 pub const APPLICATION_DATA: u8 = 23;
 
-/// An AEAD. The hash is always SHA-256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Suite {
-    /// `TLS_AES_128_GCM_SHA256`.
-    Aes128Gcm,
-    /// `TLS_CHACHA20_POLY1305_SHA256`.
-    ChaCha20Poly1305,
+/// The most that a record may carry.
+pub const MAX_CONTENT: usize = 16_384;
+/// The longest fragment of a protected record.
+const MAX_PROTECTED: usize = 16_640;
+/// How many records one key may protect, 2^24. RFC 8446 allows AES-GCM 2^24.5.
+pub const RECORD_LIMIT: u64 = 16_777_216;
+
+/// What precedes a fragment of this length. A protected record has it as associated data.
+#[inline]
+pub fn record_header(content_type: u8, length: usize) -> [u8; 5] {
+    let bytes = (length as u64).to_be_bytes();
+    let first: [u8; 3] = join(&[content_type; 1], &LEGACY_VERSION);
+    join(&first, bytes.part::<6, 2>())
 }
 
-/// An unprotected record.
-pub fn record(content_type: u8, fragment: &[u8]) -> Vec<u8> {
-    [vec![content_type, 3, 3], vector(2, fragment)].concat()
+/// The inverse of [`record_header`]: the length of the fragment that follows.
+#[inline]
+pub fn fragment_length(header: &[u8; 5]) -> Result<usize, Abort> {
+    let is_protected = header[0] == APPLICATION_DATA;
+    let is_plain = (header[0] == ALERT) | (header[0] == HANDSHAKE);
+    require(is_protected || is_plain, Abort::UnexpectedMessage)?;
+    let version = *header.part::<1, 2>();
+    require(version == LEGACY_VERSION, Abort::UnsupportedVersion)?;
+    let length = parse_number(header.part::<3, 2>());
+    let limit = if is_plain { MAX_CONTENT } else { MAX_PROTECTED };
+    require(length <= limit, Abort::Oversized)?;
+    Ok(length)
 }
 
-/// The fragment of the first record, which must be of this type, and the bytes after that record.
-pub fn take_record(content_type: u8, bytes: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
-    let (header, rest) = take(3, bytes)?;
-    if header != [content_type, 3, 3] {
-        return None;
-    }
-    take_vector(2, &rest)
+/// Boxed one by one: the unused part of an enum would carry old stack contents to the heap.
+enum Cipher {
+    Aes(Box<Aes128Gcm>),
+    ChaCha(Box<ChaCha20Poly1305>),
 }
 
-/// The write key of `N` bytes.
-pub fn write_key<const N: usize>(secret: Secret) -> [u8; N] {
-    expand_label(secret, b"key", b"")
+/// The protection of one direction's records under one traffic secret.
+pub struct Protection {
+    suite: CipherSuite,
+    cipher: Cipher,
+    iv: Secret<12>,
+    secret: Secret<32>,
+    /// The number of the next record.
+    pub sequence: u64,
 }
 
-/// The write IV, XORed with the record's number.
-pub fn nonce(secret: Secret, sequence: u64) -> [u8; 12] {
-    let iv = expand_label::<12>(secret, b"iv", b"");
-    let padded = (sequence as u128).to_be_bytes();
-    from_fn(|i| iv[i] ^ padded[4 + i])
-}
-
-/// The traffic secret after a KeyUpdate. Record numbers start again at 0.
-pub fn next_traffic_secret(secret: Secret) -> Secret {
-    expand(secret, b"traffic upd", b"")
-}
-
-/// The header of a protected record, which is also its associated data.
-fn header(length: usize) -> Vec<u8> {
-    [vec![APPLICATION_DATA, 3, 3], number(2, length)].concat()
-}
-
-/// The protected record of `inner`: the content, its type, and any number of zeros.
-pub fn protect_inner(suite: Suite, secret: Secret, sequence: u64, inner: &[u8]) -> Vec<u8> {
-    let (nonce, header) = (nonce(secret, sequence), header(inner.len() + 16));
-    let fragment = match suite {
-        Suite::Aes128Gcm => Aes128Gcm::new(&write_key(secret)).seal(&nonce, &header, inner),
-        Suite::ChaCha20Poly1305 => {
-            ChaCha20Poly1305::new(&write_key(secret)).seal(&nonce, &header, inner)
+/// The protection from record 0 on.
+pub fn protection(suite: CipherSuite, secret: Secret<32>) -> Box<Protection> {
+    let prk = Expander::new(&secret.0);
+    let cipher = match suite {
+        CipherSuite::Aes128Gcm => {
+            let key = expand_label::<16>(&prk, b"tls13 key", b"");
+            Cipher::Aes(Box::new(Aes128Gcm::new(&key.0)))
+        }
+        CipherSuite::ChaCha20Poly1305 => {
+            let key = expand_label::<32>(&prk, b"tls13 key", b"");
+            Cipher::ChaCha(Box::new(ChaCha20Poly1305::new(&key.0)))
         }
     };
-    [header, fragment].concat()
+    Box::new(Protection {
+        suite,
+        cipher,
+        iv: expand_label::<12>(&prk, b"tls13 iv", b""),
+        secret,
+        sequence: 0,
+    })
 }
 
-/// A protected record without padding.
-pub fn protect(
-    suite: Suite,
-    secret: Secret,
-    sequence: u64,
-    content_type: u8,
-    content: &[u8],
-) -> Vec<u8> {
-    let inner = [content, &[content_type]].concat();
-    protect_inner(suite, secret, sequence, &inner)
+/// The protection after a KeyUpdate.
+pub fn updated(key: &Protection) -> Box<Protection> {
+    let next = expand_label::<32>(&Expander::new(&key.secret.0), b"tls13 traffic upd", b"");
+    protection(key.suite, next)
 }
 
-/// The type and the content of exactly one protected record.
+/// The IV, XORed with the record's number.
+#[inline]
+fn next_nonce(key: &mut Protection) -> [u8; 12] {
+    let padded: [u8; 12] = join(&[0; 4], &key.sequence.to_be_bytes());
+    key.sequence += 1;
+    xor(&key.iv.0, &padded)
+}
+
+/// Appends a protected record of at most [`MAX_CONTENT`] bytes. The caller updates the key in time.
+pub fn protect(key: &mut Protection, content_type: u8, content: &[u8], out: &mut Vec<u8>) {
+    let length = content.len() + 1 + TAG;
+    let (header, nonce) = (record_header(APPLICATION_DATA, length), next_nonce(key));
+    // The buffer must not move while it holds plaintext.
+    out.reserve(5 + length);
+    out.extend_from_slice(&header);
+    let start = out.len();
+    out.extend_from_slice(content);
+    out.push(content_type);
+    let tag = match &key.cipher {
+        Cipher::Aes(aes) => aes.seal_in_place(&nonce, &header, &mut out[start..]),
+        Cipher::ChaCha(chacha) => chacha.seal_in_place(&nonce, &header, &mut out[start..]),
+    };
+    out.extend_from_slice(&tag);
+}
+
+/// Decrypts a fragment in place. It gives the content's type, and its length at the fragment's start.
 pub fn unprotect(
-    suite: Suite,
-    secret: Secret,
-    sequence: u64,
-    record: &[u8],
-) -> Option<(u8, Vec<u8>)> {
-    let (fragment, rest) = take_record(APPLICATION_DATA, record)?;
-    if !rest.is_empty() {
-        return None;
-    }
-    let (nonce, header) = (nonce(secret, sequence), header(fragment.len()));
-    let inner = match suite {
-        Suite::Aes128Gcm => Aes128Gcm::new(&write_key(secret)).open(&nonce, &header, &fragment)?,
-        Suite::ChaCha20Poly1305 => {
-            ChaCha20Poly1305::new(&write_key(secret)).open(&nonce, &header, &fragment)?
+    key: &mut Protection,
+    header: &[u8; 5],
+    fragment: &mut [u8],
+) -> Result<(u8, usize), Abort> {
+    require(key.sequence < RECORD_LIMIT, Abort::KeyExhausted)?;
+    let tag = *fragment.last_chunk::<16>().ok_or(Abort::Decryption)?;
+    let (length, nonce) = (fragment.len() - TAG, next_nonce(key));
+    let opened = match &key.cipher {
+        Cipher::Aes(aes) => aes.open_in_place(&nonce, header, &mut fragment[..length], &tag),
+        Cipher::ChaCha(chacha) => {
+            chacha.open_in_place(&nonce, header, &mut fragment[..length], &tag)
         }
     };
-    for i in (0..inner.len()).rev() {
-        if inner[i] != 0 {
-            return Some((inner[i], inner[..i].to_vec()));
-        }
-    }
-    None
+    opened.ok_or(Abort::Decryption)?;
+    require(length <= MAX_CONTENT + 1, Abort::Oversized)?;
+    // Any number of zeros may follow the type.
+    let last = fragment[..length].iter().rposition(|byte| *byte != 0);
+    let end = last.ok_or(Abort::UnexpectedMessage)?;
+    Ok((fragment[end], end))
 }

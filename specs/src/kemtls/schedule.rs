@@ -1,72 +1,93 @@
-//! The key schedule. A `transcript` is the plaintext handshake messages so far, joined.
+//! The key schedule, and the transcript: the plaintext handshake messages so far.
+//!
+//! ```text
+//! ES = Extract(0, ss_S)                        ETS  over CH
+//! HS = Extract(Expand(ES, "derived"), ss_e)    CHTS and SHTS over CH..SH
+//! MS = Extract(Expand(HS, "derived"), ss_C)    SF, SATS over CH..SF, CF, CATS over CH..CF
+//! ```
+//!
+//! `ss_C` is 0 unless the mode is mutual.
 
-use super::encoding::{number, vector};
-use skye_primitives::hash::sha256;
-use skye_primitives::hkdf::{self, hmac};
+use super::{Abort, parse_finished, require};
+use skye_primitives::hash::{Sha256, sha256};
+use skye_primitives::hkdf::{self, Expander, hmac};
+use skye_primitives::{Secret, Verdict};
 
-/// A KEM's shared secret, or a secret of the schedule.
-pub type Secret = [u8; 32];
+/// ETS's label.
+pub const EARLY_DATA: &[u8] = b"tls13 early data";
+/// CHTS's.
+pub const C_HS_TRAFFIC: &[u8] = b"tls13 c hs traffic";
+/// SHTS's.
+pub const S_HS_TRAFFIC: &[u8] = b"tls13 s hs traffic";
+/// That of SF's key.
+pub const S_FINISHED: &[u8] = b"tls13 s finished";
+/// SATS's.
+pub const S_AP_TRAFFIC: &[u8] = b"tls13 s ap traffic";
+/// That of CF's key.
+pub const C_FINISHED: &[u8] = b"tls13 c finished";
+/// CATS's.
+pub const C_AP_TRAFFIC: &[u8] = b"tls13 c ap traffic";
 
-/// The schedule's `0`.
-pub const ZERO: Secret = [0; 32];
-
-/// RFC 8446's HKDF-Expand-Label (section 7.1).
-pub fn expand_label<const N: usize>(secret: Secret, label: &[u8], context: &[u8]) -> [u8; N] {
-    let (label, context) = (vector(1, &[b"tls13 ", label].concat()), vector(1, context));
-    hkdf::expand(&secret, &[&number(2, N), &label, &context]).0
+/// RFC 8446's HKDF-Expand-Label (section 7.1), for a label that has its prefix.
+pub fn expand_label<const N: usize>(secret: &Expander, label: &[u8], context: &[u8]) -> Secret<N> {
+    let (label_length, context_length) = (label.len() as u8, context.len() as u8);
+    secret.expand::<N>(&[
+        &[0, N as u8],
+        &[label_length],
+        label,
+        &[context_length],
+        context,
+    ])
 }
 
-/// [`expand_label`] to the length of a secret.
-pub fn expand(secret: Secret, label: &[u8], context: &[u8]) -> Secret {
-    expand_label(secret, label, context)
+/// Where a handshake stands.
+pub struct Schedule {
+    /// The messages so far.
+    pub transcript: Sha256,
+    /// ES, then HS, then MS.
+    pub secret: Secret<32>,
 }
 
-/// `ES = Extract(0, ss_S)`.
-pub fn early_secret(ss_s: Secret) -> Secret {
-    hkdf::extract(&ZERO, &[&ss_s]).0
+/// The schedule before CH.
+pub fn new_schedule() -> Schedule {
+    Schedule {
+        transcript: Sha256::default(),
+        secret: Secret([0; 32]),
+    }
 }
 
-/// `HS = Extract(Expand(ES, "derived"), ss_e)`.
-pub fn handshake_secret(es: Secret, ss_e: Secret) -> Secret {
-    hkdf::extract(&expand(es, b"derived", &sha256(&[])), &[&ss_e]).0
+/// Adds a message to the transcript.
+pub fn absorb(schedule: &mut Schedule, message: &[u8]) {
+    schedule.transcript.update(&[message]);
 }
 
-/// `MS = Extract(Expand(HS, "derived"), ss_C)`, where `ss_C` is `0` unless the mode is mutual.
-pub fn main_secret(hs: Secret, ss_c: Secret) -> Secret {
-    hkdf::extract(&expand(hs, b"derived", &sha256(&[])), &[&ss_c]).0
+/// Sets ES.
+pub fn start(schedule: &mut Schedule, ss_s: &Secret<32>) {
+    schedule.secret = hkdf::extract(&[0; 32], &[&ss_s.0]);
 }
 
-/// Stage 1, `ETS`, over CH.
-pub fn early_traffic_secret(es: Secret, transcript: &[u8]) -> Secret {
-    expand(es, b"early data", &sha256(&[transcript]))
+/// Moves on to HS with `ss_e`, or to MS with `ss_C`.
+pub fn advance(schedule: &mut Schedule, ss: &Secret<32>) {
+    let secret = Expander::new(&schedule.secret.0);
+    let salt = expand_label::<32>(&secret, b"tls13 derived", &sha256(&[b""]));
+    schedule.secret = hkdf::extract(&salt.0, &[&ss.0]);
 }
 
-/// Stage 2, `CHTS`, over CH..SH.
-pub fn client_handshake_traffic_secret(hs: Secret, transcript: &[u8]) -> Secret {
-    expand(hs, b"c hs traffic", &sha256(&[transcript]))
+/// A traffic secret over the transcript so far.
+pub fn traffic_secret(schedule: &Schedule, label: &[u8]) -> Secret<32> {
+    let hash = schedule.transcript.clone().finish();
+    expand_label::<32>(&Expander::new(&schedule.secret.0), label, &hash)
 }
 
-/// Stage 3, `SHTS`, over CH..SH.
-pub fn server_handshake_traffic_secret(hs: Secret, transcript: &[u8]) -> Secret {
-    expand(hs, b"s hs traffic", &sha256(&[transcript]))
+/// The MAC of the transcript so far.
+pub fn finished_mac(schedule: &Schedule, label: &[u8]) -> Secret<32> {
+    let key = expand_label::<32>(&Expander::new(&schedule.secret.0), label, b"");
+    hmac(&key.0, &[&schedule.transcript.clone().finish()])
 }
 
-/// The MAC in SF, over CH..EE, or CH..SKC if the mode is mutual.
-pub fn server_finished_mac(ms: Secret, transcript: &[u8]) -> [u8; 32] {
-    hmac(&expand(ms, b"s finished", b""), &[&sha256(&[transcript])]).0
-}
-
-/// Stage 4, `SATS`, over CH..SF.
-pub fn server_application_traffic_secret(ms: Secret, transcript: &[u8]) -> Secret {
-    expand(ms, b"s ap traffic", &sha256(&[transcript]))
-}
-
-/// The MAC in CF, over CH..SF.
-pub fn client_finished_mac(ms: Secret, transcript: &[u8]) -> [u8; 32] {
-    hmac(&expand(ms, b"c finished", b""), &[&sha256(&[transcript])]).0
-}
-
-/// Stage 5, `CATS`, over CH..CF.
-pub fn client_application_traffic_secret(ms: Secret, transcript: &[u8]) -> Secret {
-    expand(ms, b"c ap traffic", &sha256(&[transcript]))
+/// Checks the peer's Finished. The peer learns the verdict from what follows.
+pub fn check_finished(schedule: &Schedule, label: &[u8], message: &[u8]) -> Result<(), Abort> {
+    let mac = parse_finished(message)?;
+    let is_right = Verdict::equal(&finished_mac(schedule, label).0, mac);
+    require(is_right.declassify(), Abort::BadFinished)
 }

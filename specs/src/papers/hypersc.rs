@@ -3,7 +3,7 @@
 //! These details are our own choices, and no attack depends on them: points are compressed, AES has a
 //! 256-bit key and a 96-bit IV, and the tag is read as a big-endian integer.
 
-use crate::hypersc::parties::{Own, Peer, public};
+use super::parties::{Own, Peer, public};
 use core::array::from_fn;
 use skye_primitives::aead::Aes256Gcm;
 use skye_primitives::hash::sha256;

@@ -2,3 +2,4 @@
 
 pub mod hypersc;
 pub mod messaging;
+pub mod parties;

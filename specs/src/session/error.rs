@@ -15,7 +15,7 @@ pub enum Error {
     Handshake(mudh::Error),
     /// The message carries no handshake, so it cannot start a session.
     NoHandshake,
-    /// The message claims that more than [`MAX_GAP`](super::MAX_GAP) before it are missing.
+    /// The message claims that more than `MAX_GAP` before it are missing.
     ///
     /// The claim is not authenticated: a forgery, or a repeat from an earlier turn, can make it. Do
     /// not give a session up for this error alone.
@@ -31,6 +31,14 @@ pub enum Error {
     ChainExhausted,
 }
 
+pub(super) fn from_handshake(error: mudh::Error) -> Error {
+    match error {
+        mudh::Error::Random => Error::Random,
+        mudh::Error::Format(cause) => Error::Format(cause),
+        _ => Error::Handshake(error),
+    }
+}
+
 impl From<FormatError> for Error {
     fn from(cause: FormatError) -> Self {
         Self::Format(cause)
@@ -39,11 +47,7 @@ impl From<FormatError> for Error {
 
 impl From<mudh::Error> for Error {
     fn from(cause: mudh::Error) -> Self {
-        match cause {
-            mudh::Error::Random => Self::Random,
-            mudh::Error::Format(cause) => Self::Format(cause),
-            _ => Self::Handshake(cause),
-        }
+        from_handshake(cause)
     }
 }
 

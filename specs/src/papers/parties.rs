@@ -1,4 +1,4 @@
-//! Those who seal and open.
+//! Those who seal and open in the published HyperSC.
 //!
 //! The sender is `(x_a, Y_a, id_a)` and a receiver `(x_b, Y_b, id_b)`, with `Y = x·P`. `k_ctx` is a
 //! key that they already share, or empty.

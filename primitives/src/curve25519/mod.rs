@@ -3,6 +3,10 @@
 //! `+`, `-` and `*` on these types are the group's and those modulo ℓ. Nothing here branches on a
 //! scalar or a point, unless it says so.
 
+mod lift;
+
+pub use lift::{has_small_order, is_canonical, lift};
+
 use crate::{Secret, Verdict};
 use curve25519_dalek::edwards::CompressedEdwardsY;
 use curve25519_dalek::traits::{Identity, MultiscalarMul};
@@ -79,6 +83,11 @@ pub fn reduce(bytes: &[u8]) -> Scalar {
     let mut wide = [0; 64];
     wide[..bytes.len()].copy_from_slice(bytes);
     Scalar::from_bytes_mod_order_wide(&wide)
+}
+
+/// 32 little-endian bytes.
+pub fn encode_scalar(k: &Scalar) -> [u8; 32] {
+    k.to_bytes()
 }
 
 /// The public scalar that 32 little-endian bytes stand for, if they are below ℓ.

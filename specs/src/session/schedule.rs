@@ -1,0 +1,54 @@
+//! The root step and the chain step.
+//!
+//! ```text
+//! rk′ (32) ‖ ck_0 (16) ‖ id (16) = HKDF(salt = rk, ikm = DH output, "skye-crypto ratchet v1")
+//! ck_(i+1) (16) ‖ mk_i (80)      = FExp(ck_i, id ‖ ⟨i⟩, 96)
+//! ```
+//!
+//! The first rk is the handshake's key. Each turn of a party takes one root step, between its new
+//! ratchet key and the peer's newest; the responder's first is SPK_B.
+
+use super::Error;
+use crate::expansion::FExp;
+use skye_primitives::bytes::Part;
+use skye_primitives::curve25519::x25519;
+use skye_primitives::{Secret, Verdict, hkdf};
+
+/// The index at which a chain ends, 2^64 − 1. It has no message key.
+pub const CHAIN_END: u64 = 0xffff_ffff_ffff_ffff;
+
+/// The keys of one turn.
+#[derive(Clone)]
+pub struct Chain {
+    /// `ck_i ‖ id`.
+    pub state: Secret<32>,
+    /// `i`.
+    pub index: u64,
+}
+
+/// An AES-256 key, then a nonce: the start of `mk_i`.
+pub type MessageKey = Secret<44>;
+
+/// rk′ and a new chain, unless the Diffie-Hellman output is all zero.
+pub fn root_step(
+    rk: &[u8; 32],
+    secret: &[u8; 32],
+    theirs: &[u8; 32],
+) -> Result<(Secret<32>, Chain), Error> {
+    let dh = x25519(secret, theirs);
+    if Verdict::equal(&dh.0, &[0; 32]).declassify() {
+        return Err(Error::SmallOrderKey);
+    }
+    let okm = hkdf::derive::<64>(rk, &[&dh.0], &[b"skye-crypto ratchet v1"]);
+    let state = Secret(*okm.0.part::<32, 32>());
+    Ok((Secret(*okm.0.part::<0, 32>()), Chain { state, index: 0 }))
+}
+
+/// The next key of a chain that has not ended.
+#[inline]
+pub fn next_key<F: FExp>(chain: &mut Chain) -> MessageKey {
+    let mut mk = [0; 80];
+    F::chain_step(&mut chain.state.0, chain.index, &mut mk);
+    chain.index += 1;
+    Secret(*mk.part::<0, 44>())
+}
