@@ -123,7 +123,10 @@ impl SecretKey {
     pub(super) fn owner<'a>(&'a self, id: &'a [u8]) -> spec::Own<'a> {
         spec::Own {
             x: self.as_bytes(),
-            public: Peer::new(&self.public, id).spec(),
+            public: spec::Peer {
+                y: &self.public.0,
+                id,
+            },
             k_ctx: &[],
             ad: &[],
         }
@@ -153,8 +156,11 @@ impl<'a> Peer<'a> {
     pub const fn new(key: &'a PublicKey, id: &'a [u8]) -> Self {
         Self { key, id }
     }
+}
 
-    pub(super) const fn spec(self) -> spec::Peer<'a> {
+#[doc(hidden)]
+impl spec::Receiver for Peer<'_> {
+    fn peer(&self) -> spec::Peer<'_> {
         let (y, id) = (&self.key.0, self.id);
         spec::Peer { y, id }
     }

@@ -5,7 +5,7 @@ use crate::expansion::Active;
 use alloc::vec::Vec;
 use core::fmt;
 use skye_primitives::wipe;
-use skye_specs::hypersc as spec;
+use skye_specs::hypersc::{self as spec, Receiver as _};
 
 /// Opens messages under one key and identity.
 ///
@@ -56,7 +56,7 @@ impl<'a> Receiver<'a> {
         header: &[u8; HEADER_LEN],
         buffer: &mut [u8],
     ) -> Result<(), Error> {
-        wipe::after_p256(|| spec::open::<Active>(&self.0, from.spec(), header, buffer))
+        wipe::after_p256(|| spec::open::<Active>(&self.0, from.peer(), header, buffer))
     }
 
     /// Opens a message to many receivers, given this receiver's block.
@@ -84,7 +84,7 @@ impl<'a> Receiver<'a> {
         commitment: &[u8; COMMITMENT_LEN],
         buffer: &mut [u8],
     ) -> Result<(), Error> {
-        let from = from.spec();
+        let from = from.peer();
         wipe::after_p256(|| spec::open_multi::<Active>(&self.0, from, block, commitment, buffer))
     }
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use rand_core::TryCryptoRng;
 use skye_primitives::wipe;
-use skye_specs::hypersc as spec;
+use skye_specs::hypersc::{self as spec, Receiver as _};
 use zeroize::Zeroize;
 
 /// Seals messages under one key and identity.
@@ -185,7 +185,7 @@ impl<'a> Sender<'a> {
         buffer: &mut [u8],
         seed: &[u8; 32],
     ) -> Result<[u8; HEADER_LEN], Error> {
-        wipe::after_p256(|| spec::seal::<Active>(&self.0, to.spec(), seed, buffer))
+        wipe::after_p256(|| spec::seal::<Active>(&self.0, to.peer(), seed, buffer))
     }
 
     fn seal_many(
@@ -195,7 +195,6 @@ impl<'a> Sender<'a> {
         buffer: &mut [u8],
         seed: &[u8; 32],
     ) -> Result<[u8; COMMITMENT_LEN], Error> {
-        let to = to.iter().map(|peer| peer.spec());
         wipe::after_p256(|| spec::seal_multi::<Active>(&self.0, to, seed, blocks, buffer))
     }
 }

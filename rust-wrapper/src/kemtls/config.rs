@@ -63,7 +63,14 @@ impl fmt::Debug for ClientConfig {
     }
 }
 
-pub(super) type ClientCheck = dyn Fn(&PublicKey) -> bool + Send + Sync;
+#[derive(Clone)]
+pub(super) struct ClientCheck(Arc<dyn Fn(&PublicKey) -> bool + Send + Sync>);
+
+impl spec::Admission for ClientCheck {
+    fn admits(&self, key: &Arc<spec::PublicKey>) -> bool {
+        self.0(PublicKey::of(key))
+    }
+}
 
 /// A server's settings. Make them once, and use them for any number of connections.
 ///
@@ -83,7 +90,7 @@ pub(super) type ClientCheck = dyn Fn(&PublicKey) -> bool + Send + Sync;
 #[derive(Clone)]
 pub struct ServerConfig {
     pub(super) spec: spec::ServerConfig,
-    pub(super) admits: Arc<ClientCheck>,
+    pub(super) admits: ClientCheck,
 }
 
 impl ServerConfig {
@@ -95,7 +102,7 @@ impl ServerConfig {
                 suites: SUITES.to_vec(),
                 admits_anonymous: true,
             },
-            admits: Arc::new(|_| false),
+            admits: ClientCheck(Arc::new(|_| false)),
         }
     }
 
@@ -117,7 +124,7 @@ impl ServerConfig {
         admits: impl Fn(&PublicKey) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.spec.admits_anonymous = false;
-        self.admits = Arc::new(admits);
+        self.admits = ClientCheck(Arc::new(admits));
         self
     }
 

@@ -3,14 +3,14 @@
 use super::channel::{Channel, Stage};
 use super::config::ClientCheck;
 use super::{ClientConfig, PublicKey, ServerConfig};
-use alloc::{boxed::Box, sync::Arc};
+use alloc::boxed::Box;
 use skye_primitives::wipe;
 use skye_specs::kemtls::{self as spec, Abort, Client, ClientEvent, Server, ServerEvent};
 use skye_specs::kemtls::{EARLY_SUITE, HANDSHAKE, protection};
 
 pub(super) enum Handshake {
     Client(Box<Client>),
-    Server(Box<Server>, Arc<ClientCheck>),
+    Server(Box<Server>, ClientCheck),
 }
 
 impl Handshake {
@@ -47,7 +47,7 @@ impl Handshake {
         let has_no_kem = matches!(self.expected(), spec::ENCRYPTED_EXTENSIONS | spec::FINISHED);
         let mut work = || match self {
             Self::Client(client) => on_client(client, message, channel),
-            Self::Server(server, admits) => on_server(server, &**admits, message, channel),
+            Self::Server(server, admits) => on_server(server, admits, message, channel),
         };
         if has_no_kem {
             work()
@@ -86,7 +86,7 @@ fn on_server(
     message: &[u8],
     channel: &mut Channel,
 ) -> Result<(), Abort> {
-    match spec::server_receive(server, |key| admits(PublicKey::of(key)), message)? {
+    match spec::server_receive(server, admits, message)? {
         ServerEvent::EarlyKey(ets) => channel.read_protection = Some(protection(EARLY_SUITE, ets)),
         ServerEvent::Flight {
             suite,

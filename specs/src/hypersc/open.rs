@@ -1,11 +1,13 @@
 //! Opening. Each function decrypts in place, and leaves only zeros if it fails.
 
-use super::{Block, Compressed, Digest, Error, Header, MANY, ONE, Own, Peer};
+use super::{Block, Compressed, Digest, Error, Header, MANY, ONE, Own, Peer, PublicKey};
 use super::{block_digest, commitment, context, mask, mask_body, tag};
 use crate::expansion::FExp;
 use skye_primitives::bytes::Part;
 use skye_primitives::hash::sha256;
-use skye_primitives::nist_p256::{self, decode_scalar, encode_point, encode_scalar, reduce};
+use skye_primitives::nist_p256::{
+    self, Point, Scalar, decode_scalar, encode_point, encode_scalar, reduce,
+};
 use skye_primitives::{Verdict, wipe};
 
 /// What is left to check once a payload is unmasked.
@@ -16,7 +18,13 @@ pub struct Unwrapped {
     ctx: Digest,
 }
 
-/// `Unwrap`: unmasks `payload` with `Z = (s·x_b)·(t·P + Y_a)`, unless `t` or `s` is not below `q`.
+/// `Z = (s·x_b)·(t·P + Y_a)`.
+fn recover(x_b: &[u8; 32], y_a: &PublicKey, t: &Scalar, s: &Scalar) -> Point {
+    let u = *s * reduce(x_b);
+    nist_p256::sum_with_base(&(u * *t), &u, &y_a.point)
+}
+
+/// `Unwrap`: unmasks `payload`, unless `t` or `s` is not below `q`.
 pub fn unwrap<F: FExp>(
     mode: u8,
     b: &Own,
@@ -26,8 +34,7 @@ pub fn unwrap<F: FExp>(
 ) -> Option<Unwrapped> {
     let t = decode_scalar(header.part::<0, 32>())?;
     let s = decode_scalar(header.part::<32, 32>())?;
-    let u = s * reduce(b.x);
-    let point = nist_p256::sum_with_base(&(u * t), &u, &a.y.point);
+    let point = recover(b.x, a.y, &t, &s);
     let z = encode_point(&point);
     let ctx = context(mode, a, b.public, b.k_ctx, b.ad);
     mask::<F>(&z, &ctx, payload);

@@ -1,13 +1,23 @@
 //! Sealing. Each function encrypts in place, and leaves the message as it was if it fails.
 
-use super::{Block, Digest, Error, Header, MANY, ONE, Own, Peer};
+use super::{Block, Compressed, Digest, Error, Header, MANY, ONE, Own, Peer, PublicKey};
 use super::{block_digest, commitment, context, mask, mask_body, message_key, nonce, tag};
 use crate::expansion::FExp;
 use skye_primitives::bytes::join;
 use skye_primitives::hash::sha256;
-use skye_primitives::nist_p256::{encode_point, encode_scalar, invert, is_zero, reduce};
+use skye_primitives::nist_p256::{Scalar, encode_point, encode_scalar, invert, is_zero, reduce};
 
-/// `Wrap`: masks `payload` with `Z = r·Y_b`, and gives `t ‖ s`, where `s = r/(t + x_a)`.
+/// `Z = r·Y_b`.
+fn shared_point(y_b: &PublicKey, r: &Scalar) -> Compressed {
+    encode_point(&(y_b.point * *r))
+}
+
+/// `s = r/(t + x_a)`. It is 0 just when `r` or `t + x_a` is.
+fn quotient(r: &Scalar, t: &Scalar, x_a: &[u8; 32]) -> Scalar {
+    *r * invert(&(*t + reduce(x_a)))
+}
+
+/// `Wrap`: masks `payload`, and gives `t ‖ s`.
 pub fn wrap<F: FExp>(
     mode: u8,
     a: &Own,
@@ -18,10 +28,9 @@ pub fn wrap<F: FExp>(
 ) -> Result<Header, Error> {
     let ctx = context(mode, a.public, b, a.k_ctx, a.ad);
     let r = nonce(a.x, seed, &ctx, d);
-    let z = encode_point(&(b.y.point * r));
+    let z = shared_point(b.y, &r);
     let t = tag(&z, &ctx, d);
-    // It is 0 just when `r` or `t + x_a` is.
-    let s = r * invert(&(t + reduce(a.x)));
+    let s = quotient(&r, &t, a.x);
     if is_zero(&s).declassify() {
         return Err(Error::UnusableSeed);
     }
@@ -48,15 +57,27 @@ pub fn seal_block<F: FExp>(
     Ok(join(&header, &payload))
 }
 
+/// An entry in the caller's list of receivers, which is read where it lies.
+pub trait Receiver {
+    /// Who it is.
+    fn peer(&self) -> Peer<'_>;
+}
+
+impl Receiver for Peer<'_> {
+    fn peer(&self) -> Peer<'_> {
+        *self
+    }
+}
+
 /// For many receivers, a block for each. The commitment that it gives and then `m` are the body.
-pub fn seal_multi<'a, F: FExp>(
+pub fn seal_multi<F: FExp>(
     a: &Own,
-    receivers: impl ExactSizeIterator<Item = Peer<'a>>,
+    receivers: &[impl Receiver],
     seed: &[u8; 32],
     blocks: &mut [Block],
     m: &mut [u8],
 ) -> Result<Digest, Error> {
-    if receivers.len() == 0 {
+    if receivers.is_empty() {
         return Err(Error::NoReceivers);
     }
     if receivers.len() != blocks.len() {
@@ -64,8 +85,8 @@ pub fn seal_multi<'a, F: FExp>(
     }
     let h_m = sha256(&[m]);
     let k_m = message_key(a, seed, &h_m);
-    for (j, b) in receivers.enumerate() {
-        blocks[j] = seal_block::<F>(a, b, seed, &k_m, &h_m)?;
+    for (j, b) in receivers.iter().enumerate() {
+        blocks[j] = seal_block::<F>(a, b.peer(), seed, &k_m, &h_m)?;
     }
     mask_body::<F>(&k_m, m);
     Ok(commitment(&k_m))

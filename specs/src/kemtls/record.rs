@@ -32,8 +32,9 @@ pub fn record_header(content_type: u8, length: usize) -> [u8; 5] {
 /// The inverse of [`record_header`]: the length of the fragment that follows.
 #[inline]
 pub fn fragment_length(header: &[u8; 5]) -> Result<usize, Abort> {
-    let is_protected = header[0] == APPLICATION_DATA;
-    let is_plain = (header[0] == ALERT) | (header[0] == HANDSHAKE);
+    let content_type = header[0];
+    let is_protected = content_type == APPLICATION_DATA;
+    let is_plain = content_type == ALERT || content_type == HANDSHAKE;
     require(is_protected || is_plain, Abort::UnexpectedMessage)?;
     let version = *header.part::<1, 2>();
     require(version == LEGACY_VERSION, Abort::UnsupportedVersion)?;

@@ -23,6 +23,12 @@ pub struct ServerConfig {
     pub admits_anonymous: bool,
 }
 
+/// Decides which clients may connect.
+pub trait Admission {
+    /// Whether a client may go on with this key, which it has only claimed so far.
+    fn admits(&self, key: &Arc<PublicKey>) -> bool;
+}
+
 /// What the server has taken from CH for its answer.
 #[allow(missing_docs)]
 pub struct Offer {
@@ -94,16 +100,15 @@ pub enum ServerEvent {
     },
 }
 
-/// Takes the client's next message, and asks `admits` of a key that it claims. After an abort it
-/// takes no more.
+/// Takes the client's next message. After an abort it takes no more.
 pub fn server_receive(
     server: &mut Server,
-    admits: impl Fn(&Arc<PublicKey>) -> bool,
+    policy: &impl Admission,
     message: &[u8],
 ) -> Result<ServerEvent, Abort> {
     match mem::replace(&mut server.step, ServerStep::Over) {
         ServerStep::ClientHello => on_client_hello(server, message),
-        ServerStep::Certificate(offer) => on_certificate(server, &offer, admits, message),
+        ServerStep::Certificate(offer) => on_certificate(server, &offer, policy, message),
         ServerStep::Finished(suite, claimed) => on_client_finished(server, suite, claimed, message),
         ServerStep::Over => Err(Abort::UnexpectedMessage),
     }
@@ -149,12 +154,12 @@ fn on_client_hello(server: &mut Server, ch: &[u8]) -> Result<ServerEvent, Abort>
 fn on_certificate(
     server: &mut Server,
     offer: &Offer,
-    admits: impl Fn(&Arc<PublicKey>) -> bool,
+    policy: &impl Admission,
     ccrt: &[u8],
 ) -> Result<ServerEvent, Abort> {
     let (kem, bytes) = parse_certificate(ccrt)?;
     let pk_c = public_key(kem, bytes)?;
-    require(admits(&pk_c), Abort::ClientKeyRejected)?;
+    require(policy.admits(&pk_c), Abort::ClientKeyRejected)?;
     absorb(&mut server.schedule, ccrt);
     Ok(answer(server, offer, Some(pk_c)))
 }
