@@ -1,8 +1,9 @@
-//! Translates the specifications to EasyCrypt and Lean.
+//! Translates the specifications for the provers.
 //!
-//! `front` turns Rust into the typed, purely functional language of `ir`, and refuses whatever it
-//! does not know. `print` writes that language for each prover. The input must also be accepted by
-//! rustc: borrows and array lengths are not checked again. SUBSET.md lists what it accepts.
+//! `front` turns the reference modules into the typed, total language of `ir`. `shipped` turns the
+//! protocols, which have state and may panic, into a language of its own. Each refuses whatever it does
+//! not know, and `print` writes the result for each prover. The input must also be accepted by rustc:
+//! borrows are not checked again. SUBSET.md lists what each accepts.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -10,6 +11,9 @@
 mod front;
 mod ir;
 mod print;
+mod shipped;
+
+pub use shipped::ProtocolFile;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -26,6 +30,9 @@ const MODULES: [(&str, &str); 9] = [
     ("chain", "Chain"),
     ("general_kdf", "GeneralKdf"),
 ];
+
+/// The shipped protocols, each after those that it uses.
+const PROTOCOLS: [&str; 4] = ["hypersc", "mudh", "session", "kemtls"];
 
 /// Why a translation failed.
 #[derive(Debug, thiserror::Error)]
@@ -86,6 +93,32 @@ pub fn translate(sources: &[Source]) -> Result<Vec<Output>, Error> {
     Ok(outputs)
 }
 
+/// Translates the shipped protocols to Lean.
+pub fn translate_protocols(files: &[ProtocolFile]) -> Result<Vec<Output>, Error> {
+    Ok(print::shipped::files(&shipped::translate(files)?))
+}
+
+/// The files of all shipped protocols.
+fn read_protocols(src_dir: &Path) -> Result<Vec<ProtocolFile>, Error> {
+    let mut files = Vec::new();
+    for protocol in PROTOCOLS {
+        let read = |name: &str| {
+            let path = src_dir.join(protocol).join(format!("{name}.rs"));
+            let text = fs::read_to_string(&path).map_err(io_error(&path))?;
+            let protocol = protocol.to_owned();
+            Ok(ProtocolFile {
+                protocol,
+                path,
+                text,
+            })
+        };
+        for name in shipped::listed_files(&read("mod")?)? {
+            files.push(read(&name)?);
+        }
+    }
+    Ok(files)
+}
+
 /// Translates the specifications in `src_dir`. A refusal leaves `out_root` as it was.
 pub fn run(src_dir: &Path, out_root: &Path) -> Result<(), Error> {
     let mut sources = Vec::new();
@@ -95,7 +128,9 @@ pub fn run(src_dir: &Path, out_root: &Path) -> Result<(), Error> {
         let title = title.to_owned();
         sources.push(Source { path, title, text });
     }
-    for output in translate(&sources)? {
+    let mut outputs = translate(&sources)?;
+    outputs.extend(translate_protocols(&read_protocols(src_dir)?)?);
+    for output in outputs {
         let path = out_root.join(output.path);
         if let Some(dir) = path.parent() {
             fs::create_dir_all(dir).map_err(io_error(dir))?;

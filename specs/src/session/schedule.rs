@@ -47,8 +47,9 @@ pub fn root_step(
 /// The next key of a chain that has not ended.
 #[inline]
 pub fn next_key<F: FExp>(chain: &mut Chain) -> MessageKey {
-    let mut mk: [u8; 80] = [0; 80];
-    F::chain_step(&mut chain.state.0, chain.index, &mut mk);
+    let i = chain.index;
     chain.index += 1;
+    let mut mk: [u8; 80] = [0; 80];
+    F::chain_step(&mut chain.state.0, i, &mut mk);
     Secret(*mk.part::<0, 44>())
 }

@@ -13,7 +13,7 @@ mod types;
 
 use crate::Source;
 use crate::ir::{Definition, Expr, Item, Module, Ty};
-use attributes::doc;
+pub use attributes::doc;
 use names::Scope;
 use std::collections::HashMap;
 use syn::spanned::Spanned;

@@ -5,6 +5,7 @@
 
 pub mod easycrypt;
 pub mod lean;
+pub mod shipped;
 
 use crate::Output;
 use crate::ir::Module;

@@ -13,9 +13,9 @@ def handWritten (env : Environment) (name : Name) : Bool :=
     ![`Init, `Std, `Lean, `Hax, `Spec, `skye_specs].contains module.getRoot
       && !module.components.contains `Generated
 
-/-- hax's output is generated, but calls hand-written models. -/
+/-- The output of hax, and ours for the shipped protocols, is generated but calls hand-written models. -/
 def followed (env : Environment) (name : Name) : Bool :=
-  handWritten env name || name.getRoot == `skye_specs
+  handWritten env name || [`skye_specs, `Shipped].contains name.getRoot
 
 /-- A definition's body as it was written, before recursion was compiled away. -/
 def body (env : Environment) (info : ConstantInfo) : Option Expr :=

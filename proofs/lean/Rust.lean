@@ -1,0 +1,4 @@
+import Rust.Language
+import Rust.Library
+import Rust.Primitives
+import Rust.FExp
