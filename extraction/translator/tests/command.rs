@@ -19,7 +19,7 @@ fn files_in(dir: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
 fn the_committed_translation_is_current() {
     let out = tempfile::tempdir().unwrap();
     assert!(translator(ROOT.as_ref(), &[out.path()]).status.success());
-    for dir in ["easycrypt/spec", "lean/Spec"] {
+    for dir in ["easycrypt/spec", "lean/Spec", "lean/Spec/Shipped"] {
         let committed = Path::new(ROOT).join("extraction").join(dir);
         let fresh: Vec<_> = files_in(&out.path().join(dir)).collect();
         assert!(fresh.len() > 1);

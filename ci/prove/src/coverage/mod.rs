@@ -4,6 +4,7 @@
 //! an error, and so is a pointer to nothing.
 
 mod api;
+mod lines;
 mod macros;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,6 +28,8 @@ const UNPROVED: &str = "### Items with no proof\n\n| Items | Tested for |\n|---|
 struct Table {
     properties: Vec<String>,
     row: Vec<Row>,
+    #[serde(default)]
+    code: Vec<lines::Group>,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +94,8 @@ impl Table {
         }
         let left = Vec::from_iter(left).join(", ");
         ensure!(left.is_empty(), "no row has {left}");
-        Ok(format!("{sections}{UNPROVED}{unproved}"))
+        let lines = lines::table(root, &self.code)?;
+        Ok(format!("{sections}{UNPROVED}{unproved}{lines}"))
     }
 }
 

@@ -92,3 +92,29 @@ fn nothing_may_be_left_out_or_point_at_nothing() {
         project.run("coverage").exits(2).says(reason);
     }
 }
+
+#[test]
+fn every_file_of_the_crate_is_counted() {
+    let project = project();
+    let groups = format!(
+        "{PROOF}[[code]]\nfiles = ['specs/*.rs']\nproved = true\ndoes = 'Agrees.'\n\
+        [[code]]\nfiles = ['{SOURCE}']\ndoes = 'Wraps.'\n"
+    );
+    project.edit(TABLE, PROOF, &groups);
+    project.write("specs/keys.rs", &"const A: u8 = 0;\n".repeat(60));
+    let code = "const A: u8 = 0;\n\n// A comment.\n".repeat(100);
+    let source = format!("impl Key {{ pub fn a() {{}} }}\n{code}#[cfg(test)]\n{code}");
+    project.write(SOURCE, &source);
+    let rows = "| 50 | yes | Agrees. |\n| 100 | no | Wraps. |\n";
+    project
+        .run("coverage")
+        .exits(0)
+        .says("About 100")
+        .says(rows);
+
+    project.write("rust-wrapper/src/new.rs", "");
+    project
+        .run("coverage")
+        .exits(2)
+        .says("no group of code has");
+}

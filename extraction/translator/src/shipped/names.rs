@@ -24,6 +24,8 @@ pub struct File {
     protocol: String,
     /// The whole path of each name in scope.
     scope: HashMap<String, Vec<String>>,
+    /// After `use super::*`, any other name is an item of the protocol.
+    sees_protocol: bool,
 }
 
 impl File {
@@ -33,6 +35,7 @@ impl File {
             path: source.path.clone(),
             protocol: source.protocol.clone(),
             scope: PRELUDE.split(' ').map(built_in).collect(),
+            sees_protocol: false,
         }
     }
 
@@ -62,21 +65,23 @@ impl File {
             UseTree::Group(group) => {
                 (group.items.iter()).try_for_each(|tree| self.import(path.clone(), tree))
             }
-            _ => self.refuse(tree, "a `use` with `*` or `as`"),
+            UseTree::Glob(_) if path == ["super"] => {
+                self.sees_protocol = true;
+                Ok(())
+            }
+            _ => self.refuse(tree, "a `use` with `as`, or with `*` apart from `super::*`"),
         }
     }
 
     /// Only its last segment may have generic arguments, which are the caller's to read.
     pub fn resolve(&self, path: &syn::Path) -> Result<Target> {
         let mut segments = path.segments.iter().map(|part| part.ident.to_string());
-        let first = segments.next().and_then(|first| self.scope.get(&first));
+        let first = segments.next().and_then(|first| {
+            let known = self.scope.get(&first).cloned();
+            known.or_else(|| self.sees_protocol.then(|| vec!["super".to_owned(), first]))
+        });
         let plain = (path.segments.iter().rev().skip(1)).all(|part| part.arguments.is_none());
-        let whole: Vec<_> = first
-            .into_iter()
-            .flatten()
-            .cloned()
-            .chain(segments)
-            .collect();
+        let whole: Vec<_> = first.iter().flatten().cloned().chain(segments).collect();
         let own = |protocol, item: &String, variant: &[String]| {
             Target::Own(Name::new(protocol, item), variant.first().cloned())
         };

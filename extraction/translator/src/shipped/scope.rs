@@ -139,6 +139,7 @@ impl<'a> Scope<'a> {
             Pat::Tuple(tuple) => Ok(Pattern::Tuple(self.patterns(&tuple.elems)?)),
             Pat::Path(unit) if unit.qself.is_none() => self.variant(&unit.path, []),
             Pat::TupleStruct(made) if made.qself.is_none() => self.variant(&made.path, &made.elems),
+            Pat::Struct(made) if made.qself.is_none() => self.fields_of(made),
             _ => self.file.refuse(pattern, "this pattern"),
         }
     }
@@ -159,6 +160,22 @@ impl<'a> Scope<'a> {
             Some((constructor, _)) => Ok(Pattern::Make(constructor, self.patterns(parts)?)),
             None => self.file.refuse(path, "a pattern that is no variant"),
         }
+    }
+
+    fn fields_of(&mut self, made: &syn::PatStruct) -> Result<Pattern> {
+        let Some((constructor, names)) = self.constructor(&made.path)? else {
+            return self
+                .file
+                .refuse(&made.path, "a struct that no protocol defines");
+        };
+        let parts = names.iter().map(|name| {
+            let is_it = |field: &&syn::FieldPat| matches!(&field.member, syn::Member::Named(given) if given == name);
+            match made.fields.iter().find(is_it) {
+                Some(field) => self.pattern(&field.pat),
+                None => self.file.refuse(made, "a pattern that leaves a field out"),
+            }
+        });
+        Ok(Pattern::Make(constructor, parts.collect::<Result<_>>()?))
     }
 
     /// The struct or variant that a path names, with its fields' names.
