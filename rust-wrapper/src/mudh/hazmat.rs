@@ -14,14 +14,20 @@
 
 use super::{Error, PublicKey, SharedKey};
 use core::fmt;
+use ref_cast::{RefCastCustom, ref_cast_custom};
 use skye_primitives::wipe;
 use skye_specs::mudh as spec;
 use zeroize::ZeroizeOnDrop;
 
 /// An X25519 key pair. It is wiped on drop, and `Debug` shows only its public half.
+#[derive(RefCastCustom)]
+#[repr(transparent)]
 pub struct KeyPair(spec::KeyPair);
 
 impl KeyPair {
+    #[ref_cast_custom]
+    pub(super) fn of(pair: &spec::KeyPair) -> &Self;
+
     /// The pair for an X25519 secret key. The original is yours to wipe.
     pub fn from_secret(secret: &[u8; 32]) -> Self {
         Self(wipe::after_curve25519(|| spec::key_pair(secret)))
@@ -49,7 +55,10 @@ pub struct KemSecret(spec::KemSecret);
 
 impl fmt::Debug for KemSecret {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("KemSecret").field(&self.0.secret).finish()
+        f.debug_struct("KemSecret")
+            .field("secret", &self.0.secret)
+            .field("binding", &self.0.binding)
+            .finish()
     }
 }
 

@@ -126,8 +126,7 @@ impl Identity {
 impl fmt::Debug for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Identity")
-            .field(&self.0.secret)
-            .field(self.public_key())
+            .field(super::hazmat::KeyPair::of(&self.0))
             .finish()
     }
 }
