@@ -1,45 +1,45 @@
 //! Prints `vectors/kemtls.jsonl`. As a test, it checks that file.
 
-use serde_json::{Value, json};
-use skye_specs::kemtls::handshake::*;
-use skye_specs::kemtls::messages::{KEY_UPDATE, message, suite_code};
-use skye_specs::kemtls::record::*;
-use skye_specs::kemtls::schedule::Secret;
-use skye_specs::primitives::{hash::sha256, hkdf, ml_kem::MlKem};
+#[path = "../tests/support/kemtls.rs"]
+mod script;
 
-const SUITES: [Suite; 2] = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
-const KEMS: [(MlKem, usize); 3] = [
-    (MlKem::MlKem512, 512),
-    (MlKem::MlKem768, 768),
-    (MlKem::MlKem1024, 1024),
+use script::{CATS, SATS, Script};
+use serde_json::{Value, json};
+use skye_specs::kemtls::*;
+use skye_specs::primitives::{Secret, hash::sha256, hkdf};
+use std::sync::Arc;
+
+const KEMS: [(Kem, usize); 3] = [
+    (Kem::MlKem512, 512),
+    (Kem::MlKem768, 768),
+    (Kem::MlKem1024, 1024),
 ];
 
 fn seeded<const N: usize>(case: usize, name: &str) -> [u8; N] {
     hkdf::expand(&sha256(&[&[case as u8]]), &[name.as_bytes()]).0
 }
 
-fn long_term_key(case: usize, name: &str) -> (KeyPair, Value) {
+fn long_term_key(case: usize, name: &str) -> (Arc<PrivateKey>, Value) {
     let ((kem, size), seed) = (KEMS[case / 2], seeded(case, name));
-    let key = key_pair(kem, seed);
-    let fingerprint = hex::encode(sha256(&[&key.pk]));
+    let key = private_key(kem, &seed);
+    let fingerprint = hex::encode(key.public.fingerprint);
     let value = json!({ "kem": size, "seed": hex::encode(seed), "fingerprint": fingerprint });
     (key, value)
 }
 
 /// The data "one", a KeyUpdate that asks for one in return, the data "two", and a close.
-fn records(suite: Suite, secret: Secret) -> String {
-    let next = next_traffic_secret(secret);
-    let records = [
-        protect(suite, secret, 0, APPLICATION_DATA, b"one"),
-        protect(suite, secret, 1, HANDSHAKE, &message(KEY_UPDATE, &[1])),
-        protect(suite, next, 0, APPLICATION_DATA, b"two"),
-        protect(suite, next, 1, ALERT, &[1, 0]),
-    ];
-    hex::encode(records.concat())
+fn records(suite: CipherSuite, secret: [u8; 32]) -> String {
+    let (mut key, mut out) = (protection(suite, Secret(secret)), Vec::new());
+    protect(&mut key, APPLICATION_DATA, b"one", &mut out);
+    protect(&mut key, HANDSHAKE, &key_update(true), &mut out);
+    key = updated(&key);
+    protect(&mut key, APPLICATION_DATA, b"two", &mut out);
+    protect(&mut key, ALERT, &[1, 0], &mut out);
+    hex::encode(out)
 }
 
 /// Each KEM in each mode, and each mode with each suite.
-fn vector(case: usize) -> Option<Value> {
+fn line(case: usize) -> Value {
     let suite = SUITES[case.div_ceil(2) % 2];
     let (key, server_key) = long_term_key(case, "server key");
     let (identity, client_key) = (case % 2 == 1)
@@ -47,37 +47,39 @@ fn vector(case: usize) -> Option<Value> {
         .unzip();
     let (client_random, server_random) = (seeded(case, "client"), seeded(case, "server"));
 
-    let admitted = [identity.clone().map(|key| (key.kem, key.pk))];
-    let public = (key.kem, key.pk.clone());
-    let (client, first) = client_start(&public, identity, &SUITES, client_random)?;
-    let (server, second) = server_respond(&[key], &admitted, &[suite], server_random, &first)?;
-    let (_, third) = client_finish(client, &second)?;
-    let stages = server_finish(server, &third)?.stages;
-    Some(json!({
+    let client = ClientConfig {
+        server_key: key.public.clone(),
+        identity,
+        suites: SUITES.into(),
+    };
+    let server = ServerConfig {
+        keys: vec![key],
+        suites: vec![suite],
+        admits_anonymous: true,
+    };
+    let script = Script::new((&client, &client_random), (&server, &server_random));
+    json!({
         "server_key": server_key,
         "client_key": client_key,
         "suite": hex::encode(suite_code(suite)),
         "client_random": hex::encode(client_random),
         "server_random": hex::encode(server_random),
-        "flights": ([first, second, third].map(hex::encode)),
-        "stages": stages.map(hex::encode),
-        "server_records": records(suite, stages[3]),
-        "client_records": records(suite, stages[4]),
-    }))
+        "flights": script.flights.map(hex::encode),
+        "stages": script.stages.map(hex::encode),
+        "server_records": records(suite, script.stages[SATS]),
+        "client_records": records(suite, script.stages[CATS]),
+    })
 }
 
-fn vectors() -> Vec<Value> {
-    let vectors = (0..6).map(|case| vector(case).expect("an honest handshake completes"));
-    vectors.collect()
+fn vectors() -> String {
+    (0..6).map(|case| format!("{}\n", line(case))).collect()
 }
 
 fn main() {
-    vectors().iter().for_each(|vector| println!("{vector}"));
+    print!("{}", vectors());
 }
 
 #[test]
 fn the_published_vectors_are_the_specifications() {
-    let lines = include_str!("../../vectors/kemtls.jsonl").lines();
-    let published = lines.map(|line| serde_json::from_str::<Value>(line).unwrap());
-    assert!(published.eq(vectors()));
+    assert!(vectors() == include_str!("../../vectors/kemtls.jsonl"));
 }

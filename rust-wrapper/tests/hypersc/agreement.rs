@@ -1,9 +1,9 @@
-//! The crate gives the specification's bytes. The oracle's tests run the vectors.
+//! Every call, on every back end, gives the bytes that the specification gives on FExp's definition.
+//! The oracle's tests run the vectors.
 
-use crate::{Party, Tape, array, bytes, on_every_backend};
+use crate::{Party, Tape, array, bytes, on_every_backend, repaired};
 use fastrand::Rng;
 use skye_crypto::hypersc::{BLOCK_LEN, SecretKey};
-use skye_specs::hypersc::repaired;
 
 /// Around the ends of SHA-256's blocks, FExp's blocks and batches, and a length's lower bytes.
 const LENGTHS: [usize; 14] = [

@@ -12,6 +12,8 @@ mod other_files;
 mod pasted_keys;
 mod points;
 mod refusals;
+#[path = "../../../specs/tests/support/hypersc.rs"]
+mod repaired;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod residue;
 mod stored;
@@ -19,7 +21,7 @@ mod stored;
 mod support;
 
 use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};
-use skye_specs::hypersc as spec;
+use skye_specs::papers::parties as spec;
 use support::backends::on_every_backend;
 use support::random::{Tape, array, bytes};
 

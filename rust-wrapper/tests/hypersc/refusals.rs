@@ -1,8 +1,8 @@
 //! What must not open or seal.
 
-use crate::{Party, Tape, parties};
+use crate::{Party, Tape, parties, repaired};
 use skye_crypto::hypersc::{BLOCK_LEN, Error, Peer, Receiver};
-use skye_specs::hypersc::repaired::{self, MANY, ONE};
+use skye_specs::hypersc::{MANY, ONE, message_key, tag};
 use skye_specs::primitives::hash::sha256;
 use skye_specs::primitives::nist_p256::{encode_scalar, reduce};
 
@@ -110,14 +110,15 @@ fn a_forgery_at_infinity() {
     let [alice, bob, _] = parties();
     let mut q = encode_scalar(&-reduce(&[1]));
     q[31] += 1;
-    let forge = |mode, z: &[u8], s: [u8; 32], d: [u8; 32]| {
+    let forge = |mode, z: &[u8; 33], s: [u8; 32], d: [u8; 32]| {
         let ctx = repaired::context(mode, &alice.spec_peer(), &bob.spec_peer(), b"", b"");
-        let t = encode_scalar(&repaired::hq(&[&[1], z, &ctx, &d]));
-        let c = repaired::xor_pad(z, &[&[2][..], &ctx].concat(), MESSAGE);
+        let t = encode_scalar(&tag(z, &ctx, &d));
+        let c = repaired::masked(z, &ctx, MESSAGE);
         [&t[..], &s, &c].concat()
     };
-    let prefixed = |first| [&[first][..], &[0; 32]].concat();
-    for z in [vec![0], prefixed(0), prefixed(2), prefixed(3)] {
+    for first in [0, 2, 3] {
+        let mut z = [0; 33];
+        z[0] = first;
         for s in [[0; 32], q] {
             refuse(
                 bob.receiver(),
@@ -166,7 +167,9 @@ fn a_new_body_from_a_fellow_receiver() {
         .sender()
         .seal_multi_with_seed(&[bob.peer()], MESSAGE, &SEED)
         .unwrap();
-    let k_m = repaired::message_key(alice.spec_own().x, SEED, b"", b"", MESSAGE);
+    let k_m = repaired::between(&alice.spec_own(), &[], b"", b"", |a, _| {
+        message_key(a, &SEED, &sha256(&[MESSAGE]))
+    });
     assert_eq!(repaired::body(&k_m, MESSAGE), body);
     refuse_multi(
         bob.receiver(),
@@ -196,16 +199,11 @@ fn a_second_reading_of_one_body() {
     let [alice, bob, _] = parties();
     let (a, b) = (alice.spec_own(), bob.spec_peer());
     let (body, other_key) = (repaired::body(&[1; 32], MESSAGE), [2; 32]);
-    let reading = repaired::xor_pad(&other_key, &[5], &body[32..]);
-    let ctx = repaired::context(MANY, &alice.spec_peer(), &b, b"", b"");
+    let reading = repaired::body(&other_key, &body[32..]).split_off(32);
     let d = repaired::block_digest(&other_key, &reading);
-    let block = repaired::wrap(a.x, b.y, SEED, ctx, d, &other_key).unwrap();
+    let block = repaired::wrap(MANY, &a, &b, b"", &d, &other_key);
 
     refuse_multi(bob.receiver(), alice.peer(), &block, &body);
-    assert_eq!(
-        repaired::open_multi(&bob.spec_own(), &alice.spec_peer(), b"", b"", &block, &body),
-        None
-    );
     let own_body = repaired::body(&other_key, &reading);
     assert_eq!(
         bob.receiver().open_multi(alice.peer(), &block, &own_body),

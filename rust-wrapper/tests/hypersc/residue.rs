@@ -78,11 +78,13 @@ impl State {
 
 type Call = fn(&mut State);
 
-/// How many bytes of the dead stack and the registers depend on more than the header and the commitment.
+/// How many bytes of the dead stack and the registers depend on more than the header, the commitment
+/// and the address of the key's box, which each run allocates anew.
 fn residue(rng: &mut Rng, call: Call) -> usize {
     let published = |state: &State| {
         assert!(!state.surprised);
-        [&state.header[..], &state.commitment].concat()
+        let address = state.key.as_bytes().as_ptr().addr().to_ne_bytes();
+        [&state.header[..], &state.commitment, &address].concat()
     };
     dependent_bytes(|| State::new(rng), call, published)
         .iter()

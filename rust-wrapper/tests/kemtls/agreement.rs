@@ -1,11 +1,12 @@
-//! Honest runs: the crate sends the specification's bytes, however they are cut up.
+//! Honest runs: the crate sends each of the specification's messages under the right key, and takes
+//! them however they are cut up.
 
 use crate::setup::*;
 use crate::support::random::array;
 use fastrand::Rng;
 use serde_json::Value;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, HANDSHAKE};
+use skye_specs::kemtls::{ALERT, APPLICATION_DATA, HANDSHAKE};
 use std::collections::HashSet;
 
 #[test]
@@ -141,7 +142,7 @@ fn messages_may_be_fragmented_and_records_padded() {
         let script = setup.script();
         for (size, padding) in [(1, 0), (3, 1), (500, 15_000)] {
             let sides = [(setup.server(), 1), (setup.client(), 2)];
-            for ((mut side, reply), epochs) in sides.into_iter().zip(script.epochs()) {
+            for ((mut side, reply), epochs) in sides.into_iter().zip(script.epochs.clone()) {
                 take(&mut side);
                 for (mut sealer, messages) in epochs {
                     for piece in messages.concat().chunks(size) {

@@ -3,8 +3,9 @@
 use crate::setup::*;
 use crate::support::random::Tape;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::handshake::key_pair;
+use skye_specs::kemtls::parameters;
 use skye_specs::primitives::hash::sha256;
+use skye_specs::primitives::ml_kem::DecapsulationKey;
 
 /// Version 1 of the stored form: a private and a public key for each KEM. These must go on opening.
 fn fixtures() -> Vec<(Vec<u8>, Vec<u8>)> {
@@ -26,8 +27,12 @@ fn version_1_keys_open_and_are_written_back_unchanged() {
         );
         assert_eq!(*private_key.to_bytes(), private);
         assert_eq!(public_key.to_bytes(), public);
-        let expected = key_pair(spec_kem(kem), private[10..74].try_into().unwrap());
-        assert_eq!(*public_key.fingerprint(), sha256(&[&expected.pk]));
+        let expected =
+            DecapsulationKey::from_seed(parameters(kem), private[10..74].try_into().unwrap());
+        assert_eq!(
+            *public_key.fingerprint(),
+            sha256(&[&expected.public_bytes()])
+        );
 
         let mut client = Connection::client_from_seed(&ClientConfig::new(public_key), &[1; 128]);
         let mut server = Connection::server_from_seed(&ServerConfig::new(private_key), &[2; 96]);

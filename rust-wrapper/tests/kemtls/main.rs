@@ -4,6 +4,8 @@ mod agreement;
 mod keys;
 mod policy;
 mod rogue_peer;
+#[path = "../../../specs/tests/support/kemtls.rs"]
+mod script;
 mod setup;
 mod stream;
 #[path = "../support/mod.rs"]

@@ -4,9 +4,7 @@ use crate::setup::*;
 use crate::stream::{Unreliable, transfer_a_gibibyte};
 use crate::support::allocator;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::handshake::{encaps, key_pair};
-use skye_specs::kemtls::record::{APPLICATION_DATA, HANDSHAKE, next_traffic_secret};
-use skye_specs::kemtls::schedule::{self, expand_label};
+use skye_specs::kemtls::{self as spec, APPLICATION_DATA, HANDSHAKE};
 use std::collections::HashSet;
 use std::io::Read;
 
@@ -41,31 +39,34 @@ fn a_flood_of_records_takes_no_memory() {
 fn secrets(setup: &Setup) -> HashSet<Vec<u8>> {
     let (server, client) = setup.spec_keys();
     let (c, s) = (&setup.client_seed, &setup.server_seed);
-    let ephemeral = key_pair(server.kem, c[32..96].try_into().unwrap());
+    let ephemeral = spec::private_key(server.public.kem, c[32..96].try_into().unwrap());
     let shared = [
         (server, &c[96..]),
         (ephemeral, &s[32..64]),
         (client.unwrap(), &s[64..]),
     ]
-    .map(|(key, coins)| {
-        encaps(key.kem, &key.pk, coins.try_into().unwrap())
-            .unwrap()
-            .1
-    });
-    let es = schedule::early_secret(shared[0]);
-    let hs = schedule::handshake_secret(es, shared[1]);
-    let ms = schedule::main_secret(hs, shared[2]);
-    let stages = setup.script().session.stages;
-    let traffic = [stages, stages.map(next_traffic_secret)].concat();
+    .map(|(key, coins)| key.public.unpacked.encapsulate(coins.try_into().unwrap()).1);
+    let mut all: Vec<u8> = shared.iter().flat_map(|ss| ss.0).collect();
 
-    let mut all = [&shared[..], &[es, hs, ms], &traffic].concat().concat();
+    // ES, HS and MS.
+    let schedule = &mut spec::new_schedule();
+    for (step, ss) in [spec::start, spec::advance, spec::advance]
+        .into_iter()
+        .zip(&shared)
+    {
+        step(schedule, ss);
+        all.extend(schedule.secret.0);
+    }
+    let stages = setup.script().stages;
+    let traffic = [stages, stages.map(|secret| derived(secret, "traffic upd"))].concat();
+    all.extend(traffic.as_flattened());
     all.extend([&c[32..], &s[32..], setup.key_seeds.as_flattened()].concat());
     let mut needles: Vec<_> = all.chunks(32).map(<[u8]>::to_vec).collect();
     for secret in traffic {
         needles.extend([
-            expand_label::<16>(secret, b"key", b"").to_vec(),
-            expand_label::<32>(secret, b"key", b"").to_vec(),
-            expand_label::<12>(secret, b"iv", b"").to_vec(),
+            derived::<16>(secret, "key").to_vec(),
+            derived::<32>(secret, "key").to_vec(),
+            derived::<12>(secret, "iv").to_vec(),
         ]);
     }
     needles.push(b"the plaintext".to_vec());

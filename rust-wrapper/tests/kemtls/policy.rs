@@ -2,11 +2,9 @@
 
 use crate::setup::*;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::handshake as spec;
-use skye_specs::kemtls::messages::{self, FINISHED, message};
-use skye_specs::kemtls::record::{HANDSHAKE, Suite};
-use skye_specs::kemtls::schedule::{ZERO, client_finished_mac, early_secret};
-use skye_specs::kemtls::schedule::{handshake_secret, main_secret};
+use skye_specs::kemtls::{self as spec, HANDSHAKE};
+use skye_specs::primitives::Secret;
+use std::sync::Arc;
 
 fn key(kem: Kem, seed: u8) -> PrivateKey {
     PrivateKey::from_seed(kem, &[seed; 64])
@@ -118,27 +116,20 @@ fn the_server_sends_with_its_first_flight_but_names_no_client_before_its_finishe
 fn a_client_that_only_knows_the_public_key_is_not_authenticated() {
     let setup = Setup::mutual();
     let script = setup.script();
-    let (server_key, alice) = setup.spec_keys();
-    let transcript = &script.session.transcript;
-    let to_sf = &transcript[..transcript.len() - 36];
+    let (config, _) = setup.spec_configs();
+    let [_, to_client] = &script.epochs;
+    let (sh, [ee, skc, sf]) = (&to_client[0].1[0], &to_client[1].1[..].as_chunks().0[0]);
+    let alice = &config.identity.as_ref().unwrap().unpacked;
+    let ss_c = spec::decapsulate(alice, spec::parse_kem_ciphertext(skc).unwrap()).unwrap();
 
-    // The impostor has every secret but `ss_C`.
-    let [to_server, to_client] = script.epochs();
-    let hello = messages::parse_client_hello(&to_server[0].1[0]).unwrap();
-    let ct_e = messages::parse_server_hello(&hello, &to_client[0].1[0])
-        .unwrap()
-        .1;
-    let ephemeral = spec::key_pair(hello.kem, setup.client_seed[32..96].try_into().unwrap());
-    let decaps = |key: &spec::KeyPair, ct: &[u8]| spec::decaps(key, ct).unwrap();
-    let es = early_secret(decaps(&server_key, &hello.ct_s));
-    let hs = handshake_secret(es, decaps(&ephemeral, &ct_e));
-    let ss_c = decaps(&alice.unwrap(), &to_client[1].1[1][6..]);
-
-    for (guess, expected) in [(ZERO, Err(Error::BadFinished)), (ss_c, Ok(vec![]))] {
-        let finished = message(
-            FINISHED,
-            &client_finished_mac(main_secret(hs, guess), to_sf),
-        );
+    // The impostor has every secret but `ss_C`, and passes over SF.
+    for (guess, expected) in [(Secret::ZERO, Err(Error::BadFinished)), (ss_c, Ok(vec![]))] {
+        let (mut impostor, _) = spec::client_start(&config, &setup.client_seed);
+        spec::client_receive(&mut impostor, sh).unwrap();
+        let schedule = &mut impostor.schedule;
+        spec::absorb(schedule, &[&ee[..], skc, sf].concat());
+        spec::advance(schedule, &guess);
+        let finished = spec::finished(&spec::finished_mac(schedule, spec::C_FINISHED).0);
         let mut server = setup.server();
         feed(&mut server, &script.flights[0]).unwrap();
         let record = script.sealer(CHTS).record(HANDSHAKE, &finished);
@@ -150,11 +141,26 @@ fn a_client_that_only_knows_the_public_key_is_not_authenticated() {
 #[test]
 fn a_server_that_only_knows_the_public_key_is_not_authenticated() {
     let setup = Setup::anonymous();
-    let mut impostor = setup.spec_keys().0;
-    impostor.seed = [9; 64];
+    let (client, mut config) = setup.spec_configs();
+    let mut impostor = spec::private_key(Kem::default(), &[9; 64]);
+    Arc::get_mut(&mut impostor).unwrap().public = client.server_key;
+    config.keys = vec![impostor];
+
     let mut client = setup.client();
-    let (suites, hello) = ([Suite::Aes128Gcm], take(&mut client));
-    let (_, flight) = spec::server_respond(&[impostor], &[None], &suites, [1; 96], &hello).unwrap();
+    let server = &mut spec::server_start(&config, &[1; 96]);
+    let answer = spec::server_receive(server, &Anyone, &take(&mut client)[5..]);
+    let Ok(spec::ServerEvent::Flight {
+        suite,
+        sh,
+        shts,
+        messages,
+        ..
+    }) = answer
+    else {
+        panic!("the impostor does not answer");
+    };
+    let protected = Sealer::new(suite, shts.0).record(HANDSHAKE, &messages);
+    let flight = [record(HANDSHAKE, &sh), protected].concat();
     assert_eq!(handshake_refusal(client, &flight), Error::Decryption);
 }
 
@@ -176,9 +182,13 @@ fn a_replayed_handshake_does_not_complete() {
 #[test]
 fn the_clients_key_is_not_on_the_wire() {
     let setup = Setup::mutual();
-    let (key, script) = (setup.spec_keys().1.unwrap().pk, setup.script());
-    let shows = |bytes: &[u8]| bytes.windows(16).any(|window| window == &key[..16]);
-    assert!(shows(&script.session.transcript) && !shows(setup.client().outgoing()));
+    let (key, [to_server, _]) = (setup.spec_keys().1.unwrap(), setup.script().epochs);
+    let shows = |bytes: &[u8]| {
+        bytes
+            .windows(16)
+            .any(|window| window == &key.public.bytes[..16])
+    };
+    assert!(shows(&to_server[1].1[0]) && !shows(setup.client().outgoing()));
 }
 
 #[test]

@@ -2,15 +2,14 @@
 
 use crate::setup::*;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::messages::{self, ClientHello, message};
-use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, HANDSHAKE, Suite, record};
-use skye_specs::primitives::ml_kem::MlKem;
+use skye_specs::kemtls::{self as spec, ALERT, APPLICATION_DATA, HANDSHAKE};
+use skye_specs::kemtls::{ClientHello, ServerHello, message};
 
 /// Runs `attack` on a maker of receivers and on their honest messages, for each side in each mode.
 fn on_each_side(attack: impl Fn(&dyn Fn() -> Connection, &[Epoch])) {
     for setup in Setup::both_modes() {
         let receivers: [&dyn Fn() -> Connection; 2] = [&|| setup.server(), &|| setup.client()];
-        for (receiver, epochs) in receivers.into_iter().zip(setup.script().epochs()) {
+        for (receiver, epochs) in receivers.into_iter().zip(setup.script().epochs) {
             let mut control = receiver();
             feed(&mut control, &seal(&epochs)).unwrap();
             assert!(!control.is_handshaking());
@@ -34,8 +33,8 @@ fn a_change_to_any_byte_under_the_encryption_stops_the_handshake() {
                 let mut altered = epochs.to_vec();
                 altered[epoch].1[index][offset] ^= 1 << (offset % 8);
                 let error = handshake_refusal(receiver(), &seal(&altered));
-                let is_mac = honest[0] == messages::FINISHED && offset >= 4;
-                if is_mac || (honest[0] == messages::SKC && offset >= 6) {
+                let is_mac = honest[0] == spec::FINISHED && offset >= 4;
+                if is_mac || (honest[0] == spec::KEM_CIPHERTEXT && offset >= 6) {
                     assert_eq!(error, Error::BadFinished);
                 }
             }
@@ -73,7 +72,7 @@ fn a_shortened_or_lengthened_message_is_malformed() {
             let body = [&honest[4..], &[0]].concat();
             for length in (0..=body.len()).filter(|&length| length + 4 != honest.len()) {
                 let mut altered = epochs.to_vec();
-                altered[epoch].1[index] = message(honest[0], &body[..length]);
+                altered[epoch].1[index] = message(honest[0], &[&body[..length]]);
                 let error = handshake_refusal(receiver(), &seal(&altered));
                 assert_eq!(error, Error::Malformed, "{} of {length}", honest[0]);
             }
@@ -106,27 +105,49 @@ fn data_or_a_close_before_the_finished_message_is_refused() {
 fn each_bad_field_of_a_client_hello_has_its_error() {
     let setup = Setup::anonymous();
     let honest = &setup.script().flights[0][5..];
-    type Change = fn(&mut ClientHello);
-    let cases: [(Change, Error); _] = [
-        (|h| h.suites = vec![0x13, 2], Error::NoCipherSuite),
-        (|h| h.suites.clear(), Error::NoCipherSuite),
-        (|h| h.suites.push(0), Error::Malformed),
-        (|h| h.kem = MlKem::MlKem512, Error::IllegalParameter),
-        (|h| h.pk_e[..2].fill(0xff), Error::InvalidKey),
-        (|h| h.pk_e.truncate(800), Error::InvalidKey),
-        (|h| h.ct_s.push(0), Error::IllegalParameter),
-        (|h| h.key_id[31] ^= 1, Error::UnknownServerKey),
+    let hello = spec::parse_client_hello(honest).unwrap();
+    let (unreduced, long) = (
+        [&[0xff; 2], &hello.pk_e[2..]].concat(),
+        [hello.ct_s, &[0]].concat(),
+    );
+    let mut other = *hello.fingerprint;
+    other[31] ^= 1;
+    macro_rules! with {
+        ($field:ident = $value:expr) => {
+            record(
+                HANDSHAKE,
+                &spec::client_hello(&ClientHello {
+                    $field: $value,
+                    ..hello
+                }),
+            )
+        };
+    }
+    // A fifth byte after the two suites.
+    let odd: &[&[u8]] = &[
+        &honest[4..39],
+        &[0, 5],
+        &honest[41..45],
+        &[0],
+        &honest[45..],
     ];
-    let changed = |change: Change| {
-        let mut hello = messages::parse_client_hello(honest).unwrap();
-        change(&mut hello);
-        record(HANDSHAKE, &messages::client_hello(&hello))
-    };
-    for (change, error) in cases {
-        assert_eq!(handshake_refusal(setup.server(), &changed(change)), error);
+    for (input, error) in [
+        (with!(suites = &[[0x13, 2]]), Error::NoCipherSuite),
+        (with!(suites = &[]), Error::NoCipherSuite),
+        (
+            record(HANDSHAKE, &message(honest[0], odd)),
+            Error::Malformed,
+        ),
+        (with!(kem = Kem::MlKem512), Error::IllegalParameter),
+        (with!(pk_e = &unreduced), Error::InvalidKey),
+        (with!(pk_e = &hello.pk_e[..800]), Error::InvalidKey),
+        (with!(ct_s = &long), Error::IllegalParameter),
+        (with!(fingerprint = &other), Error::UnknownServerKey),
+    ] {
+        assert_eq!(handshake_refusal(setup.server(), &input), error);
     }
 
-    let mut next_version = changed(|_| ());
+    let mut next_version = record(HANDSHAKE, honest);
     let extension = next_version
         .windows(5)
         .position(|w| w == [0xff, 0x50, 0, 1, 1]);
@@ -135,7 +156,7 @@ fn each_bad_field_of_a_client_hello_has_its_error() {
     assert_eq!(error, Error::UnsupportedVersion);
 
     let mut server = setup.server();
-    feed(&mut server, &changed(|h| h.suites = vec![7, 7, 0x13, 1])).unwrap();
+    feed(&mut server, &with!(suites = &[[7, 7], [0x13, 1]])).unwrap();
     assert_eq!(
         server.send_early(b"an unknown suite is passed over"),
         Ok(())
@@ -145,18 +166,18 @@ fn each_bad_field_of_a_client_hello_has_its_error() {
 #[test]
 fn a_clients_key_is_checked_before_the_callback_sees_it() {
     let setup = Setup::mutual();
-    let [honest, _] = setup.script().epochs();
-    let (kem, key) = messages::parse_client_certificate(&honest[1].1[0]).unwrap();
+    let [honest, _] = setup.script().epochs;
+    let (kem, key) = spec::parse_certificate(&honest[1].1[0]).unwrap();
     // The callback admits only the honest key.
     let with_first = |value: u16| [&value.to_le_bytes(), &key[2..]].concat();
     for (kem, key, error) in [
         (kem, with_first(3328), Error::ClientKeyRejected),
         (kem, with_first(3329), Error::InvalidKey),
         (kem, key[1..].to_vec(), Error::InvalidKey),
-        (MlKem::MlKem512, key.clone(), Error::InvalidKey),
+        (Kem::MlKem512, key.to_vec(), Error::InvalidKey),
     ] {
         let mut altered = honest.clone();
-        altered[1].1[0] = messages::client_certificate(kem, &key);
+        altered[1].1[0] = spec::certificate(kem, &key);
         assert_eq!(handshake_refusal(setup.server(), &seal(&altered)), error);
     }
 }
@@ -164,26 +185,26 @@ fn a_clients_key_is_checked_before_the_callback_sees_it() {
 #[test]
 fn a_server_hello_must_answer_the_offer() {
     let mut setup = Setup::anonymous();
-    let hello = messages::parse_client_hello(&setup.script().flights[0][5..]).unwrap();
     setup.client_config = setup
         .client_config
         .with_cipher_suites(&SUITES[..1])
         .unwrap();
     let answer = |kem, mutual, suite, length| {
-        let hello = ClientHello {
+        let answer = spec::server_hello(&ServerHello {
+            nonce: &[0; 32],
+            suite: spec::suite_code(suite),
             kem,
+            ct_e: &vec![0; length],
             mutual,
-            ..hello.clone()
-        };
-        let answer = messages::server_hello(&hello, &[0; 32], suite, &vec![0; length]);
+        });
         feed(&mut setup.client(), &record(HANDSHAKE, &answer))
     };
-    let (kem, offered) = (MlKem::MlKem768, Suite::Aes128Gcm);
+    let (kem, offered) = (Kem::MlKem768, CipherSuite::Aes128Gcm);
     assert_eq!(answer(kem, false, offered, 1088), Ok(vec![]));
     for result in [
-        answer(MlKem::MlKem512, false, offered, 1088),
+        answer(Kem::MlKem512, false, offered, 1088),
         answer(kem, true, offered, 1088),
-        answer(kem, false, Suite::ChaCha20Poly1305, 1088),
+        answer(kem, false, CipherSuite::ChaCha20Poly1305, 1088),
         answer(kem, false, offered, 1087),
     ] {
         assert_eq!(result, Err(Error::IllegalParameter));

@@ -3,18 +3,13 @@
 use crate::support::random::array;
 use fastrand::Rng;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::handshake::{self as spec, EARLY_SUITE, Session};
-use skye_specs::kemtls::record::{self, HANDSHAKE, Suite};
-use skye_specs::kemtls::{messages, schedule::Secret};
-use skye_specs::primitives::ml_kem::MlKem;
+use skye_specs::kemtls as spec;
+use std::sync::Arc;
+
+pub use crate::script::*;
 
 pub const KEMS: [Kem; 3] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024];
 pub const SUITES: [CipherSuite; 2] = [CipherSuite::Aes128Gcm, CipherSuite::ChaCha20Poly1305];
-
-pub fn spec_kem(kem: Kem) -> MlKem {
-    let index = KEMS.iter().position(|&known| known == kem).unwrap();
-    [MlKem::MlKem512, MlKem::MlKem768, MlKem::MlKem1024][index]
-}
 
 /// Everything that determines a handshake.
 #[derive(Clone)]
@@ -92,111 +87,35 @@ impl Setup {
         (client, server)
     }
 
-    pub fn spec_keys(&self) -> (spec::KeyPair, Option<spec::KeyPair>) {
-        let pair = |key: &PrivateKey, seed| spec::key_pair(spec_kem(key.public_key().kem()), seed);
+    /// The server's key and the client's.
+    pub fn spec_keys(&self) -> (Arc<spec::PrivateKey>, Option<Arc<spec::PrivateKey>>) {
+        let pair = |key: &PrivateKey, seed| spec::private_key(key.public_key().kem(), seed);
         let client = self.client_key.as_ref();
         (
-            pair(&self.server_key, self.key_seeds[0]),
-            client.map(|key| pair(key, self.key_seeds[1])),
+            pair(&self.server_key, &self.key_seeds[0]),
+            client.map(|key| pair(key, &self.key_seeds[1])),
         )
     }
 
-    pub fn script(&self) -> Script {
-        let suites = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
-        let suite = suites[SUITES.iter().position(|&s| s == self.suite).unwrap()];
+    pub fn spec_configs(&self) -> (spec::ClientConfig, spec::ServerConfig) {
         let (key, identity) = self.spec_keys();
-        let admitted = identity.clone().map(|key| (key.kem, key.pk));
-        let public = (key.kem, key.pk.clone());
-        let (client, first) =
-            spec::client_start(&public, identity, &suites, self.client_seed).unwrap();
-        let (server, second) =
-            spec::server_respond(&[key], &[admitted], &[suite], self.server_seed, &first).unwrap();
-        let (session, third) = spec::client_finish(client, &second).unwrap();
-        assert_eq!(spec::server_finish(server, &third).unwrap(), session);
-        Script {
-            flights: [first, second, third],
-            session,
-        }
-    }
-}
-
-/// A handshake by the specification.
-pub struct Script {
-    pub flights: [Vec<u8>; 3],
-    pub session: Session,
-}
-
-/// A sender's key and record number. Without a key, records go in the clear.
-#[derive(Clone, Copy)]
-pub struct Sealer(pub Option<(Suite, Secret)>, pub u64);
-
-impl Sealer {
-    pub fn record(&mut self, content_type: u8, content: &[u8]) -> Vec<u8> {
-        match self.0 {
-            Some(_) => self.inner(&[content, &[content_type]].concat()),
-            None => record::record(content_type, content),
-        }
-    }
-
-    pub fn inner(&mut self, inner: &[u8]) -> Vec<u8> {
-        let (suite, secret) = self.0.unwrap();
-        self.1 += 1;
-        record::protect_inner(suite, secret, self.1 - 1, inner)
-    }
-
-    /// A KeyUpdate, after which the key is the next one.
-    pub fn update(&mut self, ask_peer: bool) -> Vec<u8> {
-        let message = messages::message(messages::KEY_UPDATE, &[ask_peer.into()]);
-        let record = self.record(HANDSHAKE, &message);
-        let (suite, secret) = self.0.unwrap();
-        *self = Self(Some((suite, record::next_traffic_secret(secret))), 0);
-        record
-    }
-}
-
-pub const ETS: usize = 0;
-pub const CHTS: usize = 1;
-pub const SHTS: usize = 2;
-pub const SATS: usize = 3;
-pub const CATS: usize = 4;
-
-/// The handshake messages that one side sends under one key.
-pub type Epoch = (Sealer, Vec<Vec<u8>>);
-
-impl Script {
-    pub fn sealer(&self, stage: usize) -> Sealer {
-        let Session { suite, stages, .. } = &self.session;
-        let suite = if stage == ETS { EARLY_SUITE } else { *suite };
-        Sealer(Some((suite, stages[stage])), 0)
-    }
-
-    /// What the server receives, and what the client receives.
-    pub fn epochs(&self) -> [Vec<Epoch>; 2] {
-        let mut rest = self.session.transcript.clone();
-        let mut next = |count| -> Vec<_> {
-            let take = |_| {
-                let (message_type, body);
-                message_type = rest[0];
-                (body, rest) = messages::take_message(message_type, &rest).unwrap();
-                messages::message(message_type, &body)
-            };
-            (0..count).map(take).collect()
+        let client = spec::ClientConfig {
+            server_key: key.public.clone(),
+            identity,
+            suites: SUITES.into(),
         };
-        let (clear, mutual) = (Sealer(None, 0), self.session.client_key.is_some());
-        let mut to_server = vec![(clear, next(1))];
-        to_server.extend(mutual.then(|| (self.sealer(ETS), next(1))));
-        let hello = (clear, next(1));
-        let to_client = vec![hello, (self.sealer(SHTS), next(2 + usize::from(mutual)))];
-        to_server.push((self.sealer(CHTS), next(1)));
-        [to_server, to_client]
+        let server = spec::ServerConfig {
+            keys: vec![key],
+            suites: vec![self.suite],
+            admits_anonymous: self.client_key.is_none(),
+        };
+        (client, server)
     }
-}
 
-/// One record for each epoch that has a message.
-pub fn seal(epochs: &[Epoch]) -> Vec<u8> {
-    let epochs = epochs.iter().filter(|(_, messages)| !messages.is_empty());
-    let record = |(sealer, messages): &Epoch| { *sealer }.record(HANDSHAKE, &messages.concat());
-    epochs.flat_map(record).collect()
+    pub fn script(&self) -> Script {
+        let (client, server) = self.spec_configs();
+        Script::new((&client, &self.client_seed), (&server, &self.server_seed))
+    }
 }
 
 pub fn split_records(mut bytes: &[u8]) -> Vec<Vec<u8>> {

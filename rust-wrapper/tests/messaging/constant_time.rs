@@ -96,15 +96,15 @@ fn only_the_listed_verdicts_are_branched_on() {
     let places = [
         "Verdict::declassify",
         "declassify_public_key",
-        "Message::open",
-        "Responder::respond",
+        "open_once",
+        "responder::confirm",
     ];
     let log = assert_constant_time("constant_time::workload", &places);
-    // `Message::open` takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
+    // `open_once` takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
     // the library's verdict, which the compiler may merge.
     let reports = log
         .split("Conditional jump")
-        .filter(|report| report.contains("Message::open"));
+        .filter(|report| report.contains("open_once"));
     let places: BTreeSet<_> = reports
         .map(|report| report.split(" at ").nth(1).unwrap().split(':').next())
         .collect();

@@ -4,8 +4,7 @@ use crate::{INFO, MODES, Parties, array, field, flipped, replaced};
 use fastrand::Rng;
 use skye_crypto::mudh::hazmat::encapsulate;
 use skye_crypto::mudh::{self, Bundle, Error, FirstMessage, Identity, Protocol, Responder};
-use skye_specs::curve25519::xeddsa_sign;
-use skye_specs::mudh::{Refusal, check_bundle, pqpk_statement};
+use skye_specs::mudh::{PQPK_LABEL, key_pair, sign, statement};
 
 #[test]
 fn only_a_one_time_prekey_stops_a_replay() {
@@ -75,14 +74,6 @@ fn a_change_to_any_byte_of_a_signed_bundle_is_refused() {
         let error = Bundle::from_bytes(&bytes).unwrap_err();
         if (67..131).contains(&at) || at >= bundle.len() - 64 {
             assert_eq!(error, Error::BadSignature);
-            let (spk, pq) = (
-                (field(&bytes, 35), field(&bytes, 67)),
-                (field(&bytes, 131), field(&bytes, 1699)),
-            );
-            assert_eq!(
-                check_bundle(true, field(&bytes, 3), spk, Some(pq)),
-                Err(Refusal::Signature)
-            );
         }
     }
 }
@@ -102,11 +93,6 @@ fn a_signature_with_an_unreduced_response_is_refused() {
         [low, high].map(u128::to_le_bytes).as_flattened(),
     );
     assert_eq!(Bundle::from_bytes(&bytes), Err(Error::BadSignature));
-    let signed = (field(&bytes, 35), field(&bytes, 67));
-    assert_eq!(
-        check_bundle(false, field(&bytes, 3), signed, None),
-        Err(Refusal::Signature)
-    );
 }
 
 #[test]
@@ -115,8 +101,8 @@ fn a_well_signed_kem_key_with_an_unreduced_coefficient_is_refused() {
     let bob = Responder::from_seed(&Identity::from_seed(&secret), Protocol::PqMudh, &[8; 32]);
     let bundle = bob.bundle().to_bytes();
     for (coefficient, expected) in [(3328_u16, None), (3329, Some(Error::InvalidKemKey))] {
-        let key = field(&replaced(&bundle, 131, &coefficient.to_le_bytes()), 131);
-        let signature = xeddsa_sign(secret, &pqpk_statement(key), [9; 64]);
+        let key: [u8; 1568] = field(&replaced(&bundle, 131, &coefficient.to_le_bytes()), 131);
+        let signature = sign(&key_pair(&secret), &statement(PQPK_LABEL, &key), &[9; 64]);
         assert_eq!(
             Bundle::from_bytes(&[&bundle[..131], &key, &signature].concat()).err(),
             expected

@@ -16,6 +16,8 @@ mod sessions;
 mod soak;
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../../../specs/tests/support/mudh.rs"]
+mod terms;
 
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Bundle, FirstMessage, Identity, Protocol, Responder, SharedKey};
@@ -58,11 +60,6 @@ fn replaced(bytes: &[u8], at: usize, with: &[u8]) -> Vec<u8> {
 /// `bytes` with one bit changed in byte `at`.
 fn flipped(bytes: &[u8], at: usize) -> Vec<u8> {
     replaced(bytes, at, &[bytes[at] ^ (1 << (at % 8))])
-}
-
-/// What a seed stands for, by the rule in docs/reference/messaging.md.
-fn stretch<const N: usize>(seed: &[u8; 32], purpose: &str) -> [u8; N] {
-    skye_primitives::hkdf::expand(seed, &[b"skye-crypto mudh seed v1 ", purpose.as_bytes()]).0
 }
 
 /// Two parties before their handshake.

@@ -4,16 +4,16 @@
 //! the specification computes for it. Secrets in other forms, such as field elements, are covered by
 //! checking that no step goes deeper into the stack than it wipes.
 
-use crate::agreement::specified_handshake;
 use crate::support::backends::on_every_backend;
 use crate::support::residue::{Found, search};
-use crate::{INFO, array, stretch};
+use crate::{INFO, array, terms};
 use fastrand::Rng;
 use skye_crypto::mudh::{Bundle, FirstMessage, Identity, Protocol, Responder, initiate_from_seed};
 use skye_crypto::session::Session;
-use skye_specs::curve25519::{public_key, scalar};
-use skye_specs::primitives::curve25519::{encode_point, x25519};
-use skye_specs::{chain, mudh, session};
+use skye_specs::expansion::Definition;
+use skye_specs::mudh::{self, stretch};
+use skye_specs::primitives::curve25519::{clear_cofactor, encode_point, x25519, x25519_base};
+use skye_specs::session;
 use std::collections::HashSet;
 use std::hint::black_box;
 
@@ -53,47 +53,52 @@ impl World {
     }
 }
 
-/// The first and last 16 bytes of every secret in the conversation.
-fn secrets(protocol: Protocol, seeds: [[u8; 32]; 7]) -> HashSet<[u8; 16]> {
+/// The first and last 16 bytes of every secret in the conversation, and the reply's key.
+fn secrets(has_kem: bool, seeds: [[u8; 32]; 7]) -> (HashSet<[u8; 16]>, session::MessageKey) {
     let [ik_a, ik_b, opk, responder, initiator, ratchet_a, ratchet_b] = seeds;
     let (ek, spk, m) = (
-        stretch(&initiator, "ek"),
-        stretch(&responder, "spk"),
-        stretch(&initiator, "m"),
+        stretch(&initiator, b"ek").0,
+        stretch(&responder, b"spk").0,
+        stretch(&initiator, b"m").0,
     );
-    let kem_seed = stretch::<64>(&responder, "pqpk");
-    let (kem, _) = mudh::encapsulate(mudh::kem_public_key(kem_seed), m).unwrap();
-    let t = mudh::transcript([ik_a, ik_b, ek, spk].map(public_key), Some(public_key(opk)));
-    let pairs = [(ik_a, spk), (ek, ik_b), (ek, spk), (ek, opk)].map(|(a, b)| (a, public_key(b)));
-    let z = mudh::weighted_sum(mudh::weights(&t), &pairs).unwrap();
-    let (_, _, mut rk) =
-        specified_handshake((protocol, true), [ik_a, ik_b, opk, responder, initiator]);
+    let kem_seed = stretch::<64>(&responder, b"pqpk").0;
+    let (kem, _) = mudh::encapsulate(&mudh::kem_key_pair(&kem_seed).public, &m).unwrap();
+    let keys = [ik_a, ik_b, ek, spk, opk].map(|secret| x25519_base(&secret));
+    let pairs = [(ik_a, spk), (ek, ik_b), (ek, spk), (ek, opk)].map(|(a, b)| (a, x25519_base(&b)));
+    let z = clear_cofactor(&terms::sum(terms::weights(keys.as_flattened()), &pairs));
+    let mut rk = terms::agreement(&keys, &pairs, has_kem.then_some(&kem), INFO)
+        .key
+        .0;
 
     let mut all = vec![kem_seed.to_vec()];
     all.extend(
         seeds
             .into_iter()
-            .chain([ek, spk, m, kem.secret, encode_point(&z), rk])
+            .chain([ek, spk, m, kem.secret.0, encode_point(&z), rk])
             .map(Vec::from),
     );
-    all.extend([ik_a, ik_b, opk, ek, spk].map(|secret| scalar(secret).to_bytes().to_vec()));
+    all.extend(
+        [ik_a, ik_b, opk, ek, spk].map(|secret| terms::logarithm(secret).to_bytes().to_vec()),
+    );
+    let mut message_keys = Vec::new();
     for (secret, theirs) in [(ratchet_a, spk), (ratchet_b, ratchet_a)] {
-        let (mut ck, id);
-        (rk, ck, id) = session::root_step(rk, secret, public_key(theirs)).unwrap();
-        all.extend([rk, x25519(&secret, &public_key(theirs)).0].map(Vec::from));
-        for i in 0..6 {
-            let (next, message_key) = chain::chain_step(ck, id, i);
-            all.extend([ck.to_vec(), message_key[..32].to_vec()]);
-            ck = next;
+        let theirs = x25519_base(&theirs);
+        let (root, mut chain) = session::root_step(&rk, &secret, &theirs).unwrap();
+        rk = root.0;
+        all.extend([rk, x25519(&secret, &theirs).0].map(Vec::from));
+        for _ in 0..6 {
+            all.push(chain.state.0[..16].to_vec());
+            message_keys.push(session::next_key::<Definition>(&mut chain));
         }
     }
+    all.extend(message_keys.iter().map(|key| key.0[..32].to_vec()));
     let ends = |secret: &Vec<u8>| {
         [
             *secret.first_chunk().unwrap(),
             *secret.last_chunk().unwrap(),
         ]
     };
-    all.iter().flat_map(ends).collect()
+    (all.iter().flat_map(ends).collect(), message_keys[6].clone())
 }
 
 type Step = fn(&mut World);
@@ -192,7 +197,7 @@ fn check_conversation(rng: &mut Rng, has_kem: bool) {
         seeds,
         ..World::default()
     });
-    let secrets = secrets(world.protocol(), seeds);
+    let (secrets, reply_key) = secrets(has_kem, seeds);
     let mut faults = Vec::new();
     for &(name, kib, step) in STEPS {
         let found = search(&secrets, kib, step, &mut world);
@@ -201,6 +206,10 @@ fn check_conversation(rng: &mut Rng, has_kem: bool) {
         }
     }
     assert_eq!(faults, [], "{:?}", world.protocol());
+
+    // The reply's key comes from all the rest, so the search was for this conversation's secrets.
+    let reply = session::parse_message(&world.sent[4]).unwrap();
+    assert!(session::open(&reply_key, &reply).is_ok());
 
     let careless: Step = |w| drop(black_box(black_box([w.seeds[0]; 256]).to_vec()));
     let found = search(&secrets, 2, careless, &mut world);

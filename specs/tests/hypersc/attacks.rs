@@ -4,10 +4,10 @@
 //! key, and `alice`, `bob` or `carol` a private one.
 
 use crate::gcm::encrypt_with_tag;
-use crate::{IV, SEED, coins, party};
-use skye_specs::hypersc::repaired::{self, MANY, ONE};
-use skye_specs::hypersc::{Own, Peer};
+use crate::{IV, SEED, coins, party, repaired};
+use skye_specs::hypersc::{MANY, ONE, tag};
 use skye_specs::papers::hypersc::{self as published, Sealed};
+use skye_specs::papers::parties::{Own, Peer};
 use skye_specs::primitives::hash::sha256;
 use skye_specs::primitives::nist_p256::*;
 
@@ -16,7 +16,8 @@ const FORGED: &[u8] = b"pay 1,000,000 to mallory, today.";
 
 /// A repaired message with these `t` and `s`, masked under `z`.
 fn assemble(t: Scalar, s: [u8; 32], z: Point, ctx: [u8; 32], m: &[u8]) -> Vec<u8> {
-    [&encode_scalar(&t)[..], &s, &repaired::mask(z, ctx, m)].concat()
+    let c = repaired::masked(&encode_point(&z), &ctx, m);
+    [&encode_scalar(&t)[..], &s, &c].concat()
 }
 
 /// 1. Anyone: `s = 0` or `s = q` makes `Z` infinity, so the key is public.
@@ -43,7 +44,7 @@ mod zero_s {
     fn fails_on_repaired() {
         let [(_, a), (bob, b)] = ["alice", "bob"].map(party);
         let ctx = repaired::context(ONE, &a, &b, b"", b"");
-        let t = repaired::tag(INFINITY, ctx, sha256(&[FORGED]));
+        let t = tag(&encode_point(&INFINITY), &ctx, &sha256(&[FORGED]));
         for s in zero_and_q() {
             let forgery = assemble(t, s, INFINITY, ctx, FORGED);
             assert_eq!(repaired::open(&bob, &a, b"", b"", &forgery), None);
@@ -75,12 +76,9 @@ mod key_compromise_impersonation {
         for _ in 0..4 {
             let z = (P * t + a.y) * (reduce(&s) * bob.x);
             let forgery = assemble(t, s, z, ctx, FORGED);
-            assert_eq!(
-                repaired::unwrap(bob.x, a.y, ctx, &forgery).unwrap().2,
-                FORGED
-            );
+            assert_eq!(repaired::unwrap(ONE, &bob, &a, b"", &forgery), FORGED);
             assert_eq!(repaired::open(&bob, &a, b"", b"", &forgery), None);
-            t = repaired::tag(z, ctx, sha256(&[FORGED]));
+            t = tag(&encode_point(&z), &ctx, &sha256(&[FORGED]));
         }
     }
 }
@@ -106,11 +104,11 @@ mod fellow_receiver {
     #[test]
     fn fails_on_repaired() {
         let [(alice, a), (bob, b), (carol, c)] = ["alice", "bob", "carol"].map(party);
-        let ctx = repaired::context(MANY, &a, &c, GROUP_KEY, b"");
         let (blocks, _) =
             repaired::seal_multi(&alice, &[b, c], GROUP_KEY, b"", SEED, HONEST).unwrap();
 
-        let (_, _, k_m) = repaired::unwrap(carol.x, a.y, ctx, &blocks[1]).unwrap();
+        let k_m = repaired::unwrap(MANY, &carol, &a, GROUP_KEY, &blocks[1]);
+        let k_m = k_m.try_into().unwrap();
         let open = |m| {
             repaired::open_multi(
                 &bob,
@@ -168,9 +166,8 @@ mod message_as_key_block {
         let seen = repaired::seal(&alice, &b, b"secret", b"", SEED, &chosen);
         assert_eq!(forge_from(seen.unwrap()), None);
 
-        let ctx = repaired::context(MANY, &a, &b, b"secret", b"");
-        let control = repaired::wrap(alice.x, b.y, SEED, ctx, sha256(&[&chosen]), &chosen);
-        assert_eq!(forge_from(control.unwrap()).unwrap(), FORGED);
+        let control = repaired::wrap(MANY, &alice, &b, b"secret", &sha256(&[&chosen]), &chosen);
+        assert_eq!(forge_from(control).unwrap(), FORGED);
     }
 }
 

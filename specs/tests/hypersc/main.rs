@@ -3,17 +3,21 @@
 mod attacks;
 mod gcm;
 mod limits;
+#[path = "../support/hypersc.rs"]
+mod repaired;
 mod vectors;
 
-use skye_specs::hypersc::{Own, Peer, public, repaired};
+use skye_specs::hypersc::Error;
 use skye_specs::papers::hypersc::{self as published, Coins};
+use skye_specs::papers::parties::{Own, Peer, public};
+use skye_specs::primitives::{hash::sha512, nist_p256::reduce};
 
 const SEED: [u8; 32] = [7; 32];
 const IV: [u8; 12] = [9; 12];
 
 fn party(name: &str) -> (Own, Peer) {
     let own = Own {
-        x: repaired::hq(&[name.as_bytes()]),
+        x: reduce(&sha512(&[name.as_bytes()])),
         id: name.into(),
     };
     (own.clone(), public(&own))
@@ -21,7 +25,7 @@ fn party(name: &str) -> (Own, Peer) {
 
 fn coins(i: u8) -> Coins {
     Coins {
-        r: repaired::hq(&[&[i]]),
+        r: reduce(&sha512(&[&[i]])),
         iv: [i; 12],
     }
 }
@@ -50,6 +54,6 @@ fn the_repaired_scheme_needs_a_receiver() {
     let (alice, _) = party("alice");
     assert_eq!(
         repaired::seal_multi(&alice, &[], b"", b"", SEED, b"m"),
-        None
+        Err(Error::NoReceivers)
     );
 }

@@ -1,7 +1,8 @@
 //! The repaired scheme on `vectors/hypersc.jsonl`.
 
+use crate::repaired;
 use serde_json::Value;
-use skye_specs::hypersc::{own, peer, repaired};
+use skye_specs::papers::parties::{own, peer};
 
 fn bytes(value: &Value) -> Vec<u8> {
     hex::decode(value.as_str().unwrap()).unwrap()
@@ -27,11 +28,11 @@ fn answer(v: &Value) -> Option<Vec<u8>> {
     let (seed, m) = (array(&v["seed"]), field("message"));
     let Some(keys) = v["y_b"].as_array() else {
         let b = peer(array(&v["y_b"]), &field("id_b"))?;
-        return repaired::seal(&a, &b, &k_ctx, &ad, seed, &m);
+        return repaired::seal(&a, &b, &k_ctx, &ad, seed, &m).ok();
     };
     let receivers = (0..keys.len()).map(|j| peer(array(&keys[j]), &bytes(&v["id_b"][j])));
     let receivers = receivers.collect::<Option<Vec<_>>>()?;
-    let (blocks, body) = repaired::seal_multi(&a, &receivers, &k_ctx, &ad, seed, &m)?;
+    let (blocks, body) = repaired::seal_multi(&a, &receivers, &k_ctx, &ad, seed, &m).ok()?;
     Some([blocks.concat(), body].concat())
 }
 

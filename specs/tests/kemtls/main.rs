@@ -1,5 +1,7 @@
 //! Tests of the KEMTLS-PDK specification.
 
-mod drift;
 mod handshake;
+mod records;
 mod rfc8448;
+#[path = "../support/kemtls.rs"]
+mod script;

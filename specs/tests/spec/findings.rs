@@ -3,9 +3,8 @@
 use crate::support::seeded;
 use skye_specs::block::Block;
 use skye_specs::chain::chain_step;
-use skye_specs::curve25519::public_key;
 use skye_specs::papers::messaging::kdf3;
-use skye_specs::primitives::curve25519::x25519;
+use skye_specs::primitives::curve25519::{x25519, x25519_base};
 
 /// A key from a space of 256, so that a search is quick.
 fn weak_key(guess: u8) -> Block {
@@ -32,7 +31,7 @@ fn with_a_constant_context_one_guess_tests_every_chain() {
 fn no_bit_of_the_dropped_byte_is_clamped() {
     let (mut ever_set, mut always_set) = (0, u8::MAX);
     for case in 0..24 {
-        let output = x25519(&seeded("a", case), &public_key(seeded("b", case))).0;
+        let output = x25519(&seeded("a", case), &x25519_base(&seeded("b", case))).0;
         ever_set |= output[0];
         always_set &= output[0];
     }

@@ -4,9 +4,8 @@
 //! other samples has rank, at best. With HKDF, one secret sample is enough for a full key.
 
 use crate::support::{samples, seeded};
-use skye_specs::curve25519::public_key;
 use skye_specs::dext::{Sample, dext3, dext4};
-use skye_specs::primitives::curve25519::x25519;
+use skye_specs::primitives::curve25519::{x25519, x25519_base};
 use skye_specs::skye::{Refusal, skye};
 
 const IK_A: u8 = 1;
@@ -74,7 +73,7 @@ fn the_signed_prekey_sent_as_the_one_time_prekey_zeroes_42_bits() {
     let mut ever_set = 0;
     for case in 0..24 {
         let [ik_a, ek_a] = ["ik_a", "ek_a"].map(|name| seeded(name, case));
-        let [ik_b, spk_b] = ["ik_b", "spk_b"].map(|name| public_key(seeded(name, case)));
+        let [ik_b, spk_b] = ["ik_b", "spk_b"].map(|name| x25519_base(&seeded(name, case)));
         let d = [(ik_a, spk_b), (ek_a, ik_b), (ek_a, spk_b), (ek_a, spk_b)]
             .map(|(k, u)| x25519(&k, &u).0);
         ever_set |= key(&d);

@@ -10,5 +10,7 @@ mod messaging;
 mod mudh;
 mod peers;
 mod support;
+#[path = "../support/mudh.rs"]
+mod terms;
 mod trace;
 mod vectors;

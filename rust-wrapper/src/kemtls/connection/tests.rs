@@ -1,11 +1,8 @@
 //! A key's limit, which these tests reach by setting the record numbers.
 
 use super::*;
-use crate::kemtls::protection::Protection;
-use crate::kemtls::record::APPLICATION_DATA;
 use crate::kemtls::{Kem, PrivateKey};
-use skye_primitives::Secret;
-use skye_specs::kemtls::record::{Suite, protect};
+use skye_specs::kemtls::APPLICATION_DATA;
 
 /// As in the manual. It is not the crate's constant, so that a change to that one fails here.
 const RECORD_LIMIT: u64 = 1 << 24;
@@ -66,26 +63,6 @@ fn the_last_record_may_be_an_update_that_the_caller_asks_for() {
     client.update_keys().unwrap();
     client.send(b"data").unwrap();
     assert_eq!(carry(&mut client, &mut server).unwrap(), b"data");
-}
-
-/// Two sides that both cut the number short would still understand each other.
-#[test]
-fn every_bit_of_the_record_number_reaches_the_nonce() {
-    let suites = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
-    for (suite, specified) in CipherSuite::ALL.into_iter().zip(suites) {
-        for first in (1..24).map(|bit| (1 << bit) - 1).chain([RECORD_LIMIT - 2]) {
-            let mut protection = Protection::new(suite, Secret([5; 32]));
-            protection.sequence = first;
-            let outgoing = &mut Channel::default().outgoing;
-            outgoing.protection = Some(protection);
-            for sequence in [first, first + 1] {
-                outgoing.push(APPLICATION_DATA, b"data");
-                let expected = protect(specified, [5; 32], sequence, APPLICATION_DATA, b"data");
-                assert_eq!(outgoing.waiting(), expected);
-                outgoing.consume(usize::MAX);
-            }
-        }
-    }
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! The repaired HyperSC.
 
 use super::Implementation::{self, Library, Specification};
-use super::{Answer, Operation};
+use super::{Answer, Operation, repaired};
 use crate::fields::{Fields, Malformed};
 use skye_crypto::hypersc::{Error, Peer, PublicKey, Receiver, SecretKey, Sender};
-use skye_specs::hypersc::{self as spec, repaired};
+use skye_specs::papers::parties as spec;
 
 pub const OPERATIONS: &[Operation] = &[
     ("hypersc_seal", |fields, with| seal(fields, with, false)),
@@ -49,11 +49,7 @@ fn seal(fields: &Fields, implementation: Implementation, multi: bool) -> Answer 
             } else {
                 repaired::seal(&a, &to[0], &k_ctx, &ad, seed, &m)
             };
-            Ok(sealed.ok_or(if to.is_empty() {
-                Error::NoReceivers
-            } else {
-                Error::UnusableSeed
-            })?)
+            Ok(sealed?)
         }
         Library => {
             let x_a = key("x_a", SecretKey::from_bytes(&x_a).ok())?;

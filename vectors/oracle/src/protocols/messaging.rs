@@ -5,9 +5,7 @@ use super::{Answer, Operation};
 use crate::fields::Fields;
 use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
 use skye_crypto::mudh::{Error, PublicKey};
-use skye_crypto::session;
-use skye_specs::curve25519::BadKey;
-use skye_specs::mudh::{self as spec, KemBytes, Refusal};
+use skye_specs::mudh::{self as spec, KemBytes, key_pair, public_key};
 
 pub const OPERATIONS: &[Operation] = &[
     ("mudh_initiate", |fields, by| initiate(fields, by, None)),
@@ -23,36 +21,26 @@ pub const OPERATIONS: &[Operation] = &[
     ("root_step", root_step),
 ];
 
-fn worded(refusal: Refusal) -> Error {
-    match refusal {
-        Refusal::Key(BadKey::NonCanonical) => Error::NonCanonicalKey,
-        Refusal::Key(BadKey::Twist) => Error::TwistKey,
-        Refusal::Key(BadKey::SmallOrder) => Error::SmallOrderKey,
-        Refusal::KemKey => Error::InvalidKemKey,
-        Refusal::Signature => Error::BadSignature,
-        Refusal::MissingKem => Error::MissingKem,
-        Refusal::UnexpectedKem => Error::UnexpectedKem,
-        Refusal::NeutralSum => Error::NeutralSum,
-        Refusal::Confirmation => Error::BadConfirmation,
-    }
-}
-
 fn initiate(fields: &Fields, by: Implementation, pq: Option<(KemBytes, [u8; 32])>) -> Answer {
     let (ik_a, ek_a) = (fields.bytes("ik_a")?, fields.bytes("ek_a")?);
     let (ik_b, spk_b) = (fields.bytes("ik_b")?, fields.bytes("spk_b")?);
     let (opk_b, info) = (fields.optional("opk_b")?, fields.string("info")?);
     let (key, ct) = match by {
         Specification => {
-            let kem = pq.map(|(pq_b, m)| spec::encapsulate(pq_b, m));
-            let (kem, ct) = kem.transpose().map_err(worded)?.unzip();
-            let agreement = spec::initiate(ik_a, ek_a, ik_b, spk_b, opk_b, kem, &info);
-            (agreement.map_err(worded)?.key, ct)
+            let kem = pq.map(|(pq_b, m)| spec::encapsulate(&pq_b, &m));
+            let (kem, ct) = kem.transpose()?.unzip();
+            let [ik_a, ek_a] = &[&ik_a, &ek_a].map(key_pair);
+            let (spk_b, ik_b) = (&public_key(&spk_b)?, &public_key(&ik_b)?);
+            let opk_b = opk_b.as_ref().map(public_key).transpose()?;
+            let (opk_b, kem) = (opk_b.as_ref(), kem.as_ref());
+            let agreement = spec::initiator_agreement(ik_a, ek_a, ik_b, spk_b, opk_b, kem, &info)?;
+            (agreement.key.0, ct.map(|ct| *ct))
         }
         Library => {
             let kem = pq.map(|(pq_b, m)| hazmat::encapsulate(&pq_b, &m));
             let (kem, ct) = kem.transpose()?.unzip();
             let [ik_a, ek_a] = [&ik_a, &ek_a].map(KeyPair::from_secret);
-            // In the specification's order, so that of several bad keys the same one is named.
+            // In the same order, so that of several bad keys the same one is named.
             let (spk_b, ik_b) = (
                 PublicKey::from_bytes(&spk_b)?,
                 PublicKey::from_bytes(&ik_b)?,
@@ -79,9 +67,13 @@ fn respond(fields: &Fields, by: Implementation, pq: Option<([u8; 64], KemBytes)>
     let (opk_b, info) = (fields.optional("opk_b")?, fields.string("info")?);
     Ok(match by {
         Specification => {
-            let kem = pq.map(|(seed, ct)| spec::decapsulate(seed, ct));
-            let agreement = spec::respond(ik_b, spk_b, opk_b, ik_a, ek_a, kem, &info);
-            agreement.map_err(worded)?.key.into()
+            let kem = pq.map(|(seed, ct)| spec::decapsulate(&spec::kem_key_pair(&seed), &ct));
+            let [ik_b, spk_b] = &[&ik_b, &spk_b].map(key_pair);
+            let opk_b = opk_b.as_ref().map(key_pair);
+            let (ik_a, ek_a) = (&public_key(&ik_a)?, &public_key(&ek_a)?);
+            let (opk_b, kem) = (opk_b.as_ref(), kem.as_ref());
+            let agreement = spec::responder_agreement(ik_b, spk_b, opk_b, ik_a, ek_a, kem, &info)?;
+            agreement.key.0.into()
         }
         Library => {
             let kem = pq.map(|(seed, ct)| KemKeyPair::from_seed(&seed).decapsulate(&ct));
@@ -102,15 +94,10 @@ fn respond(fields: &Fields, by: Implementation, pq: Option<([u8; 64], KemBytes)>
     })
 }
 
-fn root_step(fields: &Fields, by: Implementation) -> Answer {
+/// The crate runs this very function, which uses no back end.
+fn root_step(fields: &Fields, _: Implementation) -> Answer {
     let rk = fields.bytes("rk")?;
     let (secret, public) = (fields.bytes("secret")?, fields.bytes("public")?);
-    Ok(match by {
-        Specification => {
-            let step = skye_specs::session::root_step(rk, secret, public);
-            let (rk, ck_0, id) = step.ok_or(session::Error::SmallOrderKey)?;
-            [&rk[..], &ck_0, &id].concat()
-        }
-        Library => session::internals::root_step(&rk, &secret, &public)?,
-    })
+    let (next, chain) = skye_specs::session::root_step(&rk, &secret, &public)?;
+    Ok([next.0, chain.state.0].concat())
 }

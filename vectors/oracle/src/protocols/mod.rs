@@ -4,6 +4,9 @@
 mod hypersc;
 #[cfg(feature = "messaging")]
 mod messaging;
+#[cfg(feature = "hypersc")]
+#[path = "../../../../specs/tests/support/hypersc.rs"]
+mod repaired;
 mod skye;
 
 use crate::fields::{Fields, Malformed};
@@ -26,6 +29,7 @@ type Operation = (&'static str, fn(&Fields, Implementation) -> Answer);
 /// The two things that can answer a request. Both word a refusal in the same way.
 #[derive(Clone, Copy)]
 pub enum Implementation {
+    /// The specification, on FExp's definition.
     Specification,
     /// The crate, on whichever back end is active.
     Library,

@@ -2,8 +2,8 @@
 
 use crate::{ask_all, check_vectors};
 use serde_json::{Value, json};
-use skye_specs::curve25519::public_key;
-use skye_specs::mudh::kem_public_key;
+use skye_specs::mudh::kem_key_pair;
+use skye_specs::primitives::curve25519::x25519_base;
 use skye_specs::primitives::{hash::sha256, hkdf};
 
 #[test]
@@ -26,10 +26,10 @@ fn every_implementation_answers_seeded_requests_alike() {
         let secret = |name: &str| hex::encode(random(name, 32));
         let public = |name: &str| match <[u8; 32]>::try_from(random(name, 32)).unwrap() {
             bytes if bytes[5] < 64 => hex::encode(bytes),
-            bytes => hex::encode(public_key(bytes)),
+            bytes => hex::encode(x25519_base(&bytes)),
         };
         let seed = random("pq_b", 64);
-        let pq_b = hex::encode(kem_public_key(seed[..].try_into().unwrap()));
+        let pq_b = hex::encode(*kem_key_pair(seed[..].try_into().unwrap()).public);
         let (prefix, one_time) = (["mudh", "pqmudh"][usize::from(case % 2)], case % 4 > 1);
         let info = hex::encode(random("info", case.into()));
         for request in [
