@@ -1,0 +1,34 @@
+import Shipped.Kemtls.Control
+import Shipped.Kemtls.Formats
+import Shipped.Kemtls.Ranges
+import Shipped.Kemtls.Records
+
+/-! # The theorems about the shipped KEMTLS-PDK
+
+`Kemtls/Statements.lean` says what each one means. -/
+
+namespace Shipped.Kemtls
+open Rust
+
+theorem no_panic [Hashes] [Kems] [Ciphers] : HandshakeIsSafe ∧ KeysAreSafe ∧ RecordsAreSafe :=
+  ⟨⟨fun config seed => ⟨_, client_start_eq config seed⟩, client_receive_safe, server_receive_safe, message_length_safe⟩,
+    keys_are_safe,
+    fun header => (fragment_length_parses header).safe, fun ask => ⟨_, key_update_eq ask⟩,
+    fun bytes => (parse_key_update_parses bytes).safe,
+    fun law key header fragment => (unprotect_reads law key header fragment).safe,
+    fun law key type content out short room => ⟨_, protect_eq law key type content out short room⟩⟩
+
+theorem exact_formats : Formats ∧ MessageLength ∧ RecordHeaders := ⟨formats, message_length_exact, record_headers⟩
+
+theorem injective_encodings [Hashes] [Kems] [Ciphers] : Transcripts ∧ HandshakesAreInRange ∧ Infos ∧ RecordKeys ∧ Nonces :=
+  ⟨transcripts, handshakes_are_in_range, infos, record_keys, nonces⟩
+
+theorem agreement [Hashes] [Kems] [Ciphers] : HandshakesAgree ∧ RecordsAgree := ⟨handshakes_agree, records_agree⟩
+
+theorem nothing_before_finished [Hashes] [Kems] :
+    ClientFollowsDesign ∧ ClientNeedsFinished ∧ ServerFollowsDesign ∧ ServerNeedsFinished :=
+  ⟨client_follows_design, client_needs_finished, server_follows_design, server_needs_finished⟩
+
+theorem laws_are_satisfiable : Satisfiable := Toy.satisfiable
+
+end Shipped.Kemtls
