@@ -6,7 +6,7 @@
 mod kemtls;
 
 use kemtls::Parties;
-use skye_specs::kemtls::record::{APPLICATION_DATA, next_traffic_secret, protect_inner};
+use skye_specs::kemtls::APPLICATION_DATA;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, rest @ ..] = input else {
@@ -15,21 +15,19 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (is_server, parties, mut rest) = (choice & 1 == 1, Parties::get(false), rest);
     let (mut side, mut data, mut sent) = (parties.side(is_server), Vec::new(), Vec::new());
     side.receive(&parties.input(is_server), &mut data).unwrap();
-    let mut secret = parties.session.stages[3 + usize::from(is_server)];
-    let mut sequence = 0;
+    let mut sealer = parties.sealer(is_server);
 
     while let [action, padding, length, tail @ ..] = rest {
         let content;
         (content, rest) = tail.split_at(tail.len().min(usize::from(*length)));
         if action & 1 == 1 {
-            (secret, sequence) = (next_traffic_secret(secret), 0);
+            sealer.rekey();
         }
         if action & 2 == 2 {
             let _ = side.send(content);
         }
         let inner = [content, &vec![0; usize::from(*padding) * 65]].concat();
-        let record = protect_inner(parties.session.suite, secret, sequence, &inner);
-        sequence += 1;
+        let record = sealer.inner(&inner);
 
         let was_open = !side.is_closed_by_peer();
         let accepted = side.receive(&record, &mut data).is_ok() && was_open;

@@ -8,18 +8,16 @@ mod kemtls;
 
 use edit::edit;
 use kemtls::Parties;
-use skye_specs::kemtls::record::{ALERT, APPLICATION_DATA, protect};
+use skye_specs::kemtls::{ALERT, APPLICATION_DATA};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, size, rest @ ..] = input else {
         return;
     };
     let (is_server, parties) = (choice & 1 == 1, Parties::get(choice & 2 == 2));
-    let (suite, stages) = (parties.session.suite, parties.session.stages);
-    let secret = stages[3 + usize::from(is_server)];
-    let mut honest = parties.input(is_server);
-    honest.extend(protect(suite, secret, 0, APPLICATION_DATA, b"data"));
-    honest.extend(protect(suite, secret, 1, ALERT, &[1, 0]));
+    let (mut honest, mut sealer) = (parties.input(is_server), parties.sealer(is_server));
+    honest.extend(sealer.record(APPLICATION_DATA, b"data"));
+    honest.extend(sealer.record(ALERT, &[1, 0]));
 
     let mut wire = honest.clone();
     if choice & 4 == 4 {

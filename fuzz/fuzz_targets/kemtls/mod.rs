@@ -4,10 +4,12 @@
 // Each target uses a part.
 #![allow(dead_code)]
 
+#[path = "../../../specs/tests/support/kemtls.rs"]
+pub mod script;
+
+use script::{CATS, SATS, Script, Sealer};
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};
-use skye_specs::kemtls::handshake::{self as spec, Session};
-use skye_specs::kemtls::record::Suite;
-use skye_specs::primitives::ml_kem::MlKem;
+use skye_specs::kemtls as spec;
 use std::sync::LazyLock;
 
 const KEY_SEEDS: [[u8; 64]; 2] = [[1; 64], [2; 64]];
@@ -17,12 +19,11 @@ const SERVER_SEED: [u8; 96] = [4; 96];
 pub struct Parties {
     client: ClientConfig,
     server: ServerConfig,
-    pub flights: [Vec<u8>; 3],
-    pub session: Session,
+    pub script: Script,
 }
 
 impl Parties {
-    fn new(mutual: bool) -> Option<Self> {
+    fn new(mutual: bool) -> Self {
         let [key, identity] = KEY_SEEDS.map(|seed| PrivateKey::from_seed(Kem::MlKem512, &seed));
         let mut client = ClientConfig::new(key.public_key().clone());
         if mutual {
@@ -30,24 +31,27 @@ impl Parties {
         }
         let server = ServerConfig::new(key).with_optional_client_key(|_| true);
 
-        let [key, identity] = KEY_SEEDS.map(|seed| spec::key_pair(MlKem::MlKem512, seed));
-        let suites = [Suite::Aes128Gcm, Suite::ChaCha20Poly1305];
-        let admitted = [None, Some((identity.kem, identity.pk.clone()))];
-        let (public, identity) = ((key.kem, key.pk.clone()), mutual.then_some(identity));
-        let (state, first) = spec::client_start(&public, identity, &suites, CLIENT_SEED)?;
-        let (_, second) = spec::server_respond(&[key], &admitted, &suites, SERVER_SEED, &first)?;
-        let (session, third) = spec::client_finish(state, &second)?;
-        Some(Self {
+        let [key, identity] = KEY_SEEDS.map(|seed| spec::private_key(Kem::MlKem512, &seed));
+        let spec_client = spec::ClientConfig {
+            server_key: key.public.clone(),
+            identity: mutual.then_some(identity),
+            suites: spec::SUITES.into(),
+        };
+        let spec_server = spec::ServerConfig {
+            keys: vec![key],
+            suites: spec::SUITES.into(),
+            admits_anonymous: true,
+        };
+        let script = Script::new((&spec_client, &CLIENT_SEED), (&spec_server, &SERVER_SEED));
+        Self {
             client,
             server,
-            flights: [first, second, third],
-            session,
-        })
+            script,
+        }
     }
 
     pub fn get(mutual: bool) -> &'static Self {
-        static BOTH: LazyLock<[Parties; 2]> =
-            LazyLock::new(|| [false, true].map(|mutual| Parties::new(mutual).unwrap()));
+        static BOTH: LazyLock<[Parties; 2]> = LazyLock::new(|| [false, true].map(Parties::new));
         &BOTH[usize::from(mutual)]
     }
 
@@ -61,7 +65,11 @@ impl Parties {
 
     /// The handshake's bytes that this side receives.
     pub fn input(&self, is_server: bool) -> Vec<u8> {
-        let flights = self.flights.iter().skip(usize::from(!is_server));
-        flights.step_by(2).flatten().copied().collect()
+        script::seal(&self.script.epochs[usize::from(!is_server)])
+    }
+
+    /// Makes the records that this side receives after the handshake.
+    pub fn sealer(&self, is_server: bool) -> Sealer {
+        self.script.sealer(if is_server { CATS } else { SATS })
     }
 }

@@ -4,8 +4,7 @@ use super::side::{Side, handshake};
 use anyhow::{Context, Result, bail};
 use getrandom::SysRng;
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};
-use skye_specs::kemtls::messages::{parse_client_hello, parse_server_hello};
-use skye_specs::kemtls::record::{HANDSHAKE, take_record};
+use skye_specs::kemtls::{HANDSHAKE, parse_client_hello, parse_server_hello, take_vector};
 
 impl Side for Connection {
     fn take_outgoing(&mut self, wire: &mut Vec<u8>) {
@@ -46,12 +45,14 @@ pub fn connector(kem: Kem, mutual: bool) -> Result<impl Fn() -> Result<[Connecti
 pub fn kem_bytes(mut sides: [Connection; 2]) -> Result<usize> {
     let mut first_records = Vec::new();
     handshake(&mut sides, &mut Vec::new(), |flight| {
-        first_records.extend(take_record(HANDSHAKE, flight).map(|(fragment, _)| fragment));
+        if let [HANDSHAKE, _, _, rest @ ..] = flight {
+            first_records.extend(take_vector::<2>(&mut &*rest).map(<[u8]>::to_vec));
+        }
     })?;
     let [ch, sh] = &first_records[..] else {
         bail!("two flights should start with a hello");
     };
-    let hello = parse_client_hello(ch).context("a bad CH")?;
-    let (_, ct_e) = parse_server_hello(&hello, sh).context("a bad SH")?;
+    let hello = parse_client_hello(ch).ok().context("a bad CH")?;
+    let ct_e = parse_server_hello(sh).ok().context("a bad SH")?.ct_e;
     Ok(hello.pk_e.len() + hello.ct_s.len() + ct_e.len())
 }

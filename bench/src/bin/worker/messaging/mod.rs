@@ -3,6 +3,7 @@
 mod handshake;
 mod inputs;
 mod session;
+mod signal_chain;
 
 use crate::run::{Answer, Run};
 use anyhow::{Result, bail};

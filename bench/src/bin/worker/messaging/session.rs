@@ -1,55 +1,15 @@
 //! Sessions that have had a message each way, so that none carries a handshake any more.
 
 use super::inputs::INFO;
+use super::signal_chain;
 use crate::run::Run;
 use anyhow::{Result, bail};
 use getrandom::SysRng;
-use hkdf::Hkdf;
-use hkdf::hmac::{Hmac, KeyInit, Mac};
-use sha2::Sha256;
-use skye_crypto::MessageKey;
 use skye_crypto::mudh::{Identity, Protocol, Responder};
-use skye_crypto::session::internals::{MessageChain, Ratchet};
-use skye_crypto::session::{Error, Session};
+use skye_crypto::session::Session;
 use std::hint::black_box;
 use std::time::Duration;
 use vodozemac::olm::{self, Account, OlmMessage, SessionConfig};
-
-/// Two HMACs of the chain key, which share their key set-up, and HKDF of one of them.
-#[derive(Clone)]
-struct SignalChain {
-    key: [u8; 32],
-    index: u64,
-}
-
-impl MessageChain for SignalChain {
-    fn start(seed: &[u8; 32]) -> Self {
-        Self {
-            key: *seed,
-            index: 0,
-        }
-    }
-
-    fn fork(&self) -> Self {
-        self.clone()
-    }
-
-    fn position(&self) -> u64 {
-        self.index
-    }
-
-    fn next_key(&mut self, out: &mut MessageKey) -> Result<(), Error> {
-        self.index = self.index.checked_add(1).ok_or(Error::ChainExhausted)?;
-        let keyed = Hmac::<Sha256>::new_from_slice(&self.key).expect("any length");
-        let seed = keyed.clone().chain_update([1]).finalize().into_bytes();
-        self.key = keyed.chain_update([2]).finalize().into_bytes().into();
-        let (prk, mut key) = (Hkdf::<Sha256>::new(None, &seed), [0; 80]);
-        prk.expand(b"WhisperMessageKeys", &mut key)
-            .expect("a short output");
-        *out = MessageKey::from_bytes(&key);
-        Ok(())
-    }
-}
 
 /// `send` times one message in a long turn, and `two-way` a turn of `count` messages each way.
 fn converse<S, M>(
@@ -88,11 +48,11 @@ fn olm_sessions() -> Result<[olm::Session; 2]> {
 }
 
 pub fn time(run: Run) -> Result<Duration> {
-    let [alice, bob] = [1, 2].map(|n| Identity::from_seed(&[n; 32]));
-    let mut responder = Responder::from_seed(&bob, Protocol::Mudh, &[3; 32]);
-    let (bundle, seed) = (responder.bundle(), &[4; 32]);
     Ok(match run.implementation {
         "skye" => {
+            let [alice, bob] = [1, 2].map(|n| Identity::from_seed(&[n; 32]));
+            let mut responder = Responder::from_seed(&bob, Protocol::Mudh, &[3; 32]);
+            let (bundle, seed) = (responder.bundle(), &[4; 32]);
             let send = |from: &mut Session, text: &[u8]| {
                 from.encrypt(text, &mut SysRng).expect("a message")
             };
@@ -103,17 +63,12 @@ pub fn time(run: Run) -> Result<Duration> {
                 to.decrypt(message).expect("a text")
             })
         }
-        "signal-chain" => {
-            let fresh = |key: &mut [u8; 32]| getrandom::fill(key).map_err(|_| Error::Random);
-            let send = |from: &mut Box<Ratchet<SignalChain>>, text: &[u8]| {
-                from.encrypt(text, fresh).expect("a message")
-            };
-            let mut alice = Ratchet::initiate(&alice, &bundle, Protocol::Mudh, INFO, seed)?;
-            let (bob, _) = Ratchet::accept(&mut responder, &send(&mut alice, b""), INFO)?;
-            converse(run, [alice, bob], send, |to, message| {
-                to.decrypt(message).expect("a text")
-            })
-        }
+        "signal-chain" => converse(
+            run,
+            signal_chain::sessions()?,
+            |from, text| signal_chain::encrypt(from, text).expect("a message"),
+            |to, message| signal_chain::decrypt(to, message).expect("a text"),
+        ),
         "vodozemac" => converse(
             run,
             olm_sessions()?,
