@@ -22,8 +22,8 @@ test: ## Run the tests
 	    cargo test --workspace --exclude skye-prove --features skye-crypto/full --release --no-fail-fast
 	cargo test --package skye-prove --no-fail-fast
 	@# Again with overflow checks and debug assertions.
-	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \
-	    -- --skip guard_pages
+	cargo test --package skye-specs --tests
+	cargo test --package skye-crypto --lib --test api -- --skip guard_pages
 
 test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" ci/test-lowest.sh
@@ -51,7 +51,8 @@ lint: ## Run rustfmt, clippy, rustdoc, shellcheck, actionlint and cargo-deny
 	cargo clippy --locked --workspace --all-targets --all-features -- --deny warnings
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --no-default-features -- --deny warnings
-	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps --package skye-crypto --features full
+	RUSTDOCFLAGS='--deny warnings' cargo doc --locked --no-deps --package skye-crypto --package skye-specs \
+	    --package skye-crypto-primitives --features skye-crypto/full
 	shellcheck .ci/run ci/*.sh ci/prove/tests/fixtures/bin/*
 	actionlint .github/workflows/*.yml
 	cargo deny --locked check bans licenses sources

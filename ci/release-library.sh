@@ -12,7 +12,7 @@ build() {
   cargo build "${crate[@]}" --message-format json-render-diagnostics | grep -o '[^"]*/libskye_crypto\.rlib'
 }
 
-checksums() { find "$library" Cargo.toml {primitives,rust-wrapper}/{Cargo.toml,src} -type f -exec cksum {} + | sort; }
+checksums() { find "$library" Cargo.toml {primitives,specs,rust-wrapper}/{Cargo.toml,src} -type f -exec cksum {} + | sort; }
 
 # Cargo goes by file times, so it keeps an old library if an edit is backdated or clones share a target
 # directory. The proof must read today's code: rebuild unless this library came from these very sources.

@@ -38,12 +38,13 @@ fn cargo(directory: &Path, rustflags: &str) -> Command {
     command
 }
 
-/// What `cargo package` makes of the crate and of its primitives.
+/// What `cargo package` makes of the crate and of the two packages under it.
 static ARCHIVES: LazyLock<PathBuf> = LazyLock::new(|| {
     let target = empty_directory("packaging");
     run(cargo(workspace(), "")
         .args(["package", "--allow-dirty", "--no-verify"])
-        .args(["--package=skye-crypto", "--package=skye-crypto-primitives"])
+        .args(["--package=skye-crypto", "--package=skye-specs"])
+        .arg("--package=skye-crypto-primitives")
         .arg("--target-dir")
         .arg(&target));
     target.join("package")
@@ -65,10 +66,13 @@ pub fn unpack(name: &str) -> PathBuf {
     unpack_package("skye-crypto", name)
 }
 
-/// The packaged primitives, in place of the registry's. A git dependency brings its own.
+/// The packaged primitives and specifications, in place of the registry's. A git dependency brings its own.
 static PATCH: LazyLock<String> = LazyLock::new(|| {
-    let primitives = unpack_package("skye-crypto-primitives", "unpacked-primitives");
-    format!("[patch.crates-io]\nskye-crypto-primitives.path = {primitives:?}\n")
+    let lines = ["skye-crypto-primitives", "skye-specs"].map(|package| {
+        let path = unpack_package(package, &format!("unpacked-{package}"));
+        format!("{package}.path = {path:?}\n")
+    });
+    format!("[patch.crates-io]\n{}", lines.concat())
 });
 
 /// The dependency on the packaged crate.
