@@ -1,7 +1,6 @@
 //! Opening. Each function decrypts in place, and leaves only zeros if it fails.
 
-use super::{Block, Compressed, Digest, Error, Header, MANY, ONE, Own, Peer, PublicKey};
-use super::{block_digest, commitment, context, mask, mask_body, tag};
+use super::*;
 use crate::expansion::FExp;
 use skye_primitives::bytes::Part;
 use skye_primitives::hash::sha256;

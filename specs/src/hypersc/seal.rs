@@ -1,7 +1,6 @@
 //! Sealing. Each function encrypts in place, and leaves the message as it was if it fails.
 
-use super::{Block, Compressed, Digest, Error, Header, MANY, ONE, Own, Peer, PublicKey};
-use super::{block_digest, commitment, context, mask, mask_body, message_key, nonce, tag};
+use super::*;
 use crate::expansion::FExp;
 use skye_primitives::bytes::join;
 use skye_primitives::hash::sha256;

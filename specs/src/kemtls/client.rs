@@ -1,12 +1,6 @@
 //! The client's side of the handshake.
 
-use super::{Abort, CipherSuite, ClientHello, PrivateKey, PublicKey, Schedule};
-use super::{C_AP_TRAFFIC, C_FINISHED, C_HS_TRAFFIC, EARLY_DATA, S_AP_TRAFFIC};
-use super::{ENCRYPTED_EXTENSIONS, FINISHED, KEM_CIPHERTEXT, KEY_UPDATE, SERVER_HELLO};
-use super::{S_FINISHED, S_HS_TRAFFIC, absorb, advance, check_finished, finished_mac};
-use super::{certificate, client_hello, decapsulate, finished, parameters, require, suite_code};
-use super::{new_schedule, start, traffic_secret};
-use super::{parse_encrypted_extensions, parse_kem_ciphertext, parse_server_hello};
+use super::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::mem;
 use skye_primitives::Secret;

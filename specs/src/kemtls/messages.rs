@@ -1,7 +1,6 @@
 //! The handshake messages. Each is its type, and then its body as a vector with a 3-byte length.
 
-use super::{Abort, Kem, kem_code, parse_kem, parse_number, parse_vector, require};
-use super::{take, take_fixed, take_flag, take_vector, vector};
+use super::*;
 use alloc::vec::Vec;
 use skye_primitives::bytes::{Part, concat, sized};
 

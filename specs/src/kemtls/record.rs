@@ -1,6 +1,6 @@
 //! TLS 1.3's records, and their protection (RFC 8446, sections 5, 7.2 and 7.3).
 
-use super::{Abort, CipherSuite, LEGACY_VERSION, expand_label, parse_number, require};
+use super::*;
 use alloc::{boxed::Box, vec::Vec};
 use skye_primitives::Secret;
 use skye_primitives::aead::{Aes128Gcm, ChaCha20Poly1305, TAG};

@@ -1,11 +1,6 @@
 //! The server's side of the handshake.
 
-use super::{Abort, CipherSuite, Kem, PrivateKey, PublicKey, Schedule, ServerHello};
-use super::{C_AP_TRAFFIC, C_FINISHED, C_HS_TRAFFIC, EARLY_DATA, S_AP_TRAFFIC};
-use super::{CERTIFICATE, CLIENT_HELLO, FINISHED, KEY_UPDATE, S_FINISHED, S_HS_TRAFFIC};
-use super::{absorb, advance, check_finished, finished_mac, new_schedule, start, traffic_secret};
-use super::{decapsulate, parse_certificate, parse_client_hello, public_key, require, unpack};
-use super::{encrypted_extensions, finished, kem_ciphertext, server_hello, suite_code};
+use super::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::mem;
 use skye_primitives::Secret;

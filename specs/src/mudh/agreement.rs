@@ -8,7 +8,7 @@
 //!
 //! Each role collects these terms by the peer's points, and adds them up in one pass.
 
-use super::{Error, KemSecret, KeyPair, PublicKey, mode_byte, scalar};
+use super::*;
 use alloc::{boxed::Box, vec::Vec};
 use skye_primitives::Secret;
 use skye_primitives::bytes::{Part, concat, length_prefix, or_empty};

@@ -1,7 +1,6 @@
 //! The initiator's side of the handshake.
 
-use super::{Bundle, Error, FirstMessage, KemBytes, KemSecret, KeyPair, Protocol};
-use super::{check_protocol, encapsulate, initiator_agreement, key_pair, stretch};
+use super::*;
 use alloc::boxed::Box;
 use skye_primitives::Secret;
 

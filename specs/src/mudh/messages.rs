@@ -1,7 +1,6 @@
 //! The bundle that a responder publishes, and the first message that an initiator sends.
 
-use super::{Error, FormatError, KemBytes, Kind, PublicKey, Signature, public_key, verify};
-use super::{after_prefix, expect_end, mode_byte, prefix, take, take_if, take_mode};
+use super::*;
 use alloc::{boxed::Box, vec::Vec};
 use skye_primitives::bytes::{concat, length_prefix, or_empty};
 use skye_primitives::ml_kem::{EncapsulationKey, MlKem};

@@ -1,8 +1,6 @@
 //! The responder's side of the handshake, and the prekeys that it keeps.
 
-use super::{Bundle, Error, FirstMessage, KemKeyPair, KeyPair, Protocol, PublicKey, Signature};
-use super::{PQPK_LABEL, SPK_LABEL, check_protocol, responder_agreement, statement};
-use super::{decapsulate, kem_key_pair, key_pair, sign, stretch};
+use super::*;
 use alloc::{boxed::Box, vec::Vec};
 use core::mem;
 use skye_primitives::{Secret, Verdict};

@@ -1,6 +1,6 @@
 //! XEdDSA (Perrin, 2016): Ed25519 signatures by an X25519 key.
 
-use super::{Error, KeyPair, PublicKey, scalar};
+use super::*;
 use skye_primitives::bytes::{Part, join};
 use skye_primitives::curve25519::{self, Scalar, encode_point, encode_scalar, reduce};
 use skye_primitives::hash::sha512;

@@ -5,8 +5,7 @@
 //!
 //! Nothing is written to the state until a message has been authenticated, and nothing fails after.
 
-use super::{CHAIN_END, Chain, Error, Header, MAX_GAP, Message, Skipped};
-use super::{find_skipped, from_handshake, keep, next_key, open, root_step, seal};
+use super::*;
 use crate::expansion::FExp;
 use crate::mudh::{self, Bundle, KeyPair, Protocol, PublicKey, Responder};
 use alloc::{collections::VecDeque, vec::Vec};

@@ -1,6 +1,6 @@
 //! The keys of messages that have not come yet.
 
-use super::{Chain, Header, MessageKey, next_key};
+use super::*;
 use crate::expansion::FExp;
 use alloc::{boxed::Box, collections::VecDeque};
 
