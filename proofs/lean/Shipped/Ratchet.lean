@@ -1,0 +1,41 @@
+import Shipped.Ratchet.Agreement
+import Shipped.Ratchet.Once
+import Shipped.Ratchet.Toy
+
+/-! # The theorems about the shipped ratchet
+
+Each proves statements of `Shipped/Ratchet/Statements.lean`, under the laws that it names. -/
+
+namespace Shipped.Ratchet
+open Rust
+
+theorem control : Satisfiable := Toy.satisfiable
+
+theorem replay_without_tag : ReplayWithoutTag := Toy.replay
+
+variable [Ciphers] [Curve25519]
+
+theorem formats : ParserExact ∧ HeaderInjective ∧ ParserInvertsSeal :=
+  ⟨parser_exact, header_injective, fun _ _ _ _ => parse_seal⟩
+
+variable [Hashes] [Kems]
+
+theorem no_panic : MessagesSafe ∧ StartsSafe ∧ RunsGoOn :=
+  ⟨⟨parse_safe, decrypt_safe, fun _ _ => encrypt_safe⟩, starts_safe, goes_on⟩
+
+theorem refusals : RefusalsChangeNothing := unchanged
+
+theorem skipped_bounded : SkippedBounded := bounded
+
+theorem keys_once : PlacesOnce ∧ KeysOnce := ⟨places, keys⟩
+
+theorem no_replay : ReplayNeedsTwoTurns ∧ NoReplay := ⟨two_turns, replays⟩
+
+theorem agreement (laws : Laws) : EncryptSucceeds ∧ FirstMessageOpens ∧ SidesAgree ∧ DueMessagesOpen :=
+  ⟨encrypt_ok, first_opens laws, agree laws, due_opens laws⟩
+
+omit [Ciphers] in
+theorem handshake [Mudh.Algebra] (lifts : Mudh.Lifts) (lengths : Mudh.KemLengths) (codecs : Mudh.Codecs) (base : SameBase) :
+    HandshakeMatches := matches_up lifts lengths codecs base
+
+end Shipped.Ratchet
