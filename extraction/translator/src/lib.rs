@@ -2,7 +2,7 @@
 //!
 //! `front` turns the reference modules into the typed, total language of `ir`. `shipped` turns the
 //! protocols, which have state and may panic, into a language of its own. Each refuses whatever it does
-//! not know, and `print` writes the result for each prover. The input must also be accepted by rustc:
+//! not know, and `print` and `proverif` write the result for each prover. The input must also be accepted by rustc:
 //! borrows are not checked again. SUBSET.md lists what each accepts.
 
 #![forbid(unsafe_code)]
@@ -11,8 +11,10 @@
 mod front;
 mod ir;
 mod print;
+mod proverif;
 mod shipped;
 
+pub use proverif::Manifest;
 pub use shipped::ProtocolFile;
 
 use std::path::{Path, PathBuf};
@@ -33,6 +35,9 @@ const MODULES: [(&str, &str); 9] = [
 
 /// The shipped protocols, each after those that it uses.
 const PROTOCOLS: [&str; 4] = ["hypersc", "mudh", "session", "kemtls"];
+
+/// The folders of proverif/ whose models call the shipped protocols.
+const MODELS: [&str; 4] = ["hypersc", "mudh", "ratchet", "kemtls"];
 
 /// Why a translation failed.
 #[derive(Debug, thiserror::Error)]
@@ -98,6 +103,11 @@ pub fn translate_protocols(files: &[ProtocolFile]) -> Result<Vec<Output>, Error>
     Ok(print::shipped::files(&shipped::translate(files)?))
 }
 
+/// Translates what a ProVerif model needs of the shipped protocols.
+pub fn translate_model(manifest: &Manifest, files: &[ProtocolFile]) -> Result<Vec<Output>, Error> {
+    proverif::files(manifest, files)
+}
+
 /// The files of all shipped protocols.
 fn read_protocols(src_dir: &Path) -> Result<Vec<ProtocolFile>, Error> {
     let mut files = Vec::new();
@@ -130,6 +140,22 @@ pub fn run(src_dir: &Path, out_root: &Path) -> Result<(), Error> {
     }
     let mut outputs = translate(&sources)?;
     outputs.extend(translate_protocols(&read_protocols(src_dir)?)?);
+    write(outputs, out_root)
+}
+
+/// Translates the functions that the models in `models_dir` ask for. A refusal writes nothing.
+pub fn run_proverif(src_dir: &Path, models_dir: &Path, out_root: &Path) -> Result<(), Error> {
+    let (files, mut outputs) = (read_protocols(src_dir)?, Vec::new());
+    for model in MODELS {
+        let path = models_dir.join(model).join("functions.txt");
+        let text = fs::read_to_string(&path).map_err(io_error(&path))?;
+        let manifest = Manifest::parse(model, &path, &text)?;
+        outputs.extend(translate_model(&manifest, &files)?);
+    }
+    write(outputs, out_root)
+}
+
+fn write(outputs: Vec<Output>, out_root: &Path) -> Result<(), Error> {
     for output in outputs {
         let path = out_root.join(output.path);
         if let Some(dir) = path.parent() {

@@ -78,7 +78,7 @@ fn comments_moves_and_the_drivers_own_code_stale_nothing() {
     tree.rewrite("ci/prove/src", |text| text + "fn new() {}\n");
     assert_eq!(tree.stale(), [""; 0]);
 
-    tree.rename("proverif/ratchet/", "proverif/messaging/ratchet/");
+    tree.rename("proverif/munike/", "proverif/messaging/munike/");
     tree.rename("proverif/hypersc/kci.pv", "proverif/hypersc/insider.pv");
     tree.rename("proofs/cryptoverif/", "proofs/computational/");
     tree.rename("proofs/easycrypt/protocols", "proofs/easycrypt/algebra");
