@@ -1,6 +1,6 @@
 //! The crate's public functions, read from its source and named as a user would name them.
 //!
-//! Every `pub fn` counts, unless it is in a hidden module or exported from one. So a function whose
+//! Every `pub fn` counts, unless it is hidden or of a private type. So a function whose
 //! export is not understood keeps the path of its definition, and still needs a row.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -72,13 +72,17 @@ impl Crate {
                 Item::Fn(item) if is_public(&item.vis) => {
                     self.functions.insert(child(module, &item.sig.ident));
                 }
-                Item::Struct(syn::ItemStruct { ident, .. })
-                | Item::Enum(syn::ItemEnum { ident, .. }) => {
+                Item::Struct(syn::ItemStruct { ident, vis, .. })
+                | Item::Enum(syn::ItemEnum { ident, vis, .. }) => {
+                    if !is_public(vis) {
+                        self.exports.insert(child(module, ident), None);
+                    }
                     self.types.insert(child(module, ident));
                 }
                 Item::Trait(item) => {
                     self.traits.insert(item.ident.to_string());
                 }
+                Item::Impl(item) if item.attrs.iter().any(is_hidden) => {}
                 Item::Impl(item) => self.impls.extend(Impl::read(module, item)),
                 Item::Macro(item) => {
                     let tokens = item.mac.tokens.clone();

@@ -48,7 +48,8 @@ fn functions_have_the_names_that_users_write() {
         SOURCE,
         "pub use keys::{Key, Made}; pub mod raw { pub use super::keys::step as turn; }
         #[doc(hidden)] pub mod inner { pub use crate::keys::Part; pub fn unlisted() {} }
-        impl Read for Key { fn read() {} } impl Debug for Key { fn fmt() {} }",
+        impl Read for Key { fn read() {} } impl Debug for Key { fn fmt() {} }
+        #[doc(hidden)] impl Seek for Key { fn seek() {} } struct Own; impl Read for Own { fn read() {} }",
     );
     project.write(
         "rust-wrapper/src/keys/mod.rs",
