@@ -94,7 +94,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
     let mut tree = Repository::new();
     let rust = "const NEW: u8 = 1;";
     for (path, constant, claims) in [
-        ("specs/src/mudh.rs", rust, "specs-are-hacspec"),
+        ("specs/src/kdf.rs", rust, "specs-are-hacspec"),
         (
             "specs/Cargo.toml",
             "[new]",

@@ -5,8 +5,7 @@ use crate::Output;
 use crate::shipped::ir::{Constructor, Definition, Fields, Item, Name, Op, Pattern, Term, Ty};
 
 /// Lean's keywords that could be names in Rust. Lean rejects any that is missing here.
-const KEYWORDS: &str =
-    "at by end from have instance local mutual open prefix public seal show then to using variable with";
+const KEYWORDS: &str = "at by end from have instance local mutual open prefix public seal show then to using variable with";
 
 pub fn files(items: &[Item]) -> Vec<Output> {
     let mut spaces: Vec<&str> = Vec::new();
