@@ -19,6 +19,7 @@ fn assert_refused(source: &str, reason: &str) {
 #[track_caller]
 fn assert_bodies_refused(cases: &[(&str, &str)]) {
     let head = "use alloc::vec::Vec;\nfn g(v: &mut Vec<u8>) -> bool { true }\n\
+                fn h(b: &mut u8, c: Option<u8>) {}\n\
                 fn f(n: usize, s: &[u8], out: &mut Vec<u8>, o: &mut Option<u8>) {";
     for (body, reason) in cases {
         assert_refused(&format!("{head}\n{body} }}"), reason);
@@ -51,6 +52,11 @@ fn effects_stand_only_where_they_always_happen() {
         ("s.iter().find(|b| g(out));", "an assignment"),
         ("s.iter().map(|b| n + 1);", "possible panic"),
         ("s.iter().map(g);", "as a value"),
+        ("h(&mut out[n], o.take());", "beside arguments with effects"),
+        (
+            "h(&mut out[5], Some(s[0]));",
+            "beside arguments with effects",
+        ),
         ("out[n + 1] = 0;", "an index with effects"),
         ("match n { _ if g(out) => {} _ => {} }", "a guard"),
         ("let a = (n, return);", "kind of expression"),

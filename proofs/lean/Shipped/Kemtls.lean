@@ -1,3 +1,4 @@
+import Shipped.Kemtls.Channel
 import Shipped.Kemtls.Control
 import Shipped.Kemtls.Formats
 import Shipped.Kemtls.Ranges
@@ -28,6 +29,8 @@ theorem agreement [Hashes] [Kems] [Ciphers] : HandshakesAgree ∧ RecordsAgree :
 theorem nothing_before_finished [Hashes] [Kems] :
     ClientFollowsDesign ∧ ClientNeedsFinished ∧ ServerFollowsDesign ∧ ServerNeedsFinished :=
   ⟨client_follows_design, client_needs_finished, server_follows_design, server_needs_finished⟩
+
+theorem records_are_gated : Gates := gates
 
 theorem laws_are_satisfiable : Satisfiable := Toy.satisfiable
 

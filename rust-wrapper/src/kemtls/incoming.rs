@@ -5,7 +5,7 @@ use super::handshake::Handshake;
 use super::{Alert, Error, record};
 use alloc::vec::Vec;
 use skye_primitives::wipe;
-use skye_specs::kemtls::{self as spec, ALERT, APPLICATION_DATA, Abort, HANDSHAKE};
+use skye_specs::kemtls::{self as spec, Abort, Content};
 
 #[derive(Default)]
 pub(super) struct Incoming {
@@ -49,22 +49,17 @@ impl Incoming {
         data: &mut Vec<u8>,
         channel: &mut Channel,
     ) -> Result<(), Error> {
-        // A client that could not use SH has no key to protect its alert with.
-        let is_bare_alert =
-            record[0] == ALERT && matches!(self.handshake, Some(Handshake::Server(..)));
-        let protection = channel.read_protection.as_deref_mut();
-        match record::open(protection.filter(|_| !is_bare_alert), record).map_err(Error::of)? {
-            (HANDSHAKE, []) => Err(Error::Malformed),
-            (HANDSHAKE, fragment) => self.on_fragment(fragment, channel).map_err(Error::of),
-            _ if !self.message.is_empty() => Err(Error::UnexpectedMessage),
-            (ALERT, &[_level, code]) => self.on_alert(Alert(code), channel),
-            (ALERT, _) => Err(Error::Malformed),
-            (APPLICATION_DATA, content) if self.handshake.is_none() => {
-                data.extend_from_slice(content);
-                Ok(())
-            }
-            _ => Err(Error::UnexpectedMessage),
+        let is_waiting_server = matches!(self.handshake, Some(Handshake::Server(..)));
+        let key = channel.read_protection.as_deref_mut();
+        let (content_type, content) =
+            record::open(key, is_waiting_server, record).map_err(Error::of)?;
+        let (is_established, is_within) = (self.handshake.is_none(), !self.message.is_empty());
+        match spec::classify(content_type, content, is_established, is_within).map_err(Error::of)? {
+            Content::Fragment => self.on_fragment(content, channel).map_err(Error::of)?,
+            Content::Alert(code) => self.on_alert(Alert(code), channel)?,
+            Content::Data => data.extend_from_slice(content),
         }
+        Ok(())
     }
 
     fn on_alert(&self, alert: Alert, channel: &mut Channel) -> Result<(), Error> {
@@ -92,9 +87,7 @@ impl Incoming {
             let Some((message, rest)) = self.message.split_at_checked(length) else {
                 break;
             };
-            // What was read under one key must not count as read under the next.
-            let keeps_key = matches!(header[0], spec::ENCRYPTED_EXTENSIONS | spec::KEM_CIPHERTEXT);
-            spec::require(keeps_key || rest.is_empty(), Abort::UnexpectedMessage)?;
+            spec::check_rest(header[0], rest)?;
             match &mut self.handshake {
                 Some(handshake) => handshake.receive(message, channel)?,
                 None => {

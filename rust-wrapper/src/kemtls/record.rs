@@ -4,7 +4,7 @@ use super::Alert;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use skye_specs::kemtls::{self as spec, ALERT, APPLICATION_DATA, Abort, HANDSHAKE};
-use skye_specs::kemtls::{MAX_CONTENT, Protection, RECORD_LIMIT};
+use skye_specs::kemtls::{MAX_CONTENT, Protection};
 
 pub(super) const HEADER: usize = 5;
 
@@ -23,18 +23,17 @@ pub(super) fn gather(record: &mut Vec<u8>, input: &mut &[u8]) -> Result<bool, Ab
 
 /// The type and the content of a whole record, which is decrypted in place.
 pub(super) fn open<'a>(
-    protection: Option<&mut Protection>,
+    key: Option<&mut Protection>,
+    is_waiting_server: bool,
     record: &'a mut [u8],
 ) -> Result<(u8, &'a [u8]), Abort> {
     let (header, fragment) = record.split_first_chunk_mut().ok_or(Abort::Malformed)?;
-    match (header[0], protection) {
-        (APPLICATION_DATA, Some(key)) => {
-            let (content_type, length) = spec::unprotect(key, header, fragment)?;
-            Ok((content_type, &fragment[..length]))
-        }
-        (content_type @ (ALERT | HANDSHAKE), None) => Ok((content_type, fragment)),
-        _ => Err(Abort::UnexpectedMessage),
-    }
+    let is_protected = spec::is_protected(header[0], key.is_some(), is_waiting_server)?;
+    let Some(key) = key.filter(|_| is_protected) else {
+        return Ok((header[0], fragment));
+    };
+    let (content_type, length) = spec::unprotect(key, header, fragment)?;
+    Ok((content_type, &fragment[..length]))
 }
 
 /// The records that wait to be sent, and the key for the next.
@@ -73,15 +72,13 @@ impl Outgoing {
     }
 
     pub(super) fn push_alert(&mut self, alert: Alert) {
-        let level = if alert == Alert::CLOSE_NOTIFY { 1 } else { 2 };
-        self.push(ALERT, &[level, alert.code()]);
+        self.push(ALERT, &spec::alert(alert.code()));
     }
 
     /// Adds data, and leaves each key one record for its KeyUpdate or for an alert.
     pub(super) fn push_data(&mut self, data: &[u8]) {
         for fragment in data.chunks(MAX_CONTENT) {
-            let is_spent = |key: &Protection| key.sequence + 1 >= RECORD_LIMIT;
-            if self.update_owed || self.protection.as_deref().is_some_and(is_spent) {
+            if self.update_owed || self.protection.as_deref().is_some_and(spec::is_spent) {
                 self.push_key_update(false);
             }
             self.push(APPLICATION_DATA, fragment);

@@ -211,7 +211,7 @@ impl Session {
 
     /// Gives up on the missing messages. Until then, whoever steals the state can read them.
     pub fn forget_skipped_keys(&mut self) {
-        self.0.skipped.clear();
+        spec::forget_skipped_keys(&mut self.0);
     }
 
     /// The stored form. It holds the session's keys, neither encrypted nor authenticated.

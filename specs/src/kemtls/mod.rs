@@ -14,9 +14,11 @@
 //! then data under CATS                                                  * mutual mode only
 //! ```
 //!
-//! Read `keys`, `schedule`, `client` and `server`. The bytes are in `encoding`, `messages` and `record`.
+//! Read `keys`, `schedule`, `client` and `server`. The bytes are in `encoding`, `messages` and
+//! `record`, and `channel` says which records are taken.
 
 mod abort;
+mod channel;
 mod client;
 mod encoding;
 mod keys;
@@ -26,6 +28,7 @@ mod schedule;
 mod server;
 
 pub use abort::*;
+pub use channel::*;
 pub use client::*;
 pub use encoding::*;
 pub use keys::*;

@@ -33,9 +33,9 @@ pub fn record_header(content_type: u8, length: usize) -> [u8; 5] {
 #[inline]
 pub fn fragment_length(header: &[u8; 5]) -> Result<usize, Abort> {
     let content_type = header[0];
-    let is_protected = content_type == APPLICATION_DATA;
+    let is_sealed = content_type == APPLICATION_DATA;
     let is_plain = content_type == ALERT || content_type == HANDSHAKE;
-    require(is_protected || is_plain, Abort::UnexpectedMessage)?;
+    require(is_sealed || is_plain, Abort::UnexpectedMessage)?;
     let version = *header.part::<1, 2>();
     require(version == LEGACY_VERSION, Abort::UnsupportedVersion)?;
     let length = parse_number(header.part::<3, 2>());

@@ -206,6 +206,11 @@ fn receive_turn<F: FExp>(ratchet: &mut Ratchet, message: &Message) -> Result<Vec
     Ok(plaintext)
 }
 
+/// Gives up on the missing messages.
+pub fn forget_skipped_keys(ratchet: &mut Ratchet) {
+    ratchet.skipped = VecDeque::new();
+}
+
 #[inline]
 fn check_gap(next: u64, claimed: u64) -> Result<(), Error> {
     if claimed.saturating_sub(next) > MAX_GAP {

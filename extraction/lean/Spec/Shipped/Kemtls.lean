@@ -31,6 +31,122 @@ def Kemtls.require (condition : Bool) (otherwise : Kemtls.Abort) :
   if condition then Except.ok ()
   else Except.error otherwise
 
+/-- The alert for a clean close. -/
+def Kemtls.CLOSE_NOTIFY :
+    U8 :=
+  0
+
+/-- The content type of application data, and the outer type of every protected record. -/
+def Kemtls.APPLICATION_DATA :
+    U8 :=
+  23
+
+/-- The content type of an alert. -/
+def Kemtls.ALERT :
+    U8 :=
+  21
+
+/-- Whether a record with this outer type is to be decrypted. Once there is a key, every record must be.
+
+The exception is an alert to a server during its handshake: a client that could not use SH has no key. -/
+def Kemtls.is_protected (outer_type : U8) (has_key : Bool) (is_waiting_server : Bool) :
+    Except Kemtls.Abort Bool :=
+  let is_expected :=
+    (if decide (outer_type = Kemtls.APPLICATION_DATA) then has_key
+     else
+     Op.not has_key || (decide (outer_type = Kemtls.ALERT) && is_waiting_server))
+  match Kemtls.require is_expected Kemtls.Abort.UnexpectedMessage with
+  | Except.error t'3 => Except.error t'3
+  | Except.ok _ => Except.ok (decide (outer_type = Kemtls.APPLICATION_DATA))
+
+/-- What a record holds. -/
+inductive Kemtls.Content where
+  | Fragment
+  | Alert (_0 : U8)
+  | Data
+
+/-- The content type of handshake messages. -/
+def Kemtls.HANDSHAKE :
+    U8 :=
+  22
+
+/-- Reads a record's content. Data needs a completed handshake, and nothing may interrupt a message. -/
+def Kemtls.classify (content_type : U8) (content : List U8) (is_established : Bool) (is_within_message : Bool) :
+    Run (Except Kemtls.Abort Kemtls.Content) :=
+  if decide (content_type = Kemtls.HANDSHAKE) then
+    (match Kemtls.require (Op.not (Slice.is_empty content)) Kemtls.Abort.Malformed with
+     | Except.error t'2 => Run.returns (Except.error t'2)
+     | Except.ok _ => Run.returns (Except.ok Kemtls.Content.Fragment))
+  else
+  match Kemtls.require (Op.not is_within_message) Kemtls.Abort.UnexpectedMessage with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok _ =>
+  if decide (content_type = Kemtls.ALERT) then
+    (match Maybe.ok_or (Bytes.sized 2 content) Kemtls.Abort.Malformed with
+     | Except.error t'7 => Run.returns (Except.error t'7)
+     | Except.ok level_and_code =>
+     Run.bind (Op.index level_and_code 1) fun t'8 =>
+     Run.returns (Except.ok (Kemtls.Content.Alert t'8)))
+  else
+  let is_data := decide (content_type = Kemtls.APPLICATION_DATA)
+  match Kemtls.require (is_data && is_established) Kemtls.Abort.UnexpectedMessage with
+  | Except.error t'11 => Run.returns (Except.error t'11)
+  | Except.ok _ => Run.returns (Except.ok Kemtls.Content.Data)
+
+/-- An alert's content: its level, and its code. -/
+def Kemtls.alert (code : U8) :
+    Bytes 2 :=
+  if decide (code = Kemtls.CLOSE_NOTIFY) then #v[1, code]
+  else #v[2, code]
+
+/-- EE. -/
+def Kemtls.ENCRYPTED_EXTENSIONS :
+    U8 :=
+  8
+
+/-- SKC. -/
+def Kemtls.KEM_CIPHERTEXT :
+    U8 :=
+  224
+
+/-- Checks what follows a message in its record. What was read under one key must not count as read under
+the next, and only EE and SKC keep the key. -/
+def Kemtls.check_rest (message_type : U8) (rest : List U8) :
+    Except Kemtls.Abort Unit :=
+  let keeps_key :=
+    (decide (message_type = Kemtls.ENCRYPTED_EXTENSIONS) ||
+       decide (message_type = Kemtls.KEM_CIPHERTEXT))
+  Kemtls.require (keeps_key || Slice.is_empty rest) Kemtls.Abort.UnexpectedMessage
+
+/-- The AEAD that protects records. The hash is always SHA-256. -/
+inductive Kemtls.CipherSuite where
+  | Aes128Gcm
+  | ChaCha20Poly1305
+  deriving DecidableEq
+
+/-- Boxed one by one: the unused part of an enum would carry old stack contents to the heap. -/
+inductive Kemtls.Cipher where
+  | Aes (_0 : Aead.Aes128Gcm)
+  | ChaCha (_0 : Aead.ChaCha20Poly1305)
+
+/-- The protection of one direction's records under one traffic secret. -/
+structure Kemtls.Protection where
+  suite : Kemtls.CipherSuite
+  cipher : Kemtls.Cipher
+  iv : Bytes 12
+  secret : Bytes 32
+  sequence : U64
+
+/-- How many records one key may protect, 2^24. RFC 8446 allows AES-GCM 2^24.5. -/
+def Kemtls.RECORD_LIMIT :
+    U64 :=
+  16777216
+
+/-- Whether a key has at most one record left, which it needs for its KeyUpdate or for an alert. -/
+def Kemtls.is_spent (key : Kemtls.Protection) :
+    Bool :=
+  decide (U64.saturating_sub Kemtls.RECORD_LIMIT key.sequence ≤ 1)
+
 /-- A parameter set of ML-KEM (FIPS 203). -/
 inductive Kemtls.Kem where
   | MlKem512
@@ -50,12 +166,6 @@ structure Kemtls.PrivateKey where
   seed : Bytes 64
   unpacked : MlKem.DecapsulationKey
   «public» : Kemtls.PublicKey
-
-/-- The AEAD that protects records. The hash is always SHA-256. -/
-inductive Kemtls.CipherSuite where
-  | Aes128Gcm
-  | ChaCha20Poly1305
-  deriving DecidableEq
 
 /-- What a client brings to each connection. -/
 structure Kemtls.ClientConfig where
@@ -277,16 +387,6 @@ def Kemtls.offered (suites : List Kemtls.CipherSuite) (code : Bytes 2) :
 def Kemtls.SERVER_HELLO :
     U8 :=
   2
-
-/-- EE. -/
-def Kemtls.ENCRYPTED_EXTENSIONS :
-    U8 :=
-  8
-
-/-- SKC. -/
-def Kemtls.KEM_CIPHERTEXT :
-    U8 :=
-  224
 
 /-- SF and CF. -/
 def Kemtls.FINISHED :
@@ -883,21 +983,6 @@ def Kemtls.parse_key_update (bytes : List U8) :
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok t'2 => Kemtls.parse_flag t'2
 
-/-- The content type of an alert. -/
-def Kemtls.ALERT :
-    U8 :=
-  21
-
-/-- The content type of handshake messages. -/
-def Kemtls.HANDSHAKE :
-    U8 :=
-  22
-
-/-- The content type of application data, and the outer type of every protected record. -/
-def Kemtls.APPLICATION_DATA :
-    U8 :=
-  23
-
 /-- The most that a record may carry. -/
 def Kemtls.MAX_CONTENT :
     Nat :=
@@ -907,11 +992,6 @@ def Kemtls.MAX_CONTENT :
 def Kemtls.MAX_PROTECTED :
     Nat :=
   16640
-
-/-- How many records one key may protect, 2^24. RFC 8446 allows AES-GCM 2^24.5. -/
-def Kemtls.RECORD_LIMIT :
-    U64 :=
-  16777216
 
 /-- What precedes a fragment of this length. A protected record has it as associated data. -/
 def Kemtls.record_header (content_type : U8) (length : Nat) :
@@ -924,10 +1004,10 @@ def Kemtls.record_header (content_type : U8) (length : Nat) :
 def Kemtls.fragment_length (header : Bytes 5) :
     Run (Except Kemtls.Abort Nat) :=
   Run.bind (Op.index header 0) fun content_type =>
-  let is_protected := decide (content_type = Kemtls.APPLICATION_DATA)
+  let is_sealed := decide (content_type = Kemtls.APPLICATION_DATA)
   let is_plain :=
     (decide (content_type = Kemtls.ALERT) || decide (content_type = Kemtls.HANDSHAKE))
-  match Kemtls.require (is_protected || is_plain) Kemtls.Abort.UnexpectedMessage with
+  match Kemtls.require (is_sealed || is_plain) Kemtls.Abort.UnexpectedMessage with
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok _ =>
   let version := Bytes.part 1 2 header
@@ -941,19 +1021,6 @@ def Kemtls.fragment_length (header : Bytes 5) :
   match Kemtls.require (decide (length ≤ limit)) Kemtls.Abort.Oversized with
   | Except.error t'9 => Run.returns (Except.error t'9)
   | Except.ok _ => Run.returns (Except.ok length)
-
-/-- Boxed one by one: the unused part of an enum would carry old stack contents to the heap. -/
-inductive Kemtls.Cipher where
-  | Aes (_0 : Aead.Aes128Gcm)
-  | ChaCha (_0 : Aead.ChaCha20Poly1305)
-
-/-- The protection of one direction's records under one traffic secret. -/
-structure Kemtls.Protection where
-  suite : Kemtls.CipherSuite
-  cipher : Kemtls.Cipher
-  iv : Bytes 12
-  secret : Bytes 32
-  sequence : U64
 
 /-- The protection from record 0 on. -/
 def Kemtls.protection (suite : Kemtls.CipherSuite) (secret : Bytes 32) :

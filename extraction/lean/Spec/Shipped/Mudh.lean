@@ -118,7 +118,7 @@ structure Mudh.KemSecret where
 /-- Which optional parts a handshake has. -/
 def Mudh.mode_byte (has_opk : Bool) (has_kem : Bool) :
     U8 :=
-  U8.from has_opk ||| (U8.from has_kem <<< 1)
+  U8.from has_opk ||| ((U8.from has_kem : U8) <<< 1)
 
 def Mudh.expand (prk : Hkdf.Expander) (label : List U8) (mode : U8) (t : List U8) (binding : List U8) (info : List U8) :
     Bytes 32 :=

@@ -492,4 +492,9 @@ def Session.decrypt (ratchet : Session.Ratchet) (message : Session.Message) :
   Run.bind (Session.receive_turn ratchet message) fun (t'17, ratchet) =>
   Run.returns (t'17, ratchet)
 
+/-- Gives up on the missing messages. -/
+def Session.forget_skipped_keys (ratchet : Session.Ratchet) :
+    Session.Ratchet :=
+  { ratchet with skipped := VecDeque.new }
+
 end Shipped

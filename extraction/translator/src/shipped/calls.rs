@@ -109,6 +109,7 @@ impl Scope<'_> {
                 .copied()
                 .zip(callee.parameters.iter().copied())
         };
+        let steps = self.steps.len();
         let mut values = self.in_order(
             arguments(),
             |scope, ((argument, _), passing)| match passing {
@@ -121,10 +122,16 @@ impl Scope<'_> {
             return Ok(values.remove(0));
         }
         // The callee sees a lent place as it is once all the arguments are there.
-        let mut lent = Vec::new();
+        let (mut lent, has_effects) = (Vec::new(), self.steps.len() > steps);
         for (value, (argument, passing)) in values.iter_mut().zip(arguments()) {
             if passing.is_mutable() {
                 let (place, is_borrowed_here) = self.lent(argument)?;
+                // Rust checks an index when it comes to that argument.
+                if has_effects && place.is_indexed() {
+                    return self
+                        .file
+                        .refuse(at, "an index in a `&mut`, beside arguments with effects");
+                }
                 *value = self.current(&place);
                 let is_range = matches!(place.path.last(), Some(Projection::Range(..)));
                 lent.push((

@@ -195,8 +195,11 @@ impl Scope<'_> {
                     self.without_effects(right)?.into(),
                 ));
             }
-            // rustc refuses a literal that is too large.
-            BinOp::Shl(_) if matches!(right, Expr::Lit(_)) => (Op::Shl, false),
+            // rustc refuses a literal that is too large, and Lean anything but a byte.
+            BinOp::Shl(_) if matches!(right, Expr::Lit(_)) => {
+                let byte = Term::Typed(self.expr(left)?.into(), Ty::U8);
+                return Ok(Term::Binary(Op::Shl, byte.into(), self.expr(right)?.into()));
+            }
             BinOp::BitAnd(_) => (Op::BitAnd, false),
             BinOp::BitOr(_) => (Op::BitOr, false),
             BinOp::Eq(_) => (Op::Eq, false),

@@ -20,6 +20,14 @@ pub struct Place {
     pub path: Vec<Projection>,
 }
 
+impl Place {
+    pub fn is_indexed(&self) -> bool {
+        let is_index =
+            |step: &Projection| matches!(step, Projection::Index(_) | Projection::Range(..));
+        self.path.iter().any(is_index)
+    }
+}
+
 impl Scope<'_> {
     pub fn place(&mut self, expr: &Expr) -> Result<Place> {
         let (base, projection) = match expr {

@@ -417,6 +417,22 @@ def ServerNeedsFinished : Prop :=
       TakesOnly (server_receive · policy) (server_start config seed) messages (h.serverSteps key) ∧
       suite = h.suite ∧ cats = h.CATS
 
+/-! ## Which records are taken
+
+The crate passes its own state as the flags, which is not proved. -/
+
+structure Gates : Prop where
+  safe : ∀ type content established within, Safe (classify type content established within)
+  /-- Data is given out only after the handshake, and never from within a message. -/
+  data : ∀ type content established within,
+    classify type content established within = .returns (.ok .Data) → type = 23 ∧ established ∧ !within
+  /-- Once there is a key, the only record taken in the clear is an alert to a server that waits for CF. -/
+  clear : ∀ type waiting, is_protected type true waiting = .ok false → type = 21 ∧ waiting
+  /-- Only EE and SKC may share a record with what follows. -/
+  boundary : ∀ type rest, check_rest type rest = .ok () ↔ (type = 8 ∨ type = 224) ∨ rest = []
+  /-- A key that is not spent has room for a record and then for its KeyUpdate. -/
+  room : ∀ key, is_spent key = false → key.sequence.toNat + 2 ≤ 2 ^ 24
+
 /-! ## What a party hashes -/
 
 /-- The pair came from `private_key`, as all the crate's do. -/

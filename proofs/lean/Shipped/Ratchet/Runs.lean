@@ -109,7 +109,7 @@ def Side.theirTurn (side : Side) (key : Bytes 32) : List Turn :=
 
 variable [Ciphers]
 
-/-- What the crate can do to a session. -/
+/-- What the crate can do to a session, apart from saving and restoring it. -/
 inductive Call where
   | encrypt (plaintext : List U8) (fresh : Option (Bytes 32))
   | decrypt (bytes : List U8)
@@ -128,7 +128,7 @@ def Side.after (side : Side) : Call → Run Side
     | .ok message => (decrypt side.ratchet message).bind fun
       | (.error _, ratchet) => .returns { side with ratchet }
       | (.ok plaintext, ratchet) => .returns (side.logOpened ratchet (side.theirTurn ratchet.theirs) ⟨message, plaintext⟩)
-  | .forget => .returns { side with ratchet := { side.ratchet with skipped := [] }, swept := side.mark }
+  | .forget => .returns { side with ratchet := forget_skipped_keys side.ratchet, swept := side.mark }
 
 variable [Kems]
 
