@@ -10,10 +10,10 @@ pub enum Error {
         path: PathBuf,
         source: std::io::Error,
     },
-    #[error("not an rlib of ELF objects: {0}")]
+    #[error("not an rlib of ELF, Mach-O or COFF objects: {0}")]
     Format(#[from] object::Error),
-    #[error("{0} is not an object for x86-64")]
-    Architecture(String),
+    #[error("{0} is not an object for {1:?}")]
+    Architecture(String, object::Architecture),
     #[error("the symbol skye_crypto_*_{0} is missing")]
     Missing(String),
     #[error("{0} is neither a known export nor a back end's tables, so nothing is proved of it")]
@@ -22,12 +22,16 @@ pub enum Error {
     Duplicate(String),
     #[error("{0} is weak or local, so the linker could put another in its place")]
     Replaceable(String),
-    #[error("{0} is empty, or does not lie within a section")]
+    #[error("{0} is empty, or does not lie within a section, or lacks its end label")]
     Extent(String),
+    #[error("{0} has another symbol inside it, at which the linker could cut it")]
+    Split(String),
     #[error("{0} is in a section that is writable, or has other unexpected flags")]
     SectionFlags(String),
     #[error("{0} has relocations, so its bytes are not constants")]
     RelocatedTables(String),
+    #[error("the libraries hold different programs for {}", .0.display())]
+    Differs(PathBuf),
     #[error("{function} at offset {offset:#x}: `{instruction}` {refusal}")]
     Instruction {
         function: String,

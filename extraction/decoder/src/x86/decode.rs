@@ -11,8 +11,8 @@ pub struct Function {
     pub backend: String,
     pub name: String,
     pub code: Vec<u8>,
-    /// The offsets in `code` at which the linker writes. An `R_X86_64_PC32` against `tables` has its
-    /// addend, and any other relocation has `None`.
+    /// The offsets in `code` at which the linker writes. Where it writes the 32 bits of
+    /// `tables + addend - offset` this has the addend, and for any other relocation `None`.
     pub relocations: BTreeMap<u64, Option<i64>>,
     pub tables: Vec<u8>,
 }
