@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Builds the crate for x86-64 Linux in release mode, on any host, and prints the path of its rlib.
+# Builds the crate in release mode, on any host, and prints the path of its rlib. The argument is the
+# target, by default x86-64 Linux. An rlib needs no linker.
 set -euo pipefail
 
-target=x86_64-unknown-linux-gnu
+target=${1:-x86_64-unknown-linux-gnu}
 if [[ ! -d $(rustc --print target-libdir --target "$target") ]]; then
   rustup target add "$target" >&2
 fi

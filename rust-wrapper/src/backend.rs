@@ -21,9 +21,9 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Assembly for AVX2 and 256-bit VAES, on x86-64 Linux.
+    /// Assembly for AVX2 and 256-bit VAES, on x86-64 Linux, macOS and Windows.
     Vaes,
-    /// Assembly for AVX2 and AES-NI, on x86-64 Linux.
+    /// Assembly for AVX2 and AES-NI, on x86-64 Linux, macOS and Windows.
     Aesni,
     /// Constant-time Rust on the `aes` crate's round function. It is tested, not proved.
     Portable,

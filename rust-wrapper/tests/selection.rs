@@ -5,7 +5,11 @@ use skye_crypto::{Backend, Context, Error, Key};
 
 /// What the standard library's own detection says. That is right for any real CPU.
 fn expected(backend: Backend) -> bool {
-    #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+    #[cfg(all(
+        target_arch = "x86_64",
+        any(target_os = "linux", target_os = "macos", windows),
+        not(skye_no_asm)
+    ))]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("aes") {
         return backend != Backend::Vaes || is_x86_feature_detected!("vaes");
     }

@@ -17,4 +17,9 @@ pub enum Error {
     Truncated(&'static str),
     #[error("the exports must be {EXPORTS:?}, but are {0:?}")]
     Exports(Vec<String>),
+    #[error(
+        "{export}: no unwind information can describe {found:?}. An export must leave the callee-saved \
+         registers alone, and keep its first stack pointer in a register"
+    )]
+    Unwind { export: String, found: String },
 }

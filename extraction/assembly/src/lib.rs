@@ -2,9 +2,11 @@
 //!
 //! No instruction and no table byte changes. What does:
 //!
-//! - Symbols and labels carry the back end and the placeholders `{major}`, `{minor}` and `{patch}`,
+//! - Symbols carry the back end and the placeholders `{major}`, `{minor}` and `{patch}`,
 //!   which the crate fills with its version. Two versions can then share a binary.
-//! - Symbols are hidden, aligned, and have a type and a size.
+//! - Labels become numbers, the only kind that is local in every object format.
+//! - Sections, symbols and unwind information are declared with the macros of
+//!   `rust-wrapper/src/asm/formats`, so that one text serves ELF, Mach-O and COFF.
 //! - The tables move from writable to read-only data, under one symbol.
 //! - Sections are pushed and popped, so that rustc's own assembly goes on where it was.
 //!
@@ -14,6 +16,7 @@ mod error;
 #[path = "../../../rust-wrapper/src/asm/manifest.rs"]
 mod manifest;
 mod parse;
+mod unwind;
 
 use parse::{Line, Program};
 
@@ -25,10 +28,10 @@ pub fn adapt(backend: &str, jasminc_output: &str) -> Result<String, Error> {
     if !BACKENDS.contains(&backend) {
         return Err(Error::BackendName(backend.into()));
     }
-    Ok(print(backend, &parse::program(jasminc_output)?))
+    print(backend, &parse::program(jasminc_output)?)
 }
 
-fn print(backend: &str, program: &Program) -> String {
+fn print(backend: &str, program: &Program) -> Result<String, Error> {
     let prefix = format!("skye_crypto_{{major}}_{{minor}}_{{patch}}_{backend}");
     let tables = format!("{prefix}_tables");
     let mut out = format!(
@@ -36,32 +39,36 @@ fn print(backend: &str, program: &Program) -> String {
         program.compiler
     );
 
-    out += &format!("\t.pushsection\t.text.{prefix},\"ax\",@progbits\n");
+    out += &format!("\tskye_code\t{prefix}\n");
     for function in &program.functions {
         let name = format!("{prefix}_{}", function.export);
-        let body = function.body.iter().map(|line| match line {
-            Line::Label(label) => format!(".L{name}_{label}:\n"),
-            Line::Jump { mnemonic, label } => format!("\t{mnemonic}\t.L{name}_{label}\n"),
-            Line::Instruction(text) => format!("\t{}\n", text.replace(parse::TABLES, &tables)),
-        });
-        out += &symbol(&name, "function", &body.collect::<String>());
+        out += &format!("\tskye_function\t{name}\n{name}:\n\tskye_unwind\t{name}\n");
+        for (index, stretch) in unwind::stretches(function)?.iter().enumerate() {
+            if index > 0 {
+                out += &format!("\tskye_stack_in\t{name}, {}\n", stretch.register);
+            }
+            out += &code(stretch.lines, &tables);
+        }
+        out += &format!("\tskye_end_unwind\n\tskye_end\t{name}\n");
     }
     out += "\t.popsection\n";
 
-    out += &format!("\t.pushsection\t.rodata.{prefix},\"a\",@progbits\n");
-    let rows: String = program
-        .tables
-        .iter()
-        .map(|row| format!("\t.byte\t{row}\n"))
-        .collect();
-    out += &symbol(&tables, "object", &rows);
-    out + "\t.popsection\n"
+    out += &format!("\tskye_constants\t{prefix}\n\tskye_object\t{tables}\n{tables}:\n");
+    for row in &program.tables {
+        out += &format!("\t.byte\t{row}\n");
+    }
+    Ok(out + &format!("\tskye_end\t{tables}\n\t.popsection\n"))
 }
 
-/// A hidden symbol at the start of a cache line.
-fn symbol(name: &str, kind: &str, body: &str) -> String {
-    format!(
-        "\t.p2align\t6\n\t.globl\t{name}\n\t.hidden\t{name}\n\t.type\t{name}, @{kind}\n\
-         {name}:\n{body}\t.size\t{name}, . - {name}\n"
-    )
+/// Lines that hold the labels of all their jumps.
+fn code(lines: &[Line], tables: &str) -> String {
+    let print = |(index, line): (usize, &Line)| match line {
+        Line::Label(label) => format!("{label}:\n"),
+        Line::Jump { mnemonic, label } => {
+            let behind = lines[..index].contains(&Line::Label(*label));
+            format!("\t{mnemonic}\t{label}{}\n", if behind { 'b' } else { 'f' })
+        }
+        Line::Instruction(text) => format!("\t{}\n", text.replace(parse::TABLES, tables)),
+    };
+    lines.iter().enumerate().map(print).collect()
 }

@@ -18,6 +18,7 @@ pub struct Function<'a> {
     pub body: Vec<Line<'a>>,
 }
 
+#[derive(PartialEq)]
 pub enum Line<'a> {
     Label(u32),
     Jump { mnemonic: &'a str, label: u32 },

@@ -18,23 +18,60 @@ fn miniature() -> String {
             \t.ident\t\"Jasmin Compiler 1.0\"\n\t.section\t\".note.GNU-stack\", \"\", %progbits\n"
 }
 
+/// What the adapter writes, with `P` for the start of each name.
+fn adapted(input: &str) -> Result<String, Error> {
+    Ok(adapt("vaes", input)?.replace("skye_crypto_{major}_{minor}_{patch}_vaes", "P"))
+}
+
 #[test]
-fn renames_hides_and_sizes_every_symbol() {
-    let out = adapt("vaes", &miniature()).unwrap();
-    let out = out.replace("skye_crypto_{major}_{minor}_{patch}_vaes", "P");
-    assert!(out.contains(
-        "\t.globl\tP_dext\n\t.hidden\tP_dext\n\t.type\tP_dext, @function\nP_dext:\n.LP_dext_1:\n\
-         \tvpxor\tP_tables + 16(%rip), %xmm0, %xmm0\n\tmovq\t$-3, -8(%rsi,%rax,2)\n\
-         \tjb\t.LP_dext_1\n\tret\n\t.size\tP_dext, . - P_dext\n\t.popsection\n\
-         \t.pushsection\t.rodata.P,\"a\",@progbits\n"
-    ));
+fn renames_and_declares_every_symbol() {
+    let out = adapted(&miniature()).unwrap();
     assert!(out.ends_with(
-        "P_tables:\n\t.byte\t  1, 255\n\t.size\tP_tables, . - P_tables\n\t.popsection\n"
+        "\tskye_function\tP_dext\nP_dext:\n\tskye_unwind\tP_dext\n1:\n\
+         \tvpxor\tP_tables + 16(%rip), %xmm0, %xmm0\n\tmovq\t$-3, -8(%rsi,%rax,2)\n\
+         \tjb\t1b\n\tret\n\tskye_end_unwind\n\tskye_end\tP_dext\n\t.popsection\n\
+         \tskye_constants\tP\n\tskye_object\tP_tables\n\
+         P_tables:\n\t.byte\t  1, 255\n\tskye_end\tP_tables\n\t.popsection\n"
     ));
-    assert!(
-        !out.contains("skye_"),
-        "a name is left without version and back end"
+    for export in EXPORTS {
+        assert!(!out.contains(&format!("skye_{export}")), "{export}");
+    }
+}
+
+/// The miniature, with `inside` in a frame of its first export.
+fn with_frame(inside: &str) -> String {
+    let frame = format!(
+        "\tmovq\t%rsp, %r10\n\tandq\t$-32, %rsp\n{inside}\n\
+         Lskye_butterknife$2:\n\tmovq\t%r10, %rsp\n\tret"
     );
+    miniature().replacen("\tret", &frame, 1)
+}
+
+#[test]
+fn says_where_the_stack_pointer_is_kept() {
+    let input = with_frame("\tmovq\t%rsp, %rax\n\tjmp \tLskye_butterknife$2");
+    assert!(adapted(&input).unwrap().contains(
+        "\tmovq\t%rsp, %r10\n\tskye_stack_in\tP_butterknife, %r10\n\
+         \tandq\t$-32, %rsp\n\tmovq\t%rsp, %rax\n\tjmp\t2f\n2:\n\
+         \tmovq\t%r10, %rsp\n\tskye_stack_in\tP_butterknife, %rsp\n\tret\n"
+    ));
+}
+
+#[test]
+fn refuses_what_unwind_information_cannot_describe() {
+    let framed = [
+        "\txorl\t%r10d, %r10d",
+        "\tmovq\t%r10, 8(%rsp)",
+        "\tmovq\t%rbx, (%rsp)",
+        "\tjmp \tLskye_butterknife$1",
+        "\tret",
+    ];
+    let unframed = ["\tsubq\t$8, %rsp", "\tpushq\t%rax", "\tmovq\t%rsp, %rbp"];
+    let unframed = unframed.map(|bad| miniature().replacen("\tret", &format!("{bad}\n\tret"), 1));
+    for input in framed.map(with_frame).iter().chain(&unframed) {
+        let refusal = adapted(input);
+        assert!(matches!(refusal, Err(Error::Unwind { .. })), "{input}");
+    }
 }
 
 #[test]

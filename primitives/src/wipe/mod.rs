@@ -5,14 +5,14 @@
 //! before it. The residue tests check that the depths are enough for an optimised build.
 
 #[cfg_attr(
-    not(all(
+    all(
         target_arch = "x86_64",
-        target_os = "linux",
+        any(target_os = "linux", target_os = "macos", target_os = "windows"),
         target_pointer_width = "64",
         target_feature = "sse2",
         not(any(miri, skye_no_asm)),
-    )),
-    path = "no_registers.rs"
+    ),
+    path = "x86/mod.rs"
 )]
 #[allow(unsafe_code)]
 mod registers;

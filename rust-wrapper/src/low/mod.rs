@@ -13,7 +13,7 @@ mod portable;
 #[cfg_attr(
     not(all(
         target_arch = "x86_64",
-        target_os = "linux",
+        any(target_os = "linux", target_os = "macos", target_os = "windows"),
         target_pointer_width = "64",
         target_feature = "sse2",
         not(any(miri, skye_no_asm)),

@@ -22,10 +22,31 @@ const MAJOR: u64 = number(env!("CARGO_PKG_VERSION_MAJOR"));
 const MINOR: u64 = number(env!("CARGO_PKG_VERSION_MINOR"));
 const PATCH: u64 = number(env!("CARGO_PKG_VERSION_PATCH"));
 
+#[cfg(target_os = "linux")]
+macro_rules! format_macros {
+    () => {
+        include_str!("../asm/formats/elf.s")
+    };
+}
+#[cfg(target_os = "macos")]
+macro_rules! format_macros {
+    () => {
+        include_str!("../asm/formats/macho.s")
+    };
+}
+#[cfg(target_os = "windows")]
+macro_rules! format_macros {
+    () => {
+        include_str!("../asm/formats/coff.s")
+    };
+}
+
 macro_rules! assemble {
     ($($Backend:ident $name:ident [$($feature:tt),*])*) => {
         global_asm!(
+            format_macros!(),
             $(include_str!(concat!("../asm/", stringify!($name), ".s")),)*
+            include_str!("../asm/formats/purge.s"),
             major = const MAJOR,
             minor = const MINOR,
             patch = const PATCH,
@@ -48,6 +69,10 @@ with_backends!(assemble);
 
 /// Calls an export with the System V convention, then zeroes the scratch registers, a result apart.
 /// `vzeroall` also spares the caller's next SSE instruction a long stall.
+///
+/// Windows needs nothing more. The compiler saves what that system's callers expect to keep (`rsi`,
+/// `rdi`, `xmm6` to `xmm15`), since the block clobbers it. An export is proved to touch nothing below
+/// `rsp`, and nothing more than 2 KiB below its return address, so it cannot step over a guard page.
 macro_rules! call {
     ($backend:ident $export:ident [[$($operands:tt)*]]) => {
         call!($backend $export "xor eax, eax", $($operands)*)

@@ -1,0 +1,47 @@
+# The macros that the generated assembly uses for all that depends on the object format, here for ELF.
+# Only `skye_stack_in` is tied to x86-64.
+
+# Opens a back end's section of code. `.popsection` closes it.
+.macro skye_code backend
+	.pushsection .text.\backend,"ax",%progbits
+.endm
+
+# The same for its read-only data.
+.macro skye_constants backend
+	.pushsection .rodata.\backend,"a",%progbits
+.endm
+
+# Stands before a function's label. The symbol starts a cache line, and no other binary sees it.
+.macro skye_function name
+	.p2align 6
+	.globl \name
+	.hidden \name
+	.type \name, %function
+.endm
+
+# The same for data.
+.macro skye_object name
+	.p2align 6
+	.globl \name
+	.hidden \name
+	.type \name, %object
+.endm
+
+# Follows a symbol's last byte, and tells the decoder where that is.
+.macro skye_end name
+	.size \name, . - \name
+.endm
+
+# Starts a function's unwind information, right after its label.
+.macro skye_unwind name
+	.cfi_startproc
+.endm
+
+# From here on, `register` points at the return address.
+.macro skye_stack_in name, register
+	.cfi_def_cfa \register, 8
+.endm
+
+.macro skye_end_unwind
+	.cfi_endproc
+.endm
