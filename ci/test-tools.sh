@@ -11,6 +11,10 @@ exec >&2
 PATH=$PATH:$cache/bin
 [[ $(uname -sm) == "Linux x86_64" ]] || exit 0
 
+# One test links a library for macOS.
+apple=x86_64-apple-darwin
+[[ -d $(rustc --print target-libdir --target $apple) ]] || rustup target add $apple
+
 has() { command -v "$1" >/dev/null; }
 
 unpack_qemu() (

@@ -1,59 +1,16 @@
 //! The assembly keeps to the calling convention.
 
-use crate::manifest::EXPORTS;
+use crate::exports::for_each_call;
 use crate::support::observer::Record;
-use skye_crypto::Backend;
-
-/// The address of an export of the assembly, which is hidden from other binaries but not from this one.
-#[rustfmt::skip] // It indents the attribute further on every run.
-macro_rules! export {
-    ($backend:ident, $export:literal) => {{
-        unsafe extern "sysv64" {
-            #[link_name = concat!(
-                "skye_crypto_",
-                env!("CARGO_PKG_VERSION_MAJOR"), "_",
-                env!("CARGO_PKG_VERSION_MINOR"), "_",
-                env!("CARGO_PKG_VERSION_PATCH"), "_",
-                stringify!($backend), "_", $export
-            )]
-            fn export();
-        }
-        export as *const ()
-    }};
-}
 
 #[test]
 fn the_assembly_keeps_callee_saved_registers() {
-    let mut memory = [[1_u8; 4096]; 4];
-    let [a, b, c, d] = memory.each_mut().map(|buffer| buffer.as_mut_ptr() as usize);
     let mut record = Record::new();
-    macro_rules! on_backends {
-        ($export:literal $arguments:tt $($Backend:ident $name:ident $features:tt)*) => {$(
-            if Backend::$Backend.is_available() {
-                // SAFETY: the CPU can run it, and each pointer is to a buffer of its own.
-                let kept = unsafe { record.observe(export!($name, $export), $arguments) };
-                assert_eq!(kept, Ok(()), $export);
-            }
-        )*};
-    }
-    macro_rules! check {
-        ($($export:literal: $arguments:tt,)*) => {
-            assert_eq!([$($export),*], EXPORTS);
-            $(with_backends!(on_backends $export $arguments);)*
-        };
-    }
-    for (len, count) in [(0, 2), (50, 3), (3500, 4)] {
-        check! {
-            "butterknife": [a, b, c, d, 0],
-            "fexp_step": [a, b, c, 0, 0],
-            "chain_step": [a, b, c, 7, 0],
-            "fexp": [a, len, b, c, 0],
-            "fexp_xor": [a, len, b, c, 0],
-            "fexp_stream": [a, len, b, c, 7],
-            "fexp_stream_xor": [a, len, b, c, 7],
-            "dext": [a, b, count, 0, 0],
-        }
-    }
+    for_each_call(|name, function, arguments| {
+        // SAFETY: `for_each_call` gives sound calls.
+        let kept = unsafe { record.observe(function, arguments) };
+        assert_eq!(kept, Ok(()), "{name}");
+    });
 
     #[unsafe(naked)]
     extern "sysv64" fn control() {
@@ -61,4 +18,42 @@ fn the_assembly_keeps_callee_saved_registers() {
     }
     // SAFETY: it changes only a register that the observer declares clobbered.
     assert!(unsafe { record.observe(control as _, [0; 5]) }.is_err());
+}
+
+/// Windows saves more registers than System V, and the assembly and the wiping use them all.
+#[cfg(windows)]
+#[test]
+fn the_crate_keeps_what_windows_saves() {
+    use skye_crypto::{Context, GeneralKdf};
+    use std::arch::{asm, naked_asm};
+
+    fn keeps(function: extern "win64" fn()) -> bool {
+        let (mut vectors, mut integers) = ([[0x5e_u8; 16]; 10], [0x5e_u64; 2]);
+        let [rsi, rdi] = &mut integers;
+        // SAFETY: the callee gets its 32 bytes of home space, and the stores stay within `vectors`.
+        unsafe {
+            asm!(
+                ".irp n,6,7,8,9,10,11,12,13,14,15", r"movups xmm\n, [r12 + 16 * \n - 96]", ".endr",
+                "sub rsp, 32", "call rax", "add rsp, 32",
+                ".irp n,6,7,8,9,10,11,12,13,14,15", r"movups [r12 + 16 * \n - 96], xmm\n", ".endr",
+                in("rax") function, in("r12") &raw mut vectors, inout("rsi") *rsi, inout("rdi") *rdi,
+                clobber_abi("sysv64"),
+            );
+        }
+        (vectors, integers) == ([[0x5e; 16]; 10], [0x5e; 2])
+    }
+
+    extern "win64" fn derive() {
+        GeneralKdf::default().derive(&[1; 32], &Context::from_bytes(&[2; 32]), &mut [0; 2000]);
+    }
+    extern "win64" fn wipe() {
+        skye_primitives::wipe::registers();
+    }
+    crate::on_every_backend(|_| assert!(keeps(derive) && keeps(wipe)));
+
+    #[unsafe(naked)]
+    extern "win64" fn control() {
+        naked_asm!("pxor xmm15, xmm15", "ret");
+    }
+    assert!(!keeps(control));
 }

@@ -1,5 +1,9 @@
 //! Every buffer is put against an inaccessible page, so that a stray access kills the test.
 
+#[cfg_attr(unix, path = "guard_pages/unix.rs")]
+#[cfg_attr(windows, path = "guard_pages/windows.rs")]
+mod system;
+
 use crate::{array, on_every_backend};
 use skye_crypto::{Context, Key, hazmat, skye};
 use skye_specs as spec;
@@ -18,19 +22,7 @@ const FILLER: u8 = 0xc3;
 
 impl Fenced {
     fn new() -> Self {
-        // SAFETY: a new private mapping is made and never unmapped, and its inner part is opened.
-        unsafe {
-            let page = libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let (none, flags) = (std::ptr::null_mut(), libc::MAP_PRIVATE | libc::MAP_ANON);
-            let mapping = libc::mmap(none, 3 * page, libc::PROT_NONE, flags, -1, 0);
-            assert_ne!(mapping, libc::MAP_FAILED);
-            let inner = mapping.add(page);
-            assert_eq!(
-                libc::mprotect(inner, page, libc::PROT_READ | libc::PROT_WRITE),
-                0
-            );
-            Self(std::slice::from_raw_parts_mut(inner.cast(), page))
-        }
+        Self(system::fenced_page())
     }
 
     /// Lends a copy of `content` to `work`, returns what became of it, and checks the bytes around it.
@@ -173,19 +165,13 @@ fn keys_contexts_and_chains_against_the_fence() {
     });
 }
 
-/// The kernel answers with an error where a program would be killed.
 #[test]
 fn the_byte_beyond_each_fence_cannot_be_read() {
-    use std::os::fd::AsRawFd;
-
-    let (_reader, writer) = std::io::pipe().unwrap();
-    // SAFETY: the kernel checks the address, and only reads from it.
-    let readable = |at: *const u8| unsafe { libc::write(writer.as_raw_fd(), at.cast(), 1) } == 1;
     let mut memory = Fenced::new();
     for (place, step) in [(Place::Start(0), -1), (Place::End(0), 1)] {
         memory.lend(place, &[0], |byte| {
-            assert!(readable(byte.as_ptr()));
-            assert!(!readable(byte.as_ptr().wrapping_offset(step)));
+            assert!(system::is_readable(byte.as_ptr()));
+            assert!(!system::is_readable(byte.as_ptr().wrapping_offset(step)));
         });
     }
 }

@@ -5,17 +5,37 @@
 mod manifest;
 
 mod agreement;
-#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+#[cfg(all(
+    target_arch = "x86_64",
+    any(target_os = "linux", target_os = "macos", windows),
+    not(skye_no_asm)
+))]
 mod convention;
-#[cfg(unix)]
+#[cfg(all(
+    target_arch = "x86_64",
+    any(target_os = "linux", target_os = "macos", windows),
+    not(skye_no_asm)
+))]
+mod exports;
+#[cfg(any(unix, windows))]
 mod guard_pages;
 mod keys;
 mod reader;
 mod refusals;
-#[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+#[cfg(all(
+    target_arch = "x86_64",
+    any(target_os = "linux", target_os = "macos", windows),
+    not(skye_no_asm)
+))]
 mod residue;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(all(
+    target_arch = "x86_64",
+    any(all(target_os = "linux", target_env = "gnu"), windows),
+    not(skye_no_asm)
+))]
+mod unwinding;
 mod vectors;
 
 use support::backends::on_every_backend;

@@ -4,10 +4,10 @@
 
 pub mod allocator;
 pub mod backends;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[cfg(target_arch = "x86_64")]
 pub mod observer;
 pub mod random;
 pub mod rerun;
-#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+#[cfg(target_arch = "x86_64")]
 pub mod residue;
 pub mod taint;

@@ -21,6 +21,13 @@ pub struct Record {
     pub stack: [u8; DEAD_STACK],
 }
 
+/// Windows maps a stack page by page, from the top, and only compiled code probes it that way.
+#[cfg(windows)]
+#[inline(never)]
+fn grow_stack() {
+    std::hint::black_box(&[const { std::cell::Cell::new(0_u8) }; DEAD_STACK + 4096]);
+}
+
 impl Record {
     pub fn new() -> Box<Self> {
         assert!(
@@ -61,6 +68,8 @@ impl Record {
         function: *const (),
         arguments: [usize; 5],
     ) -> Result<(), &str> {
+        #[cfg(windows)]
+        grow_stack();
         self.vectors.fill(0);
         self.vectors[MXCSR..][..4].copy_from_slice(&0x1f80_u32.to_le_bytes());
         let [rdi, rsi, rdx, rcx, r8] = arguments;

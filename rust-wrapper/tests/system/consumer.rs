@@ -84,6 +84,8 @@ pub struct Consumer<'a> {
     /// A file in `src/` and its text. Without one, the program is the probe.
     pub source: Option<(&'a str, &'a str)>,
     pub rustflags: &'a str,
+    /// Another target than this machine.
+    pub cross: Option<&'a str>,
 }
 
 impl Consumer<'_> {
@@ -120,8 +122,10 @@ impl Consumer<'_> {
         });
         run(cargo(&directory, self.rustflags)
             .args(["build", "--release", "--target-dir"])
-            .arg(&target));
-        target.join("release").join(artifact)
+            .arg(&target)
+            .args(self.cross.map(|cross| format!("--target={cross}"))));
+        let built = target.join(self.cross.unwrap_or_default());
+        built.join("release").join(artifact)
     }
 }
 

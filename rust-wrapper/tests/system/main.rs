@@ -12,6 +12,7 @@
 mod consumer;
 mod faulty_machine;
 mod linking;
+mod macos;
 #[path = "../../src/asm/manifest.rs"]
 mod manifest;
 mod running;
