@@ -11,7 +11,7 @@ export ONLY JOBS STRICT FRESH
 $(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
     $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
-.PHONY: help test test-lowest prove pin generate mutants bench oracle lint
+.PHONY: help test test-lowest test-wine prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -27,6 +27,9 @@ test: ## Run the tests
 
 test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" ci/test-lowest.sh
+
+test-wine: ## Run the crate's tests for Windows under Wine (needs wine and MinGW's gcc)
+	ci/test-wine.sh
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; FRESH=1: reuse nothing; JOBS=n)
 	@$(DRIVER) prove $(FLAGS)

@@ -12,6 +12,4 @@ cd $work
 
 # Only this resolver flag is unstable. The build below uses stable Rust.
 RUSTC_BOOTSTRAP=1 cargo generate-lockfile --quiet -Z minimal-versions
-cargo test --locked --release --no-fail-fast --package skye-crypto-primitives --package skye-crypto \
-  --features skye-crypto/full --lib --test known_answers --test api --test hypersc --test kemtls --test messaging \
-  --test released
+"$OLDPWD/ci/test-crate.sh"

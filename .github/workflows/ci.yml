@@ -25,3 +25,20 @@ jobs:
             target/prove/report.json
             target/prove/junit.xml
             target/prove/logs
+
+  # The crate on each system's own toolchain, from a default checkout.
+  native:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, macos-15-intel, ubuntu-24.04-arm, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
+      - run: ci/test-crate.sh
+      - run: cargo test --locked --package skye-crypto --features full --doc

@@ -34,10 +34,10 @@
 //! # What is guaranteed
 //!
 //! The assembly is proved correct and constant time, and FExp, Skye and the chain keep their security
-//! bounds when they run on it. It runs on x86-64 Linux with AVX2 and AES-NI; [`Backend`] tells whether
-//! it is in use. The Rust in this crate is tested and not proved, and the protocols' proofs are about
-//! hand-written models. Everything but `mudh` and `kemtls` assumes that ButterKnife, a young design
-//! with 128-bit keys, is a PRF. Nothing here has had an outside audit.
+//! bounds when they run on it. It runs on x86-64 Linux, macOS and Windows with AVX2 and AES-NI;
+//! [`Backend`] tells whether it is in use. The Rust in this crate is tested and not proved, and the
+//! protocols' proofs are about hand-written models. Everything but `mudh` and `kemtls` assumes that
+//! ButterKnife, a young design with 128-bit keys, is a PRF. Nothing here has had an outside audit.
 //!
 //! # The manual
 //!
