@@ -31,13 +31,9 @@ impl Tree {
         }
     }
 
-    /// Without symbolic links, which a git host does not follow.
     fn repository() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-        let mut tree =
-            Self::listed_by(root, "git", "ls-files --cached --others --exclude-standard");
-        tree.files.retain(|file| !root.join(file).is_symlink());
-        tree
+        Self::listed_by(root, "git", "ls-files --cached --others --exclude-standard")
     }
 
     fn package() -> Self {

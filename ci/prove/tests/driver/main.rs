@@ -2,6 +2,7 @@
 //! `fixtures/bin`, so these tests say the same on every machine; `make mutants` tries the real ones.
 
 mod cache;
+mod checkout;
 mod coverage;
 mod easycrypt;
 mod fixture;

@@ -179,9 +179,3 @@ fn every_module_that_the_translator_reads_is_an_input_of_its_claim() {
         assert!(tree.stale().contains(&"generated-spec".into()), "{path}");
     }
 }
-
-#[test]
-fn git_converts_no_line_endings() {
-    let attributes = files::read(&repository().join(".gitattributes")).unwrap();
-    assert!(attributes.lines().any(|line| line == "* -text"));
-}
