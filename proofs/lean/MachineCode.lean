@@ -6,6 +6,10 @@ import MachineCode.Aesni.FexpXor
 import MachineCode.Aesni.FexpStream
 import MachineCode.Aesni.FexpStreamXor
 import MachineCode.Aesni.Dext
+import MachineCode.Avx512.Fexp
+import MachineCode.Avx512.FexpXor
+import MachineCode.Avx512.FexpStream
+import MachineCode.Avx512.FexpStreamXor
 import MachineCode.Vaes.Butterknife
 import MachineCode.Vaes.FexpStep
 import MachineCode.Vaes.ChainStep
@@ -48,5 +52,13 @@ theorem vaes :
     Meets Generated.Vaes.fexp_stream_xor .fexp_stream_xor ∧
     Meets Generated.Vaes.dext .dext :=
   open Vaes in ⟨butterknife, fexp_step, chain_step, fexp, fexp_xor, fexp_stream, fexp_stream_xor, dext⟩
+
+/-- Its other exports are those of `vaes`. -/
+theorem avx512 :
+    Meets Generated.Avx512.fexp .fexp ∧
+    Meets Generated.Avx512.fexp_xor .fexp_xor ∧
+    Meets Generated.Avx512.fexp_stream .fexp_stream ∧
+    Meets Generated.Avx512.fexp_stream_xor .fexp_stream_xor :=
+  open Avx512 in ⟨fexp, fexp_xor, fexp_stream, fexp_stream_xor⟩
 
 end MachineCode

@@ -27,22 +27,25 @@ pub enum Backend {
     Aesni,
     /// Constant-time Rust on the `aes` crate's round function. It is tested, not proved.
     Portable,
+    /// [`Vaes`](Self::Vaes), but with AVX-512 for outputs of any length.
+    Avx512,
 }
 
 impl Backend {
     /// Every back end, the fastest first.
-    pub const ALL: &[Self] = &[Self::Vaes, Self::Aesni, Self::Portable];
+    pub const ALL: &[Self] = &[Self::Avx512, Self::Vaes, Self::Aesni, Self::Portable];
 
     /// Whether its code is proved equal to the specification.
     pub const fn is_proved(self) -> bool {
-        matches!(self, Self::Vaes | Self::Aesni)
+        matches!(self, Self::Avx512 | Self::Vaes | Self::Aesni)
     }
 }
 
-/// `vaes`, `aesni` or `portable`.
+/// `avx512`, `vaes`, `aesni` or `portable`.
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::Avx512 => "avx512",
             Self::Vaes => "vaes",
             Self::Aesni => "aesni",
             Self::Portable => "portable",

@@ -11,7 +11,13 @@ fn expected(backend: Backend) -> bool {
         not(skye_no_asm)
     ))]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("aes") {
-        return backend != Backend::Vaes || is_x86_feature_detected!("vaes");
+        let vaes = is_x86_feature_detected!("vaes");
+        match backend {
+            Backend::Aesni => return true,
+            Backend::Vaes => return vaes,
+            Backend::Avx512 => return vaes && is_x86_feature_detected!("avx512bw"),
+            _ => {}
+        }
     }
     backend == Backend::Portable
 }
@@ -19,7 +25,7 @@ fn expected(backend: Backend) -> bool {
 #[test]
 fn choose_force_and_forbid() {
     let (key, context) = (Key::from_bytes(&[1; 16]), Context::from_bytes(&[2; 32]));
-    let stream = skye_specs::fexp::fexp([1; 16], [2; 32], 6000);
+    let stream = skye_specs::fexp::fexp([1; 16], [2; 32], 2000 * Backend::ALL.len());
     let mut out = [0; 2000];
     key.expand(&context, &mut out);
     assert_eq!(

@@ -89,6 +89,7 @@ pub fn lacking_feature(features: &[Feature]) -> Option<&'static str> {
     Some(match absent {
         Feature::Aes => "AES-NI",
         Feature::Avx2 => "AVX2",
+        Feature::Avx512 => "AVX-512",
         Feature::Vaes => "VAES",
     })
 }
@@ -98,6 +99,7 @@ fn has(feature: Feature) -> bool {
     match feature {
         Feature::Aes => is_x86_feature_detected!("aes"),
         Feature::Avx2 => is_x86_feature_detected!("avx2"),
+        Feature::Avx512 => is_x86_feature_detected!("avx512bw"),
         Feature::Vaes => is_x86_feature_detected!("vaes"),
     }
 }

@@ -111,6 +111,7 @@ pub struct Test {
 pub enum Feature {
     Aes,
     Avx2,
+    Avx512,
     Vaes,
 }
 

@@ -1,10 +1,10 @@
 //! Matches the assembly's symbols with the manifest, for any instruction set.
 //!
-//! Each back end has `…_<back end>_<export>` for every export, and `…_<back end>_tables`.
+//! Each back end has `…_<back end>_<export>` for each of its own exports, and `…_<back end>_tables`.
 
 use crate::Error;
 use crate::container::{self, Content, Relocation};
-use crate::manifest::EXPORTS;
+use crate::manifest::exports_of;
 use object::Architecture;
 
 /// An export, with its relocations as the object file has them.
@@ -39,7 +39,7 @@ pub fn read(
         if !tables.relocations.is_empty() {
             return Err(Error::RelocatedTables(tables.symbol));
         }
-        for &name in EXPORTS {
+        for &name in exports_of(backend) {
             let export = take(format!("{backend}_{name}"), Content::Code)?;
             exports.push(Export {
                 backend: backend.to_owned(),

@@ -33,6 +33,7 @@ fn operands_are_in_intel_order_with_their_signs() {
         ("48 d1 e8", ".shift .shr 0 1"),
         ("c4 e2 75 dc da", ".lanewise .vaesenc .ymm 3 1 (.reg 2)"),
         ("c5 7a 7f c1", ".vmovdqu .xmm 1 (.reg 8)"),
+        ("62 e1 fe 48 7f 4f 02", ".vstore .zmm (.base 7 +128) 17"),
         ("c3 72 fd", ".jcc .b 0"),
     ] {
         let lines = decode(&function(hex, &[])).unwrap();
@@ -67,7 +68,10 @@ fn what_the_model_lacks_is_refused() {
         ("high byte", "8a 20", Form),
         ("no base", "48 8b 04 cd 00 00 00 00", Form),
         ("aligned load", "c5 f9 6f 00", Form),
-        ("EVEX", "62 f2 75 28 dc da", Form),
+        ("EVEX at 256 bits", "62 f2 75 28 dc da", Form),
+        ("a mask", "62 f1 f5 49 ef da", Form),
+        ("a zeroing mask", "62 f1 f5 c9 ef da", Form),
+        ("an embedded broadcast", "62 f1 f5 58 ef 18", Form),
         ("SSE", "66 0f 38 dc c1", Prefix),
         ("fs", "64 48 8b 00", Prefix),
         ("gs before VEX", "65 c5 fa 6f 00", Prefix),

@@ -1,11 +1,15 @@
 //! Whole archives, sound and faulty, through the library and the program.
 
+#[path = "../../../rust-wrapper/src/asm/manifest.rs"]
+mod manifest;
+
+use manifest::exports_of;
 use object::BinaryFormat::{self, Coff, Elf, MachO};
 use object::SectionKind::{self, Data, ReadOnlyData, Text};
 use object::write::{Mangling, Object, Relocation, Symbol, SymbolId, SymbolSection};
 use object::{Architecture, Endianness, RelocationEncoding, RelocationFlags, RelocationKind};
 use object::{SymbolFlags, SymbolKind, SymbolScope};
-use skye_decoder::{BACKENDS, EXPORTS, Error, Programs, exports, programs, require_same};
+use skye_decoder::{BACKENDS, Error, Programs, exports, programs, require_same};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -24,7 +28,7 @@ impl Assembly {
         for backend in BACKENDS {
             let to = format!("{backend}_tables");
             this.define(&to, tables, &[1, 2, 0]);
-            for export in EXPORTS {
+            for export in exports_of(backend) {
                 let name = format!("{backend}_{export}");
                 this.define(&name, code, &CODE);
                 this.relocate(&name, 3, &to, RelocationKind::Relative);
@@ -217,8 +221,8 @@ fn the_sections_must_be_constant() {
     for format in FORMATS {
         for (tables, code, expected) in [
             (Data, Text, "_tables is in a section that is writable"),
-            (ReadOnlyData, Data, "_butterknife is in a section"),
-            (ReadOnlyData, ReadOnlyData, "_butterknife is in a section"),
+            (ReadOnlyData, Data, "_fexp is in a section"),
+            (ReadOnlyData, ReadOnlyData, "_fexp is in a section"),
         ] {
             let refusal = Assembly::new(format, tables, code).refusal();
             assert!(refusal.contains(expected), "{format:?}: {refusal}");

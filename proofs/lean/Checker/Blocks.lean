@@ -1,6 +1,5 @@
 import Checker.Lists
 import Spec.ButterKnife
-import X86.Semantics
 
 /-!
 # Symbolic blocks
@@ -14,7 +13,7 @@ where `origin` counts the counter calls of the batches before this one.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 inductive Atom
   /-- The input of round `r`, before its subtweakey, in branch `j`. Up to the fork, `j = 0`. -/

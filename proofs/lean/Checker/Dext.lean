@@ -10,7 +10,7 @@ A refusal gives constants. Otherwise each bit of the key is an XOR of bits of th
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- Asks whether the XOR of these samples is zero. -/
 abbrev Test := List Nat
@@ -20,6 +20,19 @@ abbrev Known := List (Test × Bool)
 
 /-- The lane at offset `half` of that XOR. -/
 def Test.lane (test : Test) (half : Nat) : Sum := ⟨0, test.map fun k => .sample (32 * k + half)⟩
+
+/-- The 8 bytes at `offset` of that XOR. -/
+def Test.word (offset : Nat) : Test → Term
+  | [] => .const 0
+  | [k] => .sample (32 * k + offset)
+  | k :: rest => .alu .xor (.sample (32 * k + offset)) (Test.word offset rest)
+
+/-- The test in general registers: the OR of the four words, compared with zero. -/
+def Test.term (test : Test) : Term :=
+  .alu .xor (.alu .or (.alu .or (.alu .or (test.word 0) (test.word 8)) (test.word 16)) (test.word 24)) (.const 0)
+
+/-- Whether a term is zero, if it is a test with a known outcome. -/
+def Known.outcome (known : Known) (t : Term) : Option Bool := (known.find? (t = ·.1.term)).map (·.2)
 
 def zeroTests (count : Nat) : List Test := (List.range count).map ([·])
 
@@ -52,8 +65,8 @@ def value (known : Known) : Term → Option Word
     (known.find? fun entry => low = entry.1.lane 0 ∧ high = entry.1.lane 16).map
       fun entry => if entry.2 then 0 else 1
   | .ifZero test yes no =>
-    match test.value known with
-    | some x => if x = 0 then yes.value known else no.value known
+    match ((test.value known).map (· == 0)).or (known.outcome test) with
+    | some zero => if zero then yes.value known else no.value known
     | none => if yes.value known = no.value known then yes.value known else none
 
 /-- The bits of the samples whose XOR is bit `k` of the term, for `k < 64`. -/

@@ -1,13 +1,12 @@
 import Checker.Plan
+import Cpu.Print
 
 /-! # Saying where the code and the specification part ways
 
 Nothing here is trusted. -/
 
 namespace Checker
-open X86
-
-deriving instance Repr for Address, Operand, VOperand, Width, Cond, AluOp, ShiftOp, LaneOp, Instr
+open Cpu X86
 
 def hex (n : Nat) : String := "0x" ++ String.ofList (Nat.toDigits 16 n)
 
@@ -48,11 +47,13 @@ def Vec.describe : Vec → String
   | .sum x => x.describe
   | .data d => d.describe
   | .lowWord base l => s!"low word {base.describe}{l.describe}"
+  | .unmixed a => s!"{a.describe} before MixColumns"
+  | .entry r => s!"v{r} on entry"
 
 def Term.describe : Term → String
   | .const value => s!"{value}"
   | .sample offset => s!"samples[{offset}..{offset + 8}]"
-  | .alu op x y => s!"({x.describe} {(toString (repr op)).replace "X86.AluOp." ""} {y.describe})"
+  | .alu op x y => s!"({x.describe} {(toString (repr op)).replace "Cpu.AluOp." ""} {y.describe})"
   | .shift op x count => s!"({x.describe} {if op matches .shl then "<<" else ">>"} {count})"
   | .bswap x => s!"bswap {x.describe}"
   | .nonzero low _ => low.describe
@@ -64,11 +65,11 @@ def Scalar.describe : Scalar → String
   | .lowByte d => s!"low byte {d.describe}"
   | .secret t => t.describe
 
-def Sym.describeYmm (σ : Sym) (r : Reg) : List String :=
-  [s!"ymm{r}, low lane: {(σ.getYmm r).1.describe}", s!"ymm{r}, high lane: {(σ.getYmm r).2.describe}"]
+def describeLanes (name : String) (lanes : Nat) (lane : Nat → Vec) : List String :=
+  (List.range lanes).map fun i => s!"{name}, lane {i}: {(lane i).describe}"
 
 /-- Why `Sym.step` fails on an instruction. -/
-def Sym.whyStuck (c : Context) (σ : Sym) (instr : Instr) : List String :=
+def Sym.whyStuck (c : Context) (σ : Sym) (instr : Op) : List String :=
   let target := (access instr).toList.map fun (_, a, size) =>
     match σ.address a with
     | some (base, l) => s!"memory operand: {size} bytes at {base.describe}{l.describe}"
@@ -77,30 +78,28 @@ def Sym.whyStuck (c : Context) (σ : Sym) (instr : Instr) : List String :=
   match σ.place c instr with
   | none => "the access may leave the memory that it is allowed" :: target
   | some place => (· ++ target) <|
-    if !σ.aboveStack place then "the access is below the stack pointer, or that has left the frame" :: gpr rsp
+    if !σ.aboveStack c place then "the access is below the stack pointer, or that has left the frame" :: gpr c.sp
     else match instr with
-    | .jcc .. | .cmov .. => ["the condition depends on more than the lengths"]
-    | .vstore _ _ src => "this is not what the specification has there" :: σ.describeYmm src
+    | .jcc .. | .select .. => ["the condition depends on more than the lengths"]
+    | .vstore lanes _ src => "this is not what the specification has there" :: describeLanes s!"v{src}" lanes (σ.getLane src)
     | .store _ src | .store8 _ src => "this is not what the specification has there" :: gpr src
-    | .lanewise op _ _ left right =>
-      (if op matches .vaesenc then "the specification applies no AES round to this value"
-        else "the result is no value of the specification") :: σ.describeYmm left ++
-      [("low", σ.lowLane c place right), ("high", σ.highLane c place right)].map fun (name, lane) =>
-        s!"last operand, {name} lane: {(lane.getD .unknown).describe}"
-    | .alu _ dst _ => "the result is no offset and no term of DExt" :: gpr dst
+    | .vector f lanes _ left right =>
+      (if f matches .basic .vaesenc | .halfRound then "the specification applies no AES round to this value"
+        else "the result is no value of the specification") :: describeLanes s!"v{left}" lanes (σ.getLane left) ++
+      describeLanes "last operand" lanes fun i => (σ.source c place i right).getD .unknown
+    | .alu _ _ left _ => "the result is no offset and no term of DExt" :: gpr left
     | _ => ["an operand holds no value of the specification"]
 
 /-- Why `Sym.mayReturn` fails at a `ret`. -/
 def Sym.whyNoReturn (c : Context) (σ : Sym) : List String :=
-  (preserved.filter (!σ.restored ·)).map (s!"r{·} is not restored") ++
+  (c.preserved.filter (!σ.restored c ·)).map (s!"r{·} is not restored") ++
+  (c.program.arch.convention.savedVectors.filter (!σ.kept ·)).map (s!"v{·} is not restored") ++
   (if σ.heap.dirty = 0 then [] else [s!"byte {σ.heap.dirty.log2} of the frame is not wiped"]) ++
   (if σ.complete c then [] else [s!"the output is final only up to {σ.heap.written.describe}"]) ++
   (if c.task.acceptResult (σ.getGpr 0).toTerm then [] else ["the result is not the specification's"])
 
 def Sym.report (c : Context) (σ : Sym) (reasons : List String) : String :=
-  let instr := (seek c.program.code σ.pc).head?.elim "no instruction" fun line =>
-    ["X86.", "Instr.", "LaneOp.", "AluOp.", "ShiftOp.", "Cond.", "Width.", "VOperand.", "Operand.", "Address."].foldl
-      (·.replace · "") ((repr line.instr).pretty 1000)
+  let instr := (seek c.program.code σ.pc).head?.elim "no instruction" (Arch.describe _ ·.instr)
   let path := σ.facts.reverse.drop c.start.facts.length
   "\n  ".intercalate <|
     s!"the code and the specification part ways at byte {σ.pc} of the function: {instr}" :: reasons ++

@@ -1,4 +1,4 @@
-import X86.Semantics
+import Cpu.Runs
 
 /-!
 # List functions that cost the kernel little
@@ -75,17 +75,17 @@ theorem cellAt_mem {key : Nat} {x : α} {l : List (Nat × α)} (found : cellAt k
     · exact .tail _ (ih found)
     · cases found; cases Nat.eq_of_beq_eq_true h; exact .head _
 
-def skip (code : List X86.Line) : Nat → List X86.Line :=
+def skip (code : List (Cpu.Line α)) : Nat → List (Cpu.Line α) :=
   recur code (fun _ => []) fun line rest later offset =>
-    (offset.ble line.size).casesOn (later (offset.sub line.size)) (X86.seek (line :: rest) offset)
+    (offset.ble line.size).casesOn (later (offset.sub line.size)) (Cpu.seek (line :: rest) offset)
 
-theorem skip_eq (code : List X86.Line) (offset : Nat) : skip code offset = X86.seek code offset := by
+theorem skip_eq (code : List (Cpu.Line α)) (offset : Nat) : skip code offset = Cpu.seek code offset := by
   induction code generalizing offset with
   | nil => cases offset <;> rfl
   | cons line rest ih =>
     cases h : offset.ble line.size <;> simp only [skip, recur_cons, h]
     have : ¬ offset ≤ line.size := Nat.not_le_of_not_ble_eq_true (by simp [h])
-    rw [X86.seek.eq_3 _ _ _ (by omega), if_neg (by omega)]
+    rw [Cpu.seek.eq_3 _ _ _ (by omega), if_neg (by omega)]
     exact ih _
 
 end Checker

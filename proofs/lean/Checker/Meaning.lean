@@ -4,7 +4,7 @@ import Spec.Skye
 /-! # What symbolic blocks and words stand for, in terms of the specification -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- The secret inputs of one run. Those that an export lacks are arbitrary. -/
 structure Secrets where

@@ -8,7 +8,7 @@ output fails unless it writes what the specification has at that position.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 inductive Place
   | table (offset : Nat)
@@ -17,14 +17,12 @@ inductive Place
   /-- `offset` bytes from the pointer in `r`, which is output position `pos`. -/
   | output (r : Reg) (offset pos : Lin)
 
-/-- The place of the high lane. -/
-def Place.high : Place → Place
-  | .table offset => .table (offset.add 16)
-  | .frame offset => .frame (offset.plus 16)
-  | .input r offset => .input r (offset.add 16)
-  | .output r offset pos => .output r (offset.plus 16) (pos.plus 16)
-
-def rdi : Reg := 7
+/-- The place `k` bytes further on. -/
+def Place.plus (k : Nat) : Place → Place
+  | .table offset => .table (offset.add k)
+  | .frame offset => .frame (offset.plus k)
+  | .input r offset => .input r (offset.add k)
+  | .output r offset pos => .output r (offset.plus k) (pos.plus k)
 
 def Sym.address (σ : Sym) : Address → Option (Base × Lin)
   | .table offset => some (.tables, .of offset)
@@ -54,7 +52,7 @@ def locate (c : Context) (facts : List Lin) (size : Nat) : Base → Lin → Opti
       bif within facts l size c.outSize then some (.output r l (l.plus c.task.lead)) else none
     else match c.task.inputs.lookup r with
       | some limit => l.toNat?.bind fun k => bif Nat.ble (k.add size) limit then some (.input r k) else none
-      | none => if r = rdi ∧ within facts l size (.of c.task.lead) then some (.output r l l) else none
+      | none => if r = c.task.front ∧ within facts l size (.of c.task.lead) then some (.output r l l) else none
 
 /-- The output position of a finished block. -/
 def Sum.position (c : Context) (origin : Lin) : Sum → Option Lin
@@ -88,15 +86,17 @@ def finished (c : Context) (origin : Lin) (h : Heap) : Nat → Nat → Lin → N
     bif ((h.laneAt offset).bind (Sum.position c origin)).any pos.same
     then (h.finished c origin fuel (offset + 16) (pos.plus 16)).succ else 0
 
+def cellStart (h : Heap) (k : Nat) : Nat := (h.cells.find? fun cell => Nat.ble cell.1 k && Nat.blt k (cell.1.add 16)).elim k (·.1)
+
 /-- A load from the frame at a variable offset. It must fetch the next bytes to be put out, from a
-buffer of finished blocks that starts at the offset's constant part. -/
+buffer of finished blocks that starts in the cell of the offset's constant part. -/
 def buffered (c : Context) (origin : Lin) (facts : List Lin) (h : Heap) (offset pos : Lin) (size : Nat) : Option Data :=
-  let start := offset.const.toNat / 16 * 16
+  let start := h.cellStart offset.const.toNat
   let index := offset.plus (-start)
   let blocks := h.finished c origin (frameSize / 16) start (pos.sub index)
   bif within facts index size (.of (16 * blocks : Nat)) then some ⟨true, false, pos⟩ else none
 
-/-- A lane at a place. `gap` is 0 for the low lane of a vector and 16 for the high one. -/
+/-- A lane at a place. `gap` is its offset in the vector. -/
 def loadLane (c : Context) (origin : Lin) (facts : List Lin) (h : Heap) (gap : Nat) : Place → Option Vec
   | .table k => some (.sum ⟨(c.program.tables.shiftRight (Nat.mul 8 k)).mod (Nat.pow 2 128), []⟩)
   | .input r k => (c.task.names.lookup (r, k)).map .sum
@@ -149,6 +149,11 @@ def storeCell : Heap → Nat → Cell → Heap
 def storeLane (c : Context) (origin : Lin) (h : Heap) : Place → Vec → Option Heap
   | .frame l, .sum x => l.toNat?.map fun k => h.storeCell k (.lane x)
   | place, x => (x.toData c origin).bind fun d => h.storeData c d 16 place
+
+/-- The first so many lanes of a vector. -/
+def storeLanes (c : Context) (origin : Lin) (h : Heap) (place : Place) (lane : Nat → Vec) : Nat → Option Heap
+  | 0 => some h
+  | i + 1 => (h.storeLanes c origin place lane i).bind fun h => h.storeLane c origin (place.plus (Nat.mul 16 i)) (lane i)
 
 def storeWord (c : Context) (h : Heap) : Place → Scalar → Option Heap
   | .frame l, .offset base offset => l.toNat?.bind fun k => offset.toNat?.map fun n => h.storeCell k (.word base n)

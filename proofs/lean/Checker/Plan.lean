@@ -8,19 +8,23 @@ come back to that invariant, and return. The kernel decides the side condition o
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- A loop whose rounds the variable `var` counts. -/
 structure Loop where
   invariant : Sym
   var : Nat
 
+abbrev Context.Line (c : Context) := Cpu.Line c.program.arch.Instr
+
+def Context.op (c : Context) (line : c.Line) : Op := lower c.program.arch line.instr
+
 /-- `code` is the code from `σ.pc` on. -/
-def run (c : Context) : Nat → List Line → Sym → Option Sym
+def run (c : Context) : Nat → List c.Line → Sym → Option Sym
   | 0, _, σ => some σ
   | _, [], _ => none
   | steps + 1, line :: rest, σ =>
-    match σ.step c line with
+    match σ.step c line.size (c.op line) with
     | none => none
     | some σ' =>
       bif σ'.pc.beq (σ.pc.add line.size) && Nat.ble 1 line.size then run c steps rest σ'
@@ -38,6 +42,7 @@ def Scalar.implies : Scalar → Scalar → Bool
 def Vec.implies : Vec → Vec → Bool
   | _, .unknown => true
   | .sum x, .sum y => decide (x = y.rebase d)
+  | .entry r, .entry r' => r.beq r'
   | _, _ => false
 
 def Heap.implies (h goal : Heap) : Bool :=
@@ -48,25 +53,27 @@ def Sym.implies (σ goal : Sym) : Bool :=
   ((goal.origin.subst v value).sub σ.origin).toNat?.any fun d =>
     σ.pc.beq goal.pc && (goal.flags matches .unknown) && σ.heap.implies v value d goal.heap &&
     (List.range goal.gpr.length).all (fun r => (σ.getGpr r).implies v value (goal.getGpr r)) &&
-    (List.range goal.ymm.length).all (fun r =>
-      (σ.getYmm r).1.implies d (goal.getYmm r).1 && (σ.getYmm r).2.implies d (goal.getYmm r).2) &&
+    (List.range goal.vec.length).all (fun r =>
+      (List.range (entry goal.vec [] r).length).all fun i => (σ.getLane r i).implies d (goal.getLane r i)) &&
     goal.facts.all fun fact => Lin.follows σ.facts (fact.subst v value)
 
 end
 
-/-- `rbx`, `rsp`, `rbp` and `r12` to `r15`. -/
-def preserved : List Reg := [3, 4, 5, 12, 13, 14, 15]
+def Context.preserved (c : Context) : List Reg := c.sp :: c.program.arch.convention.calleeSaved
 
-def Sym.restored (σ : Sym) (r : Reg) : Bool :=
+def Sym.restored (c : Context) (σ : Sym) (r : Reg) : Bool :=
   match σ.getGpr r with
-  | .offset base l => decide (base = .entry r) && l.same (.of 0)
+  | .offset base l => decide (base = (c.onEntry r).1) && l.same (c.onEntry r).2
   | _ => false
+
+def Sym.kept (σ : Sym) (r : Reg) : Bool := σ.getLane r 0 = .entry r
 
 def Sym.complete (c : Context) (σ : Sym) : Bool :=
   Lin.follows σ.facts (σ.heap.written.sub (c.outSize.plus c.task.lead))
 
 def Sym.mayReturn (c : Context) (σ : Sym) : Bool :=
-  (skip c.program.code σ.pc matches ⟨_, .ret⟩ :: _) && preserved.all σ.restored && σ.heap.dirty.beq 0 &&
+  (skip c.program.code σ.pc).head?.any (c.op · matches .ret) && c.preserved.all (σ.restored c) &&
+    c.program.arch.convention.savedVectors.all σ.kept && σ.heap.dirty.beq 0 &&
     σ.complete c && c.task.acceptResult (σ.getGpr 0).toTerm
 
 /-- The counter never passes the length, so the loop ends. -/

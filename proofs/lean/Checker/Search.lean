@@ -11,7 +11,7 @@ Nothing here is trusted: the kernel checks the result.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- A derivation of `Follows`, without the side conditions. -/
 inductive Plan
@@ -54,7 +54,7 @@ structure Stretch where
   steps : Nat
   state : Sym
   /-- The instruction that could not run, unless the stretch ended at `stop`. -/
-  stuck : Option Instr
+  stuck : Option Op
   /-- The number of steps and the state before the last `cmp`. -/
   compared : Option (Nat × Sym)
 
@@ -65,8 +65,8 @@ def explore (c : Context) (stop : Option Nat) (start : Sym) : Except String Stre
   for steps in [0:20000] do
     if steps > 0 ∧ stop = some σ.pc then return ⟨steps, σ, none, compared⟩
     let line :: rest := code | throw (σ.report c [])
-    if line.instr matches .cmp .. then compared := some (steps, σ)
-    let some next := σ.step c line | return ⟨steps, σ, line.instr, compared⟩
+    if c.op line matches .cmp .. then compared := some (steps, σ)
+    let some next := σ.step c line.size (c.op line) | return ⟨steps, σ, c.op line, compared⟩
     code := if next.pc = σ.pc + line.size then rest else seek c.program.code next.pc
     σ := next
   throw (σ.report c ["this loop does not end"])
@@ -90,7 +90,7 @@ def Loop.weaken (loop : Loop) (σ : Sym) : Loop :=
   let lane (x y : Vec) := if x.implies d y then y else .unknown
   { loop with invariant := { goal with
     gpr := σ.gpr.zipWith (fun x y => if x.implies loop.var loop.next y then y else .unknown) goal.gpr
-    ymm := σ.ymm.zipWith (fun x y => (lane x.1 y.1, lane x.2 y.2)) goal.ymm
+    vec := σ.vec.zipWith (List.zipWith lane) goal.vec
     heap := { goal.heap with
       cells := goal.heap.cells.filter fun (k, x) => cellAt k σ.heap.cells == some (x.rebase d)
       dirty := goal.heap.dirty ||| σ.heap.dirty } } }
@@ -135,14 +135,14 @@ def findPlan (c : Context) : Nat → Option Loop → Sym → Except String Plan
       if σ.pc < target ∨ head = some compared.pc then split cond else
         let loop ← findLoop c (inside.elim 2 (·.var + 1)) compared cond
         return .after c start steps (.loop loop (← findPlan c fuel loop loop.invariant))
-    | some (.jcc cond _), _ | some (.cmov cond ..), _ => split cond
+    | some (.jcc cond _), _ | some (.select cond ..), _ => split cond
     | _, _ => throw (s.failure c)
 
 /-- The powers of two in the code's first `and` of the stack pointer, and in its first other one. -/
 def findShape (program : Program) : Shape :=
   let first (stack : Bool) := (·.getD 0) <| program.code.findSome? fun line =>
-    match line.instr with
-    | .alu .and r (.imm mask) => if (r == rsp) == stack then some (min 6 mask.natAbs.log2) else none
+    match lower _ line.instr with
+    | .alu .and _ r (.imm mask) => if (r == program.arch.sp) == stack then some (min 6 mask.natAbs.log2) else none
     | _ => none
   ⟨first false, first true⟩
 

@@ -1,3 +1,4 @@
+import Checker.Language
 import Checker.Linear
 import Checker.Lists
 import Checker.Term
@@ -8,12 +9,12 @@ import Checker.Term
 The length argument is `vector · ρ 0 + ρ 1`, where `ρ 1 < vector`. Further variables count the rounds
 of loops. All of them are public.
 
-Output bytes are numbered from 0. The first `lead` of them stand at the first argument, and the
+Output bytes are numbered from 0. The first `lead` of them stand at the argument `front`, and the
 others at the argument `out`.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- The most stack that a function may use, apart from what it loses to alignment. -/
 def frameSize : Nat := 1984
@@ -50,6 +51,10 @@ inductive Vec
   | sum (x : Sum)
   | data (d : Data)
   | lowWord (base : Base) (l : Lin)
+  /-- MixColumns makes this atom of it. -/
+  | unmixed (a : Atom)
+  /-- What the lowest lane of a register held on entry. -/
+  | entry (r : Reg)
   deriving DecidableEq
 
 inductive Flags
@@ -93,7 +98,8 @@ structure Heap where
 structure Sym where
   pc : Nat
   gpr : List Scalar
-  ymm : List (Vec × Vec)
+  /-- The lanes of each register, as far as they are known. -/
+  vec : List (List Vec)
   flags : Flags
   heap : Heap
   facts : List Lin
@@ -119,6 +125,7 @@ structure Task where
   /-- The names of the lanes that stand at a pointer and an offset on entry. -/
   names : List ((Reg × Nat) × Sum)
   lead : Nat := 0
+  front : Reg
   out : Reg
   /-- The size of the buffer at `out`. Without one, it is the length. -/
   outSize : Option Nat
@@ -135,7 +142,7 @@ structure Task where
   samples : Option Reg := none
   /-- Whether a term is the right word for an output position. -/
   acceptWord : Nat → Term → Bool := fun _ _ => false
-  /-- Whether `rax` is right on return. -/
+  /-- Whether the result is right on return. -/
   acceptResult : Option Term → Bool := fun _ => true
 
 /-- All that stays fixed while one function is checked. -/
@@ -143,6 +150,8 @@ structure Context where
   program : Program
   task : Task
   shape : Shape
+
+def Context.sp (c : Context) : Reg := c.program.arch.sp
 
 def Context.length (c : Context) : Lin := ⟨0, [(2 ^ c.shape.vectorLog : Nat), 1]⟩
 
@@ -164,7 +173,7 @@ namespace Sym
 
 def getGpr (σ : Sym) (r : Reg) : Scalar := entry σ.gpr .unknown r
 
-def getYmm (σ : Sym) (r : Reg) : Vec × Vec := entry σ.ymm (.unknown, .unknown) r
+def getLane (σ : Sym) (r : Reg) (i : Nat) : Vec := entry (entry σ.vec [] r) .unknown i
 
 def setPc : Sym → Nat → Sym
   | ⟨_, g, y, f, h, k, o⟩, pc => ⟨pc, g, y, f, h, k, o⟩
@@ -172,8 +181,8 @@ def setPc : Sym → Nat → Sym
 def setGpr : Sym → Reg → Scalar → Sym
   | ⟨pc, g, y, f, h, k, o⟩, r, x => ⟨pc, update g x r, y, f, h, k, o⟩
 
-def setYmm : Sym → Reg → Vec → Vec → Sym
-  | ⟨pc, g, y, f, h, k, o⟩, r, low, high => ⟨pc, g, update y (low, high) r, f, h, k, o⟩
+def setVec : Sym → Reg → List Vec → Sym
+  | ⟨pc, g, y, f, h, k, o⟩, r, lanes => ⟨pc, g, update y lanes r, f, h, k, o⟩
 
 def setFlags : Sym → Flags → Sym
   | ⟨pc, g, y, _, h, k, o⟩, f => ⟨pc, g, y, f, h, k, o⟩
@@ -186,12 +195,16 @@ def assume : Sym → Lin → Sym
 
 end Sym
 
+/-- What a register holds on entry. A stack pointer that the code does not align is the top of the frame. -/
+def Context.onEntry (c : Context) (r : Reg) : Base × Lin :=
+  if r = c.sp ∧ c.shape.alignLog = 0 then (.frame, .of frameSize) else (.entry r, .of 0)
+
 /-- The state on entry. -/
 def Context.start (c : Context) : Sym where
   pc := 0
-  gpr := (List.range 16).map fun r =>
-    if c.task.length = some r then .offset .zero c.length else .offset (.entry r) (.of 0)
-  ymm := List.replicate 16 (.unknown, .unknown)
+  gpr := (List.range 32).map fun r =>
+    if c.task.length = some r then .offset .zero c.length else .offset (c.onEntry r).1 (c.onEntry r).2
+  vec := (List.range 32).map fun r => [.entry r]
   flags := .unknown
   heap := ⟨[], 0, .of 0, 0⟩
   facts := [c.length.plus (-c.task.minLength), (Lin.of c.task.maxLength).sub c.length,

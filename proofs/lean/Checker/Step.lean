@@ -8,18 +8,7 @@ that the public facts do not decide, and on a value that the specification does 
 -/
 
 namespace Checker
-open X86
-
-/-- The memory operand: whether it is written, where it is, and its size. -/
-def access : Instr → Option (Bool × Address × Nat)
-  | .mov _ (.mem a) | .alu _ _ (.mem a) | .cmp _ (.mem a) => some (false, a, 8)
-  | .load8 _ a | .xor8 _ a => some (false, a, 1)
-  | .vmovdqu w _ (.mem a) | .lanewise _ w _ _ (.mem a) => some (false, a, w.bytes)
-  | .vbroadcasti128 _ a => some (false, a, 16)
-  | .store a _ => some (true, a, 8)
-  | .store8 a _ => some (true, a, 1)
-  | .vstore w a _ => some (true, a, w.bytes)
-  | _ => none
+open Cpu X86
 
 def Place.writable : Place → Bool
   | .frame _ | .output .. => true
@@ -69,13 +58,33 @@ def Vec.apply (c : Context) (origin : Lin) : LaneOp → Vec → Vec → Option V
     else none
   | _, _, _ => none
 
-def Vec.shiftWords (count : Nat) : Vec → Option Vec
-  | .sum x => (x.shiftWords count).map .sum
-  | _ => none
+/-- Whether `tbl` and `vpshufb` take these indices alike: none is between 16 and 127. -/
+def Vec.isIndex : Vec → Bool
+  | .sum ⟨0, [.keyLow 0 0]⟩ | .sum ⟨0, [.highNibbles]⟩ => true
+  | .sum ⟨mask, []⟩ => (indexOf mask (bigEndianMask :: hMasks)).isSome
+  | _ => false
 
-def Vec.broadcast : Vec → Option Vec
-  | .lowWord base l => some (.lowWord base l)
-  | _ => none
+def Vec.compute (c : Context) (origin : Lin) (x y : Vec) : LaneFn → Option Vec
+  | .copy => some y
+  | .basic op => Vec.apply c origin op x y
+  | .shiftWords count => match y with
+    | .sum y => (y.shiftWords count).map .sum
+    | _ => none
+  | .splatWord => match y with
+    | .lowWord base l => some (.lowWord base l)
+    | _ => none
+  | .lookUp => bif y.isIndex then Vec.apply c origin .vpshufb x y else none
+  | .halfRound => match x, y with
+    | .sum x, .sum y => (x.xor y).round.map .unmixed
+    | _, _ => none
+  | .mix => match y with
+    | .unmixed a => some (.sum (.atom a))
+    | _ => none
+
+/-- The first so many lanes, before the lanes `above`. -/
+def collect (lane : Nat → Option Vec) : Nat → List Vec → Option (List Vec)
+  | 0, above => some above
+  | i + 1, above => (lane i).bind fun x => collect lane i (x :: above)
 
 namespace Sym
 
@@ -84,26 +93,17 @@ def operand (c : Context) (σ : Sym) (place : Place) : Operand → Option Scalar
   | .imm value => some (.offset .zero (.of value))
   | .mem _ => σ.heap.loadWord c place
 
-def lowLane (c : Context) (σ : Sym) (place : Place) : VOperand → Option Vec
-  | .reg r => some (σ.getYmm r).1
-  | .mem _ => σ.heap.loadLane c σ.origin σ.facts 0 place
-
-def highLane (c : Context) (σ : Sym) (place : Place) : VOperand → Option Vec
-  | .reg r => some (σ.getYmm r).2
-  | .mem _ => σ.heap.loadLane c σ.origin σ.facts 16 place.high
-
-/-- Writes a vector register. The high lane matters only at 256 bits. -/
-def setLanes (σ : Sym) (w : Width) (dst : Reg) (low high : Option Vec) : Option Sym :=
-  match low, w with
-  | none, _ => none
-  | some low, .xmm => some (σ.setYmm dst low .zero)
-  | some low, .ymm => high.map (σ.setYmm dst low)
+def source (c : Context) (σ : Sym) (place : Place) (i : Nat) : Source → Option Vec
+  | .reg r => some (σ.getLane r i)
+  | .pick origin => some (σ.getLane (origin i).1 (origin i).2)
+  | .mem _ => σ.heap.loadLane c σ.origin σ.facts (Nat.mul 16 i) (place.plus (Nat.mul 16 i))
+  | .splat _ => σ.heap.loadLane c σ.origin σ.facts 0 place
 
 /-- `and` with `-2 ^ k`, on the stack pointer or on a length. -/
 def roundDown (c : Context) (σ : Sym) (dst : Reg) (mask : Lin) : Base → Lin → Option Sym
   | .entry r, l =>
     let unit : Nat := 2 ^ c.shape.alignLog
-    if r = rsp ∧ mask.same (.of (-unit)) ∧ l.same ((l.quotient unit).scale unit)
+    if r = c.sp ∧ mask.same (.of (-unit)) ∧ l.same ((l.quotient unit).scale unit)
     then some (σ.setGpr dst (.offset .frame (l.plus frameSize))) else none
   | .zero, l =>
     let unit : Nat := 2 ^ c.shape.vectorLog
@@ -117,6 +117,7 @@ def alu (c : Context) (σ : Sym) (dst : Reg) : AluOp → Scalar → Scalar → O
     some (σ.setGpr dst (.offset base (x.add y)))
   | .sub, .offset base x, .offset .zero y => some (σ.setGpr dst (.offset base (x.sub y)))
   | .and, .offset base x, .offset .zero mask => σ.roundDown c dst mask base x
+  | .xor, .lowByte x, .lowByte y => (x.xor y).map fun d => σ.setGpr dst (.lowByte d)
   | op, x, y => x.toTerm.bind fun x => y.toTerm.map fun y => σ.setGpr dst (.secret (.alu op x y))
 
 def compare : Scalar → Scalar → Option Flags
@@ -129,25 +130,27 @@ def select (σ : Sym) (cond : Cond) (yes no : Scalar) : Option Scalar :=
   | .test t, .ne => yes.toTerm.bind fun yes => no.toTerm.map fun no => .secret (.ifZero t no yes)
   | _, _ => (σ.condition cond).map fun holds => bif holds then yes else no
 
-def clears : LaneOp → Reg → VOperand → Bool
-  | .vpxor, left, .reg right => left.beq right
+def clears : LaneFn → Reg → Source → Bool
+  | .basic .vpxor, left, .reg right => left.beq right
   | _, _, _ => false
 
+/-- Lane `i` of a vector operation's result. -/
+def result (c : Context) (σ : Sym) (place : Place) (f : LaneFn) (left : Reg) (right : Source) (i : Nat) : Option Vec :=
+  bif clears f left right then some .zero
+  else (σ.source c place i right).bind fun y => Vec.compute c σ.origin (σ.getLane left i) y f
+
 /-- The effect of an instruction whose memory operand, if it has one, is at `place`. -/
-def execute (c : Context) (σ : Sym) (place : Place) : Instr → Option Sym
+def execute (c : Context) (σ : Sym) (place : Place) : Op → Option Sym
   | .mov dst src => (σ.operand c place src).map (σ.setGpr dst)
   | .store _ src => (σ.heap.storeWord c place (σ.getGpr src)).map σ.setHeap
   | .lea dst src => (σ.address src).map fun p => σ.setGpr dst (.offset p.1 p.2)
-  | .alu op dst src =>
-    (σ.operand c place src).bind fun y => (σ.alu c dst op (σ.getGpr dst) y).map (·.setFlags .unknown)
+  | .alu op dst left right =>
+    (σ.operand c place right).bind fun y => (σ.alu c dst op (σ.getGpr left) y).map (·.setFlags .unknown)
   | .cmp left right => (σ.operand c place right).bind fun y => (compare (σ.getGpr left) y).map σ.setFlags
-  | .inc dst => (σ.alu c dst .add (σ.getGpr dst) (.offset .zero (.of 1))).map (·.setFlags .unknown)
-  | .shift op dst count =>
-    if count % 64 = 0 then none
-    else (σ.getGpr dst).toTerm.map fun t => (σ.setGpr dst (.secret (.shift op t (count % 64)))).setFlags .unknown
-  | .bswap dst => (σ.getGpr dst).toTerm.map fun t => σ.setGpr dst (.secret (.bswap t))
-  | .cmov cond dst src => (σ.select cond (σ.getGpr src) (σ.getGpr dst)).map (σ.setGpr dst)
-  | .load8 dst _ => (σ.heap.loadByte c σ.origin σ.facts place).map fun d => σ.setGpr dst (.lowByte d)
+  | .shift op dst src count => (σ.getGpr src).toTerm.map fun t => (σ.setGpr dst (.secret (.shift op t count))).setFlags .unknown
+  | .bswap dst src => (σ.getGpr src).toTerm.map fun t => σ.setGpr dst (.secret (.bswap t))
+  | .select cond dst yes no => (σ.select cond (σ.getGpr yes) (σ.getGpr no)).map (σ.setGpr dst)
+  | .load8 _ dst _ => (σ.heap.loadByte c σ.origin σ.facts place).map fun d => σ.setGpr dst (.lowByte d)
   | .xor8 dst _ =>
     match σ.getGpr dst with
     | .lowByte x =>
@@ -161,52 +164,39 @@ def execute (c : Context) (σ : Sym) (place : Place) : Instr → Option Sym
   | .jmp target => some (σ.setPc target)
   | .jcc cond target => (σ.condition cond).map fun holds => bif holds then σ.setPc target else σ
   | .ret => none
-  | .lfence => some σ
-  | .vmovdqu w dst src => σ.setLanes w dst (σ.lowLane c place src) (σ.highLane c place src)
-  | .vstore .xmm _ src => (σ.heap.storeLane c σ.origin place (σ.getYmm src).1).map σ.setHeap
-  | .vstore .ymm _ src =>
-    (σ.heap.storeLane c σ.origin place (σ.getYmm src).1).bind fun heap =>
-      (heap.storeLane c σ.origin place.high (σ.getYmm src).2).map σ.setHeap
-  | .vmovq dst src =>
+  | .nop => some σ
+  | .vector f lanes dst left right => (collect (σ.result c place f left right) lanes [.zero]).map (σ.setVec dst)
+  | .vstore lanes _ src => (σ.heap.storeLanes c σ.origin place (σ.getLane src) lanes).map σ.setHeap
+  | .toVector dst src =>
     match σ.getGpr src with
-    | .offset base l => some (σ.setYmm dst (.lowWord base l) .zero)
+    | .offset base l => some (σ.setVec dst [.lowWord base l, .zero])
     | _ => none
-  | .vpbroadcastq w dst src => σ.setLanes w dst (σ.getYmm src).1.broadcast (σ.getYmm src).1.broadcast
-  | .vbroadcasti128 dst _ => (σ.heap.loadLane c σ.origin σ.facts 0 place).map fun x => σ.setYmm dst x x
-  | .vextracti128 dst src lane =>
-    some (σ.setYmm dst (if lane % 2 = 0 then (σ.getYmm src).1 else (σ.getYmm src).2) .zero)
-  | .lanewise op w dst left right =>
-    bif clears op left right then some (σ.setYmm dst .zero .zero)
-    else σ.setLanes w dst ((σ.lowLane c place right).bind (Vec.apply c σ.origin op (σ.getYmm left).1))
-      ((σ.highLane c place right).bind (Vec.apply c σ.origin op (σ.getYmm left).2))
-  | .vpsrlw w dst src count =>
-    σ.setLanes w dst ((σ.getYmm src).1.shiftWords count) ((σ.getYmm src).2.shiftWords count)
-  | .vptest left right =>
-    match σ.getYmm left with
-    | (.sum low, .sum high) => if left = right then some (σ.setFlags (.test (.nonzero low high))) else none
-    | _ => none
+  | .test left right =>
+    match σ.getLane left 0, σ.getLane left 1 with
+    | .sum low, .sum high => if left = right then some (σ.setFlags (.test (.nonzero low high))) else none
+    | _, _ => none
 
 /-- Where the memory operand lies. -/
-def place (c : Context) (σ : Sym) (instr : Instr) : Option Place :=
-  match access instr with
+def place (c : Context) (σ : Sym) (op : Op) : Option Place :=
+  match access op with
   | none => some (.table 0)
   | some (writes, a, size) =>
     (σ.address a).bind fun p => (locate c σ.facts size p.1 p.2).filter fun place => !writes || place.writable
 
 /-- Whether the stack pointer is in the frame or at its top, with `place` not below it. -/
-def aboveStack (σ : Sym) (place : Place) : Bool :=
-  match σ.getGpr rsp with
+def aboveStack (c : Context) (σ : Sym) (place : Place) : Bool :=
+  match σ.getGpr c.sp with
   | .offset .frame top =>
     top.toNat?.any fun top => Nat.ble top frameSize &&
       match place with
       | .frame l => Lin.follows σ.facts (l.plus (-top))
       | _ => true
-  | .offset (.entry r) l => r.beq rsp && (l.scale (-1)).toNat?.any (Nat.ble · frameSize) && !(place matches .frame _)
+  | .offset (.entry r) l => r.beq c.sp && (l.scale (-1)).toNat?.any (Nat.ble · frameSize) && !(place matches .frame _)
   | _ => false
 
-def step (c : Context) (σ : Sym) (line : Line) : Option Sym :=
-  (σ.place c line.instr).bind fun place =>
-    bif σ.aboveStack place then (σ.setPc (σ.pc.add line.size)).execute c place line.instr else none
+def step (c : Context) (σ : Sym) (size : Nat) (op : Op) : Option Sym :=
+  (σ.place c op).bind fun place =>
+    bif σ.aboveStack c place then (σ.setPc (σ.pc.add size)).execute c place op else none
 
 end Sym
 end Checker

@@ -12,8 +12,8 @@ lemma of its own. -/
 namespace Checker
 open Lean Meta Elab Tactic
 
-deriving instance ToExpr for X86.AluOp
-deriving instance ToExpr for X86.ShiftOp
+deriving instance ToExpr for Cpu.AluOp
+deriving instance ToExpr for Cpu.ShiftOp
 deriving instance ToExpr for Lin
 deriving instance ToExpr for Atom
 deriving instance ToExpr for Sum

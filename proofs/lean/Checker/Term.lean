@@ -3,7 +3,7 @@ import Checker.Blocks
 /-! # Symbolic secret words, which DExt alone keeps in general registers -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 deriving instance DecidableEq for AluOp, ShiftOp
 

@@ -1,4 +1,4 @@
-import X86.Semantics
+import Cpu.State
 
 /-!
 # What the processor did
@@ -9,39 +9,58 @@ such records, whose numbers are little-endian words of 8 bytes.
 
 namespace CpuTest
 
-open X86
+open Cpu
 
 def pageSize := 4096
 
 /-- Memory is zero outside a window of this many bytes. -/
-def windowSize := 96
+def windowSize := 128
+
+/-- The registers in a record. -/
+structure Layout where
+  gprs : Nat
+  vectors : Nat
+  /-- Of each vector. -/
+  lanes : Nat
 
 def wordAt (bytes : ByteArray) (index : Nat) : Word :=
   (bytes.extract (8 * index) (8 * index + 8)).toUInt64LE!.toBitVec
 
-/-- `pc`, CF, ZF, 16 general registers, 16 vector registers, then the window. -/
-def stateSize := 8 * 19 + 32 * 16 + windowSize
+/-- A state as it was recorded. -/
+structure Snapshot where
+  /-- `pc`, CF, ZF and the general registers. -/
+  words : ByteArray
+  vectors : ByteArray
+  window : ByteArray
 
-def ymmBytes (state : ByteArray) (r : Reg) : ByteArray :=
-  state.extract (8 * 19 + 32 * r) (8 * 19 + 32 * r + 32)
+namespace Layout
+variable (l : Layout)
 
-def windowBytes (state : ByteArray) : ByteArray := state.extract (stateSize - windowSize) stateSize
+def wordsSize := 8 * (3 + l.gprs)
 
-def readState (window : Word) (state : ByteArray) : State :=
-  let ymm := (Array.range 16).map fun r =>
-    let bytes := ymmBytes state r
-    ((fun i => (bytes.get! i).toBitVec : Lane), (fun i => (bytes.get! (16 + i)).toBitVec : Lane))
-  let memory := windowBytes state
-  { pc := (wordAt state 0).toNat
-    cf := some (wordAt state 1 == 1)
-    zf := some (wordAt state 2 == 1)
-    gpr r := wordAt state (3 + r)
-    ymm r := ymm.getD r (Lane.zero, Lane.zero)
-    mem a :=
-      let offset := (a - window).toNat
-      if offset < windowSize then (memory.get! offset).toBitVec else 0 }
+def stateSize := l.wordsSize + 16 * l.lanes * l.vectors + windowSize
+
+/-- Six words, then two states. -/
+def recordSize := 8 * 6 + 2 * l.stateSize
+
+def snapshot (record : ByteArray) (start : Nat) : Snapshot :=
+  let stop := start + l.stateSize
+  ⟨record.extract start (start + l.wordsSize), record.extract (start + l.wordsSize) (stop - windowSize), record.extract (stop - windowSize) stop⟩
+
+def state (window : Word) (s : Snapshot) : State where
+  pc := (wordAt s.words 0).toNat
+  cf := some (wordAt s.words 1 == 1)
+  zf := some (wordAt s.words 2 == 1)
+  gpr r := wordAt s.words (3 + r)
+  vec r lane i := (s.vectors.get! (16 * (l.lanes * r + lane) + i)).toBitVec
+  mem a :=
+    let offset := (a - window).toNat
+    if offset < windowSize then (s.window.get! offset).toBitVec else 0
+
+end Layout
 
 structure Case where
+  layout : Layout
   /-- The address of the code's offset 0. -/
   origin : Word
   tables : Word
@@ -49,29 +68,20 @@ structure Case where
   page : Word
   window : Word
   writable : Bool
-  before : State
+  old : Snapshot
   /-- Nothing, if the processor faulted. -/
-  after : Option State
+  new : Option Snapshot
 
-/-- Six words, then two states. -/
-def recordSize := 8 * 6 + 2 * stateSize
+def readCase (layout : Layout) (record : ByteArray) : Case where
+  layout
+  origin := wordAt record 0
+  tables := wordAt record 1
+  page := wordAt record 2
+  window := wordAt record 3
+  writable := wordAt record 4 == 1
+  old := layout.snapshot record (8 * 6)
+  new := if wordAt record 5 == 1 then none else layout.snapshot record (8 * 6 + layout.stateSize)
 
-def readCase (record : ByteArray) : Case :=
-  let window := wordAt record 3
-  let old := record.extract (8 * 6) (8 * 6 + stateSize)
-  let new := record.extract (8 * 6 + stateSize) recordSize
-  let before := readState window old
-  let after := readState window new
-  -- What has not changed is the same object in both states, which makes it quick to compare.
-  let after : State := { after with
-    ymm r := if ymmBytes old r == ymmBytes new r then before.ymm r else after.ymm r
-    mem := if windowBytes old == windowBytes new then before.mem else after.mem }
-  { origin := wordAt record 0
-    tables := wordAt record 1
-    page := wordAt record 2
-    window
-    writable := wordAt record 4 == 1
-    before
-    after := if wordAt record 5 == 1 then none else after }
+def Case.before (c : Case) : State := c.layout.state c.window c.old
 
 end CpuTest

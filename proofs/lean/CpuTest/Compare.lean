@@ -1,3 +1,4 @@
+import Cpu.Arch
 import CpuTest.Case
 
 /-!
@@ -10,14 +11,14 @@ write to it while it is read-only.
 
 namespace CpuTest
 
-open X86
+open Cpu
 
-structure Model where
+structure Model (Instr : Type) where
   execute : Word → State → Instr → Option State
   accesses : Word → State → Instr → List Event
 
 /-- The definitions that the theorems use. -/
-def model : Model := ⟨X86.execute, X86.Instr.accesses⟩
+def model (arch : Arch) : Model arch.Instr := ⟨arch.execute, arch.accesses⟩
 
 def Case.allows (c : Case) : Event → Bool
   | .fetch _ => true
@@ -28,30 +29,40 @@ def same {α} [BEq α] [Repr α] (name : Unit → String) (model cpu : α) : Exc
   unless model == cpu do
     throw s!"{name ()} is {repr model} in the model, and {repr cpu} on the processor"
 
-/-- Compares the bytes of two values, unless they are one object. -/
-def sameBytes {α} (name : Unit → String) (bytes : α → List Byte) (model cpu : α) : Except String Unit :=
-  unless withPtrEq model cpu (fun _ => bytes model == bytes cpu) (by simp +contextual) do
-    same name (bytes model) (bytes cpu)
+/-- Whether the model has left this very object alone, and the processor its bytes. That saves comparing them. -/
+def kept {α} (old new : α) (oldBytes newBytes : ByteArray) : Bool := (unsafe ptrEq old new) && oldBytes == newBytes
 
-def compareStates (window : Word) (model cpu : State) : Except String Unit := do
+def compareStates (c : Case) (before model : State) (new : Snapshot) : Except String Unit := do
+  let cpu := c.layout.state c.window new
   same (fun _ => "the next offset") model.pc cpu.pc
   same (fun _ => "CF") (model.cf <|> cpu.cf) cpu.cf
   same (fun _ => "ZF") (model.zf <|> cpu.zf) cpu.zf
-  for r in List.range 16 do
+  for r in List.range c.layout.gprs do
     same (fun _ => s!"general register {r}") (model.gpr r) (cpu.gpr r)
-    sameBytes (fun _ => s!"ymm{r}") (fun x => .ofFn x.1 ++ .ofFn x.2) (model.ymm r) (cpu.ymm r)
-  sameBytes (fun _ => "memory") (fun m => (List.range windowSize).map (m.byte window)) model.mem cpu.mem
+  let lanes := c.layout.lanes
+  let right (k : Nat) := (model.vec (k / 16 / lanes) (k / 16 % lanes)).get k == (new.vectors.get! k).toBitVec
+  unless kept before.vec model.vec c.old.vectors new.vectors || new.vectors.size.all fun k _ => right k do
+    for r in List.range c.layout.vectors do
+      for lane in List.range lanes do
+        same (fun _ => s!"lane {lane} of vector {r}") (List.ofFn (model.vec r lane)) (.ofFn (cpu.vec r lane))
+  let window (s : State) := (List.range windowSize).map (s.mem.byte c.window)
+  unless kept before.mem model.mem c.old.window new.window do
+    same (fun _ => "memory") (window model) (window cpu)
 
-/-- Takes one step as `X86.Returns` does, and says where it parts from the processor's. -/
-def Model.compare (m : Model) (line : Line) (c : Case) : Except String Unit := do
+def returns : {arch : Arch} → arch.Instr → Bool
+  | .x86, .ret | .arm, .ret => true
+  | _, _ => false
+
+/-- Takes one step as `Cpu.Returns` does, and says where it parts from the processor's. -/
+def Model.compare {arch : Arch} (m : Model arch.Instr) (line : Line arch.Instr) (c : Case) : Except String Unit := do
   let s := c.before
   let allowed := (m.accesses c.tables s line.instr).all c.allows
-  let some cpu := c.after
+  let some cpu := c.new
     | if allowed then throw "the processor faults on an access that the model lacks" else return
   unless allowed do throw "the model has an access that the processor does not make"
   let some next := m.execute c.tables { s with pc := s.pc + line.size } line.instr
     | throw "the model is stuck"
-  let pc := if line.instr matches .ret then (s.mem.word (s.gpr rsp) - c.origin).toNat else next.pc
-  compareStates c.window { next with pc } cpu
+  let pc := if returns line.instr then (arch.convention.returnAddress s - c.origin).toNat else next.pc
+  compareStates c s { next with pc } cpu
 
 end CpuTest

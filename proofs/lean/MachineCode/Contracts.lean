@@ -2,7 +2,7 @@ import MachineCode.Meets
 import MachineCode.Outcome
 import Spec.Chain
 
-/-! # The contract of each export, the same for both back ends -/
+/-! # The contract of each export, the same for all back ends -/
 
 namespace MachineCode.Contract
 
@@ -30,7 +30,7 @@ def chain_step : Contract where
 
 /-- The shape `f(out, n, key, context, …)`. `spec` is given the arguments, the key, the 32 bytes of context
 and what `out` held. -/
-def anyLength (spec : (Nat → X86.Word) → (key context old : List X86.Byte) → List X86.Byte) : Contract where
+def anyLength (spec : (Nat → Cpu.Word) → (key context old : List Cpu.Byte) → List Cpu.Byte) : Contract where
   publicArguments := 4
   length := some 1
   writes a := [⟨a 0, (a 1).toNat⟩]
@@ -45,7 +45,7 @@ def fexp : Contract := anyLength fun a key gamma _ => Spec.fexp key gamma (a 1).
 def fexp_xor : Contract := anyLength fun _ key gamma old => Spec.fexp_xor key gamma old
 
 /-- `first + ⌈n / 128⌉ ≤ 2^64` -/
-def counterFits (a : Nat → X86.Word) : Prop := (a 4).toNat + Spec.div_ceil (a 1).toNat 128 ≤ 2 ^ 64
+def counterFits (a : Nat → Cpu.Word) : Prop := (a 4).toNat + Spec.div_ceil (a 1).toNat 128 ≤ 2 ^ 64
 
 /-- `fexp_stream(out, n, key, seed, first)` -/
 def fexp_stream : Contract :=

@@ -7,17 +7,17 @@ The contract `idle` asks for no result, so each program fails by the named claus
 -/
 
 namespace MachineCode.Counterexamples
-open X86
+open Cpu X86
 
 def idle : Contract := { publicArguments := 0, reads _ := [], writes _ := [], ensures _ _ _ _ := True }
 
-def program (code : List Instr) : Program := ⟨code.map (⟨1, ·⟩), 0, 0⟩
+def program (code : List Instr) : Program := ⟨.x86, code.map (⟨1, ·⟩), 0, 0⟩
 
 /-- Every byte of memory is 1, and every register but the stack pointer holds the secret. -/
 def call (secret : Word) : State where
   pc := 0
   gpr r := if r = rsp then 4096 else secret
-  ymm _ := (.zero, .zero)
+  vec _ _ := .zero
   cf := none
   zf := none
   mem _ := 1
@@ -27,9 +27,9 @@ theorem before (code : List Instr) (secret : Word) : idle.Before (program code) 
   loaded := nofun
   writableApart := List.pairwise_singleton ..
   readonlyApart := by
-    suffices ∀ b ∈ idle.readonly (program code) 0 (call secret), ∀ b' ∈ idle.writable (call secret), Ordered b b' from
+    suffices ∀ b ∈ idle.readonly (program code) 0 (call secret), ∀ b' ∈ idle.writable (program code) (call secret), Ordered b b' from
       fun b mem b' mem' => (this b mem b' mem').apart
-    simp [Contract.readonly, Contract.writable, idle, program, call, frame, Ordered]
+    simp [Contract.readonly, Contract.writable, idle, program, call, frame, Ordered, Arch.sp, Arch.convention, Convention.pushed]
   requires := trivial
 
 /-- Replaces a byte of its frame by `old & secret`. -/
@@ -37,7 +37,7 @@ def masks : Program := program
   [.alu .sub rsp (.imm 8), .load8 0 (.base rsp 0), .alu .and 0 (.reg 7), .store8 (.base rsp 0) 0, .alu .add rsp (.imm 8), .ret]
 
 theorem masks_returns (secret : Fin 2) : ∃ trace target s',
-    Returns 0 masks.code (call (.ofNat 64 secret)) trace target s' ∧ s'.mem 4088 = .ofNat 8 secret := by
+    Returns 0 masks (call (.ofNat 64 secret)) trace target s' ∧ s'.mem 4088 = .ofNat 8 secret := by
   refine ⟨_, _, _, .step rfl nofun rfl <| .step rfl nofun rfl <| .step rfl nofun rfl <| .step rfl nofun rfl <|
     .step rfl nofun rfl <| .ret rfl rfl, ?_⟩
   revert secret

@@ -1,5 +1,5 @@
 import Spec.ButterKnife
-import X86.Syntax
+import Cpu.Program
 
 /-!
 # The tables hold nothing but known constants
@@ -25,7 +25,7 @@ def knownConstants : List Spec.Block :=
   hPower ++ lLow ++ lHigh ++ roundConstant ++ branch ++ blockOffset ++ [bigEndian, lowNibbles]
 
 /-- The offsets of the entries of 16 bytes that are no known constant. -/
-def unknownEntries (p : X86.Program) : List Nat :=
+def unknownEntries (p : Cpu.Program) : List Nat :=
   let known := knownConstants.map fun bytes => (Spec.u128_from_le_bytes bytes).toNat
   let offsets := (List.range (Spec.div_ceil p.tableSize 16)).map (16 * ·)
   offsets.filter fun offset => !known.contains (p.tables >>> (8 * offset) % 2 ^ 128)

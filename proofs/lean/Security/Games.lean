@@ -324,28 +324,28 @@ An ideal answer knows no secret. It runs the code on the adversary's own state, 
 bytes. So whatever the trace or the stack tells of a secret counts as an attack. -/
 
 namespace Machine
-open X86 (Program)
+open Cpu (Program)
 open MachineCode (arg)
 
 variable {code : BackEnd} {p : Program} {e : Export} {v : Nat}
 
 structure View where
-  trace : List X86.Event
-  memory : X86.Memory
+  trace : List Cpu.Event
+  memory : Cpu.Memory
 
 /-- The game keeps the secret output and the status. -/
 structure Result where
   view : View
   secret : Bytes
-  status : X86.Word
+  status : Cpu.Word
 
 noncomputable def Call.real (call : Call p e) (secret : Bytes) : Result :=
-  let o := outcome p call.tables { call.state with mem := store call.state.mem (e.secretIn (arg call.state)) secret }
-  { view := ⟨o.1, call.hide o.2.mem⟩, secret := load o.2.mem (e.secretOut (arg call.state)), status := o.2.gpr 0 }
+  let o := outcome p call.tables { call.state with mem := store call.state.mem (e.secretIn (arg p.arch call.state)) secret }
+  { view := ⟨o.1, call.hide o.2.mem⟩, secret := load o.2.mem (e.secretOut (arg p.arch call.state)), status := o.2.gpr 0 }
 
 noncomputable def Call.ideal (call : Call p e) (output : Bytes) : View :=
   let o := outcome p call.tables call.state
-  ⟨o.1, call.hide (store o.2.mem (e.publicOut (arg call.state)) output)⟩
+  ⟨o.1, call.hide (store o.2.mem (e.publicOut (arg p.arch call.state)) output)⟩
 
 abbrev FExpCaller (code : BackEnd) := Adversary (Expansion code) View
 
@@ -382,7 +382,7 @@ structure Request (code : BackEnd) (v : Nat) where
   challenge : Bool
   extract : Call code.dext .dext
   expand : Expansion code
-  count : (arg extract.state 2).toNat = v
+  count : (arg code.dext.arch extract.state 2).toNat = v
 
 def Request.query (r : Request code v) : CcsQuery := ⟨r.challenge, r.expand.query.1, r.expand.query.2⟩
 

@@ -2,6 +2,7 @@ import MachineCode.Aesni.ChainStep
 import MachineCode.Aesni.Dext
 import MachineCode.Aesni.Fexp
 import MachineCode.Aesni.FexpStep
+import MachineCode.Avx512.Fexp
 import MachineCode.Vaes.ChainStep
 import MachineCode.Vaes.Dext
 import MachineCode.Vaes.Fexp
@@ -22,7 +23,8 @@ open MachineCode (Small)
 
 open Generated in
 def backEnds : List BackEnd :=
-  [⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩, ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩]
+  [⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩, ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩,
+    ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩]
 
 variable {code : BackEnd} (shipped : code ∈ backEnds)
 include shipped
@@ -30,9 +32,10 @@ include shipped
 open MachineCode in
 theorem meets : code.Meets := by
   simp only [backEnds, List.mem_cons, List.not_mem_nil, or_false] at shipped
-  obtain rfl | rfl := shipped
+  obtain rfl | rfl | rfl := shipped
   · exact ⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩
   · exact ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
+  · exact ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
 
 /-- The premise on the code in `Security/Machine/Witness.lean`. -/
 theorem small : Small code.fexp ∧ Small code.fexpStep ∧ Small code.chainStep ∧ Small code.dext := by

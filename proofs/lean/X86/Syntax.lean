@@ -1,13 +1,14 @@
+import Cpu.Syntax
+
 /-!
 # The x86-64 instruction forms that the crate contains
 
-Operands are in Intel's order, the destination first. Vector instructions are VEX-encoded.
+Operands are in Intel's order, the destination first. General registers count `rax rcx rdx rbx rsp rbp rsi rdi r8 … r15`.
+Vector instructions are VEX-encoded, or at 512 bits EVEX-encoded, with neither a mask nor an embedded broadcast.
 -/
 
 namespace X86
-
-/-- A register's number in the encoding: `rax rcx rdx rbx rsp rbp rsi rdi r8 … r15`, or `ymm0 … ymm15`. -/
-abbrev Reg := Nat
+open Cpu
 
 /-- A memory operand. -/
 inductive Address
@@ -29,20 +30,11 @@ inductive VOperand
   | reg (r : Reg)
   | mem (a : Address)
 
-/-- A vector length: 128 or 256 bits. -/
+/-- A vector length: 128, 256 or 512 bits. -/
 inductive Width
   | xmm
   | ymm
-
-/-- Conditions on unsigned numbers: below, above or equal, equal, not equal, below or equal, above. -/
-inductive Cond
-  | b | ae | e | ne | be | a
-
-inductive AluOp
-  | add | sub | and | or | xor
-
-inductive ShiftOp
-  | shl | shr
+  | zmm
 
 /-- The operations that treat each lane of 16 bytes alone. -/
 inductive LaneOp
@@ -78,23 +70,14 @@ inductive Instr
   | vmovq (dst src : Reg)
   | vpbroadcastq (w : Width) (dst src : Reg)
   | vbroadcasti128 (dst : Reg) (src : Address)
+  /-- On 512 bits. -/
+  | vbroadcasti32x4 (dst : Reg) (src : Address)
   | vextracti128 (dst src : Reg) (lane : Nat)
+  /-- On 512 bits. -/
+  | vshufi32x4 (dst low high : Reg) (lanes : Nat)
   | lanewise (op : LaneOp) (w : Width) (dst left : Reg) (right : VOperand)
   | vpsrlw (w : Width) (dst src : Reg) (count : Nat)
   /-- On 256 bits. -/
   | vptest (left right : Reg)
-
-/-- An instruction and the number of bytes that encode it. -/
-structure Line where
-  size : Nat
-  instr : Instr
-
-/-- One function of an object file, with the constant tables that it refers to. -/
-structure Program where
-  code : List Line
-  /-- The number of bytes in the tables. -/
-  tableSize : Nat
-  /-- Those bytes, as one little-endian number. -/
-  tables : Nat
 
 end X86

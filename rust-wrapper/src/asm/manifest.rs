@@ -3,39 +3,52 @@
 
 /// Calls `$then!` with any other arguments, and then the back ends, the fastest first.
 ///
-/// Each has its `Backend`, its name in jasmin/ and in this folder, and the CPU features that it needs.
+/// Each has its `Backend`, its name in this folder, and the CPU features that it needs.
 macro_rules! with_backends {
     ($then:ident $($arguments:tt)*) => {
         $then! {
             $($arguments)*
+            Avx512 avx512 ["avx2", "aes", "vaes", "avx512f", "avx512bw", "avx512vl"]
             Vaes vaes ["avx2", "aes", "vaes"]
             Aesni aesni ["avx2", "aes"]
         }
     };
 }
 
-/// Calls `$then!` with the exports of jasmin/common/exports.jinc, and where their arguments go.
+/// Calls `$then!` with the exports of jasmin/common/exports.jinc, and what each gets in its registers.
 macro_rules! with_exports {
     ($then:ident) => {
         $then! {
             butterknife(out: &mut [u8; 128], key: &[u8; 16], tweak: &[u8; 16], block: &[u8; 16])
-                [in("rdi") out, in("rsi") key, in("rdx") tweak, in("rcx") block]
+                [out, key, tweak, block]
             fexp_step(out: &mut [u8; 96], key: &[u8; 16], gamma: &[u8; 32])
-                [in("rdi") out, in("rsi") key, in("rdx") gamma]
+                [out, key, gamma]
             chain_step(key: &mut [u8; 16], out: &mut [u8; 80], id: &[u8; 16], index: u64)
-                [in("rdi") key, in("rsi") out, in("rdx") id, in("rcx") index]
+                [key, out, id, index]
             fexp(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32])
-                [in("rdi") out.as_mut_ptr(), in("rsi") out.len(), in("rdx") key, in("rcx") gamma]
+                [out.as_mut_ptr(), out.len(), key, gamma]
             fexp_xor(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32])
-                [in("rdi") out.as_mut_ptr(), in("rsi") out.len(), in("rdx") key, in("rcx") gamma]
+                [out.as_mut_ptr(), out.len(), key, gamma]
             fexp_stream(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64)
-                [in("rdi") out.as_mut_ptr(), in("rsi") out.len(), in("rdx") key, in("rcx") seed, in("r8") first]
+                [out.as_mut_ptr(), out.len(), key, seed, first]
             fexp_stream_xor(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64)
-                [in("rdi") out.as_mut_ptr(), in("rsi") out.len(), in("rdx") key, in("rcx") seed, in("r8") first]
+                [out.as_mut_ptr(), out.len(), key, seed, first]
             dext(key: &mut [u8; 16], samples: &[[u8; 32]]) -> u64
-                [in("rdi") key, in("rsi") samples.as_ptr(), in("rdx") samples.len()]
+                [key, samples.as_ptr(), samples.len()]
         }
     };
+}
+
+/// Calls `$then!` with the back end whose code serves this one for an export, and the other arguments.
+#[allow(unused_macros, reason = "not everything that includes this file needs it")]
+#[rustfmt::skip]
+macro_rules! with_owner {
+    // One call of ButterKnife gains nothing from 512 bits.
+    ($then:ident avx512 butterknife $($rest:tt)*) => { $then!(vaes butterknife $($rest)*) };
+    ($then:ident avx512 fexp_step $($rest:tt)*) => { $then!(vaes fexp_step $($rest)*) };
+    ($then:ident avx512 chain_step $($rest:tt)*) => { $then!(vaes chain_step $($rest)*) };
+    ($then:ident avx512 dext $($rest:tt)*) => { $then!(vaes dext $($rest)*) };
+    ($then:ident $($rest:tt)*) => { $then!($($rest)*) };
 }
 
 macro_rules! backend_names {
@@ -55,3 +68,12 @@ pub const BACKENDS: &[&str] = with_backends!(backend_names);
 /// The names of the exports. Jasmin puts `skye_` before each, and each has its theorems in proofs/.
 #[allow(dead_code, reason = "not everything that includes this file needs it")]
 pub const EXPORTS: &[&str] = with_exports!(export_names);
+
+/// The exports for which a back end has code of its own, as `with_owner!` has it.
+#[allow(dead_code, reason = "not everything that includes this file needs it")]
+pub(crate) fn exports_of(backend: &str) -> &'static [&'static str] {
+    match backend {
+        "avx512" => &["fexp", "fexp_xor", "fexp_stream", "fexp_stream_xor"],
+        _ => EXPORTS,
+    }
+}

@@ -11,12 +11,16 @@ use skye_primitives::hash::Sha256;
 use skye_primitives::{SelfCheck, wipe};
 
 const KNOWN_ANSWER: [u8; 32] = [
-    0x14, 0x65, 0x14, 0x77, 0x1c, 0x99, 0x17, 0xd7, 0x08, 0x39, 0x85, 0x6d, 0x09, 0xc2, 0x4d, 0x22,
-    0x8c, 0xb6, 0xd9, 0xdf, 0x60, 0x8a, 0x48, 0x84, 0xf9, 0x11, 0xab, 0x84, 0x69, 0x52, 0x09, 0x27,
+    0x8a, 0xe2, 0x1f, 0xee, 0x63, 0xcc, 0x0c, 0xe0, 0x30, 0x03, 0xba, 0x58, 0x9d, 0xf2, 0x57, 0x7d,
+    0x72, 0xa8, 0xcc, 0xd3, 0x70, 0xcb, 0x67, 0x0c, 0xba, 0x95, 0x61, 0x57, 0x92, 0xf8, 0x3b, 0x6d,
 ];
 
 /// FExp's first call, a whole batch of counter calls, some vectors and some single bytes.
 const LONG: usize = 96 + 1024 + 64 + 23;
+/// A pair of counter calls, and a part of one more.
+const MIDDLE: usize = 96 + 256 + 39;
+/// Less than a pair after the first call.
+const SMALL: usize = 96 + 128 + 23;
 /// Less than the first call gives.
 const SHORT: usize = 39;
 /// A counter whose successors carry into the upper half of the word.
@@ -49,7 +53,7 @@ fn answer(on: Runnable) -> [u8; 32] {
     on.chain_step(&mut key, prefix(out), &id, COUNTER);
     hash.update(&[&key, &out[..80]]);
 
-    for length in [SHORT, LONG] {
+    for length in [SHORT, SMALL, MIDDLE, LONG] {
         let out = &mut out[..length];
         on.fexp(out, &key, &gamma);
         // Under another key, so that the two do not cancel.

@@ -6,7 +6,7 @@ use skye_crypto::Backend;
 /// The address of an export of the assembly, which is hidden from other binaries but not from this one.
 #[rustfmt::skip] // It indents the attribute further on every run.
 macro_rules! export {
-    ($backend:ident, $export:literal) => {{
+    ($backend:ident $export:ident) => {{
         unsafe extern "sysv64" {
             #[link_name = concat!(
                 // The first byte keeps the compiler from adding Mach-O's underscore.
@@ -14,7 +14,7 @@ macro_rules! export {
                 env!("CARGO_PKG_VERSION_MAJOR"), "_",
                 env!("CARGO_PKG_VERSION_MINOR"), "_",
                 env!("CARGO_PKG_VERSION_PATCH"), "_",
-                stringify!($backend), "_", $export
+                stringify!($backend), "_", stringify!($export)
             )]
             fn export();
         }
@@ -28,28 +28,28 @@ pub fn for_each_call(mut each: impl FnMut(&str, *const (), [usize; 5])) {
     let mut memory = [[1_u8; 4096]; 4];
     let [a, b, c, d] = memory.each_mut().map(|buffer| buffer.as_mut_ptr() as usize);
     macro_rules! on_backends {
-        ($export:literal $arguments:tt $($Backend:ident $name:ident $features:tt)*) => {$(
+        ($export:ident $arguments:tt $($Backend:ident $name:ident $features:tt)*) => {$(
             if Backend::$Backend.is_available() {
-                each(concat!(stringify!($name), "_", $export), export!($name, $export), $arguments);
+                each(concat!(stringify!($name), "_", stringify!($export)), with_owner!(export $name $export), $arguments);
             }
         )*};
     }
     macro_rules! check {
-        ($($export:literal: $arguments:tt,)*) => {
-            assert_eq!([$($export),*], EXPORTS);
+        ($($export:ident: $arguments:tt,)*) => {
+            assert_eq!([$(stringify!($export)),*], EXPORTS);
             $(with_backends!(on_backends $export $arguments);)*
         };
     }
     for (len, count) in [(0, 2), (50, 3), (3500, 4)] {
         check! {
-            "butterknife": [a, b, c, d, 0],
-            "fexp_step": [a, b, c, 0, 0],
-            "chain_step": [a, b, c, 7, 0],
-            "fexp": [a, len, b, c, 0],
-            "fexp_xor": [a, len, b, c, 0],
-            "fexp_stream": [a, len, b, c, 7],
-            "fexp_stream_xor": [a, len, b, c, 7],
-            "dext": [a, b, count, 0, 0],
+            butterknife: [a, b, c, d, 0],
+            fexp_step: [a, b, c, 0, 0],
+            chain_step: [a, b, c, 7, 0],
+            fexp: [a, len, b, c, 0],
+            fexp_xor: [a, len, b, c, 0],
+            fexp_stream: [a, len, b, c, 7],
+            fexp_stream_xor: [a, len, b, c, 7],
+            dext: [a, b, count, 0, 0],
         }
     }
 }

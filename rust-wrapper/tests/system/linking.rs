@@ -1,7 +1,7 @@
 //! Ways to depend on the crate, and what it does to the binary that links it.
 
 use crate::consumer::{Consumer, PACKAGED, PROBE, VERSION, empty_directory, unpack, workspace};
-use crate::manifest::{BACKENDS, EXPORTS};
+use crate::manifest::{BACKENDS, exports_of};
 use crate::run;
 use crate::running::check_report;
 use object::read::elf::{Dyn, ElfFile64, ElfSymbol64, FileHeader, ProgramHeader, SectionHeader};
@@ -65,11 +65,13 @@ fn inspect(path: &Path) -> Vec<String> {
 }
 
 /// The exports and the tables of each back end.
-const SYMBOLS: usize = BACKENDS.len() * (EXPORTS.len() + 1);
+fn symbols() -> usize {
+    BACKENDS.iter().map(|name| exports_of(name).len() + 1).sum()
+}
 
 #[test]
 fn a_program_stays_hardened() {
-    assert_eq!(inspect(&PROBE).len(), SYMBOLS);
+    assert_eq!(inspect(&PROBE).len(), symbols());
 }
 
 #[test]
@@ -85,7 +87,7 @@ fn a_shared_library_stays_hardened() {
         source: Some(("lib.rs", source)),
         ..Consumer::default()
     };
-    assert_eq!(inspect(&library.build("libshared.so")).len(), SYMBOLS);
+    assert_eq!(inspect(&library.build("libshared.so")).len(), symbols());
 }
 
 #[test]
@@ -118,7 +120,7 @@ fn two_versions_share_a_binary_under_fat_lto() {
     let program = program.build("versions");
     let expected = format!("{:?}\n", skye_specs::fexp::fexp([1; 16], [2; 32], 2000));
     assert_eq!(run(&mut Command::new(&program)), expected.repeat(2));
-    assert_eq!(inspect(&program).len(), 2 * SYMBOLS);
+    assert_eq!(inspect(&program).len(), 2 * symbols());
 }
 
 #[test]

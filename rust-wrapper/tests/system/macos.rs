@@ -1,7 +1,7 @@
 //! Nothing here runs a program for macOS, so this links one and reads it.
 
 use crate::consumer::{Consumer, PACKAGED, PROBE, VERSION};
-use crate::manifest::{BACKENDS, EXPORTS};
+use crate::manifest::{BACKENDS, exports_of};
 use gimli::{BaseAddresses, CfaRule, EhFrame, LittleEndian, UnwindContext, UnwindSection, X86_64};
 use object::{File, Object, ObjectSection, ObjectSymbol};
 use std::fs;
@@ -51,7 +51,7 @@ fn a_library_for_macos_links_and_unwinds_as_on_linux() {
 
     let prefix = format!("skye_crypto_{}", VERSION.replace('.', "_"));
     for backend in BACKENDS {
-        for export in EXPORTS {
+        for export in exports_of(backend) {
             let name = format!("{prefix}_{backend}_{export}");
             let rules = unwind_rules(&macos, &name);
             assert!(

@@ -72,6 +72,9 @@ fn term(
     if has_prefix(&function.code[extent.start as usize..extent.end as usize]) {
         return Err(Refusal::Prefix);
     }
+    if instruction.has_op_mask() || instruction.zeroing_masking() || instruction.is_broadcast() {
+        return Err(Refusal::Form);
+    }
     let field = instruction
         .is_ip_rel_memory_operand()
         .then_some(extent.start + displacement as u64);

@@ -101,4 +101,16 @@ pub const FORMS: &[Form] = &[
     form(".vpsrlw .xmm", &[Register, Register, Immediate], &[VEX_Vpsrlw_xmm_xmm_imm8]),
     form(".vpsrlw .ymm", &[Register, Register, Immediate], &[VEX_Vpsrlw_ymm_ymm_imm8]),
     form(".vptest", REGISTERS, &[VEX_Vptest_ymm_ymmm256]),
+
+    form(".vmovdqu .zmm", &[Register, VectorOperand], &[EVEX_Vmovdqu64_zmm_k1z_zmmm512]),
+    form(".vstore .zmm", STORE, &[EVEX_Vmovdqu64_zmmm512_k1z_zmm]),
+    form(".vpbroadcastq .zmm", REGISTERS, &[EVEX_Vpbroadcastq_zmm_k1z_xmmm64]),
+    form(".vbroadcasti32x4", LOAD, &[EVEX_Vbroadcasti32x4_zmm_k1z_m128]),
+    form(".vshufi32x4", &[Register, Register, Register, Immediate], &[EVEX_Vshufi32x4_zmm_k1z_zmm_zmmm512b32_imm8]),
+    form(".lanewise .vpxor .zmm", LANEWISE, &[EVEX_Vpxorq_zmm_k1z_zmm_zmmm512b64]),
+    form(".lanewise .vpand .zmm", LANEWISE, &[EVEX_Vpandq_zmm_k1z_zmm_zmmm512b64]),
+    form(".lanewise .vpaddq .zmm", LANEWISE, &[EVEX_Vpaddq_zmm_k1z_zmm_zmmm512b64]),
+    form(".lanewise .vpshufb .zmm", LANEWISE, &[EVEX_Vpshufb_zmm_k1z_zmm_zmmm512]),
+    form(".lanewise .vaesenc .zmm", LANEWISE, &[EVEX_Vaesenc_zmm_zmm_zmmm512]),
+    form(".vpsrlw .zmm", &[Register, Register, Immediate], &[EVEX_Vpsrlw_zmm_k1z_zmmm512_imm8]),
 ];

@@ -8,7 +8,7 @@ are right by unfolding it.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {e : Secrets} {origin : Nat}
 

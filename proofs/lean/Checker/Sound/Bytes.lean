@@ -1,8 +1,8 @@
-import X86.Semantics
+import Cpu.Runs
 
 /-! # Facts about words and flat memory -/
 
-namespace X86
+namespace Cpu
 
 theorem byteOf_wordOf (b : Nat → Byte) {i : Nat} (h : i < 8) : byteOf (wordOf b) i = b i := by
   ext k hk
@@ -13,6 +13,8 @@ theorem byteOf_wordOf (b : Nat → Byte) {i : Nat} (h : i < 8) : byteOf (wordOf 
     repeat rw [if_neg (by omega)]
     try rw [if_pos (by omega)]
     congr 1; omega
+
+theorem byteOf_xor (x y : Word) (i : Nat) : byteOf (x ^^^ y) i = byteOf x i ^^^ byteOf y i := BitVec.extractLsb'_xor
 
 theorem word_ext {x y : Word} (h : ∀ i < 8, byteOf x i = byteOf y i) : x = y := by
   apply BitVec.eq_of_getLsbD_eq
@@ -55,24 +57,6 @@ theorem Memory.write_outside (m : Memory) {a x : Word} {size : Nat} (b : Nat →
     (h : ∀ i < size, x ≠ a + .ofNat 64 i) : m.write a size b x = m x :=
   if_neg fun inside => h _ inside (by bv_omega)
 
-theorem Memory.write_lane (m : Memory) (a : Word) (x y : Lane) :
-    (m.write a 16 fun i => if i < 16 then x.get i else y.get i) = m.write a 16 x.get := by
-  funext p; simp +contextual only [Memory.write, if_true]
-
-theorem Memory.write_lanes (m : Memory) (a : Word) (x y : Lane) :
-    (m.write a 32 fun i => if i < 16 then x.get i else y.get i) = (m.write a 16 x.get).write (a + 16) 16 y.get := by
-  funext p
-  have step : (p - (a + 16)).toNat = ((p - a).toNat + (2 ^ 64 - 16)) % 2 ^ 64 := by bv_omega
-  have small := (p - a).isLt
-  simp only [Memory.write, step]
-  generalize (p - a).toNat = k at small
-  by_cases low : k < 16
-  · rw [if_pos (by omega), if_pos low, if_neg (by omega), if_pos low]
-  · by_cases high : k < 32
-    · rw [if_pos high, if_neg low, if_pos (by omega)]
-      exact congrArg y (Fin.ext (by simp only [Fin.val_ofNat]; omega))
-    · rw [if_neg high, if_neg (by omega), if_neg low]
-
 /-- `and` with `-2 ^ k` rounds down. -/
 theorem and_neg_pow (x : Word) {k : Nat} (small : k ≤ 6) :
     (x &&& .ofInt 64 (-(2 ^ k : Nat))).toNat = x.toNat / 2 ^ k * 2 ^ k := by
@@ -91,14 +75,14 @@ theorem and_neg_pow_add (x : Word) (q : Int) {k : Nat} (small : k ≤ 6) :
   obtain rfl | rfl | rfl | rfl | rfl | rfl | rfl : k = 0 ∨ k = 1 ∨ k = 2 ∨ k = 3 ∨ k = 4 ∨ k = 5 ∨ k = 6 := by omega
   all_goals omega
 
-theorem seek_next {code rest : List Line} {line : Line} {pc : Nat} (h : seek code pc = line :: rest)
+theorem seek_next {Instr : Type} {code rest : List (Line Instr)} {line : Line Instr} {pc : Nat} (h : seek code pc = line :: rest)
     (size : 1 ≤ line.size) : seek code (pc + line.size) = rest := by
-  have skip (l : Line) (ls : List Line) (k : Nat) (pos : 1 ≤ k) :
+  have skip (l : Line Instr) (ls : List (Line Instr)) (k : Nat) (pos : 1 ≤ k) :
       seek (l :: ls) k = if k < l.size then [] else seek ls (k - l.size) := by
     cases k with
     | zero => omega
     | succ k => rfl
-  have start (ls : List Line) : seek ls 0 = ls := by cases ls <;> rfl
+  have start (ls : List (Line Instr)) : seek ls 0 = ls := by cases ls <;> rfl
   induction code generalizing pc with
   | nil => cases pc <;> simp [seek] at h
   | cons l ls ih =>
@@ -111,4 +95,4 @@ theorem seek_next {code rest : List Line} {line : Line} {pc : Nat} (h : seek cod
       · cases h
       · rw [if_neg (by omega), ← ih h]; congr 1; omega
 
-end X86
+end Cpu

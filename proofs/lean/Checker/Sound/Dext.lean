@@ -8,7 +8,7 @@ evaluated the term.
 -/
 
 namespace Checker
-open X86 MachineCode
+open Cpu X86 MachineCode
 variable {e : Secrets} {origin count : Nat} {t : Term}
 
 theorem allFail_holds {tests : List Test} (h : ¬∃ test ∈ tests, test.passes e origin) :

@@ -4,7 +4,7 @@ import Checker.Sound.Place
 /-! # A symbolic load describes what the real one fetches -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {facts : List Lin} {o : Lin}
   {m : Memory} {h : Heap} {a : Word} {p : Place}
@@ -92,7 +92,7 @@ theorem buffered {l pos : Lin} {size i : Nat} {d : Data} (holds : h.Holds c w ρ
     (found : h.buffered c o facts l pos size = some d) (hi : i < size) : m.byte a i = d.byte c w ρ i := by
   obtain ⟨k, hk, rfl, _⟩ := place
   simp only [Heap.buffered, Bool.cond_eq_ite, Option.ite_some_none_eq_some] at found
-  generalize l.const.toNat / 16 * 16 = start at found
+  generalize h.cellStart l.const.toNat = start at found
   obtain ⟨inside, rfl⟩ := found
   obtain ⟨index, hindex, fits⟩ := within_sound hold inside
   rw [Lin.eval_of] at fits

@@ -3,7 +3,7 @@ import Checker.Sound.World
 /-! # An access that `locate` places is where it says, is allowed, and has a public address -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {facts : List Lin}
 
@@ -95,7 +95,7 @@ theorem locate_public {size : Nat} {base : Base} {l : Lin} {p : Place} {w' : Wor
   cases base
   case zero => rfl
   case tables => exact alike.tables
-  case frame => simp only [World.base, World.frame, alike.pointers rsp (by simp)]
+  case frame => simp only [World.base, World.frame, alike.top]
   case entry r =>
     apply alike.pointers
     simp only [locate] at h
@@ -103,27 +103,20 @@ theorem locate_public {size : Nat} {base : Base} {l : Lin} {p : Place} {w' : Wor
     · simp [*]
     · split at h
       · have := List.mem_map_of_mem (f := (·.1)) (mem_of_lookup ‹_›)
-        simp only [List.mem_cons]; exact .inr (.inr (.inr this))
+        simp only [List.mem_cons]; exact .inr (.inr this)
       · simp [(Option.ite_some_none_eq_some.1 h).1.1]
 
 namespace Place.Holds
 variable {p : Place} {a : Word} {size : Nat}
 
-theorem low (h : p.Holds c w ρ a 32) : p.Holds c w ρ a 16 := by
-  cases p <;> simp only [Place.Holds] at h ⊢
-  · exact ⟨h.1, by omega⟩
-  · obtain ⟨k, hk, ha, _⟩ := h; exact ⟨k, hk, ha, by omega⟩
-  · exact ⟨h.1, fun i _ => h.2 i (by omega)⟩
-  · obtain ⟨ha, x, hx, _, bytes⟩ := h; exact ⟨ha, x, hx, by omega, fun i _ => bytes i (by omega)⟩
-
-theorem high (h : p.Holds c w ρ a 32) : p.high.Holds c w ρ (a + 16) 16 := by
-  change p.high.Holds c w ρ (a + .ofNat 64 16) 16
-  cases p <;> simp only [Place.Holds, Place.high, Nat.add_eq, Lin.eval_plus] at h ⊢
+theorem lane {lanes n : Nat} (h : p.Holds c w ρ a (16 * lanes)) (among : n < lanes) :
+    (p.plus (16 * n)).Holds c w ρ (a + .ofNat 64 (16 * n)) 16 := by
+  cases p <;> simp only [Place.Holds, Place.plus, Nat.add_eq, Lin.eval_plus] at h ⊢
   · exact ⟨by rw [h.1, add_ofNat_add], by omega⟩
-  · obtain ⟨k, hk, ha, _⟩ := h; exact ⟨k + 16, by omega, by rw [ha, add_ofNat_add], by omega⟩
+  · obtain ⟨k, hk, ha, _⟩ := h; exact ⟨k + 16 * n, by omega, by rw [ha, add_ofNat_add], by omega⟩
   · exact ⟨by rw [h.1, add_ofNat_add], fun i _ => by rw [add_ofNat_add]; exact h.2 _ (by omega)⟩
   · obtain ⟨ha, x, hx, _, bytes⟩ := h
-    refine ⟨by rw [ha, BitVec.ofInt_add, BitVec.add_assoc]; rfl, x + 16, by omega, by omega, fun i _ => ?_⟩
+    refine ⟨by rw [ha, BitVec.ofInt_add, BitVec.add_assoc, BitVec.ofInt_natCast], x + 16 * n, by omega, by omega, fun i _ => ?_⟩
     rw [add_ofNat_add, bytes _ (by omega), Nat.add_assoc]
 
 theorem mayWrite (valid : w.Valid c) (h : p.Holds c w ρ a size) (writable : p.writable = true) :

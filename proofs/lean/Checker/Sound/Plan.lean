@@ -10,25 +10,27 @@ loop does so by induction on how far its counter is from the length.
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- What holds of a call when it has returned. -/
-structure World.Finished (w : World) (t : Task) (s : State) : Prop where
+structure World.Finished (w : World) (convention : Convention) (t : Task) (s : State) : Prop where
   output : ∀ x < w.total t, s.mem (w.place t x) = w.want x
   result : w.result (s.gpr 0)
   unchanged : ∀ a, ¬ w.mayWrite t a → s.mem a = w.entry.mem a
   wiped : ∀ a, w.inStack a → s.mem a = 0 ∨ s.mem a = w.entry.mem a
-  saved : ∀ r ∈ preserved, r ≠ rsp → s.gpr r = w.entry.gpr r
-  popped : s.gpr rsp = w.entry.gpr rsp + 8
+  saved : ∀ r ∈ convention.calleeSaved, s.gpr r = w.entry.gpr r
+  savedVectors : ∀ r ∈ convention.savedVectors, s.vec r 0 = w.entry.vec r 0
+  popped : s.gpr convention.sp = w.top + .ofNat 64 convention.pushed
 
 /-- The rest of a call, from `s` to `s'`, after stores to the bytes `stored`. -/
 structure World.Runs (w : World) (p : Program) (t : Task) (stored : Word → Prop) (s : State) (trace : List Event)
     (s' : State) : Prop where
-  returns : Returns w.tables p.code s trace (w.entry.mem.word (w.entry.gpr rsp)) s'
-  finished : w.Finished t s'
+  returns : Returns w.tables p s trace (p.arch.convention.returnAddress w.entry) s'
+  finished : w.Finished p.arch.convention t s'
   allowed : ∀ event ∈ trace, w.allows t event
   zeroed : ∀ x, w.inStack x → stored x ∨ Stored trace x → s'.mem x = 0
-  aboveStack : ∀ now instr, Reaches w.tables p.code s now instr → w.AboveStack now instr
+  untouched : ∀ x, ¬ Stored trace x → s'.mem x = s.mem x
+  aboveStack : ∀ now instr, Reaches w.tables p s now instr → w.AboveStack (now.gpr p.arch.sp) (p.arch.accesses w.tables now instr)
 
 def Good (c : Context) (reference : World) (ρ : Valuation) (σ : Sym) : Prop :=
   ∃ trace, ∀ w origin s, w.Alike c.task reference → σ.Holds c w ρ origin s →
@@ -36,19 +38,27 @@ def Good (c : Context) (reference : World) (ρ : Valuation) (σ : Sym) : Prop :=
 
 variable {c : Context} {reference w : World} {ρ : Valuation} {origin : Nat} {σ σ' : Sym} {s : State}
 
-theorem Good.step {line : Line} {rest : List Line} (code : seek c.program.code σ.pc = line :: rest)
-    (h : σ.step c line = some σ') (good : Good c reference ρ σ') : Good c reference ρ σ := by
+theorem Good.step {line : c.Line} {rest : List c.Line} (code : seek c.program.code σ.pc = line :: rest)
+    (h : σ.step c line.size (c.op line) = some σ') (good : Good c reference ρ σ') : Good c reference ρ σ := by
   obtain ⟨other, events, step⟩ := Sym.step_sound h ρ reference
+  have other := mt lower_eq_ret.2 other
   obtain ⟨trace, good⟩ := good
   refine ⟨.fetch σ.pc :: events ++ trace, fun w origin s alike holds stored covers => ?_⟩
-  obtain ⟨rfl, allowed, s', executes, holds'⟩ := step w origin s alike holds
-  obtain ⟨s'', later⟩ := good w origin s' alike holds' _ (covers.step holds h executes)
+  obtain ⟨rfl, allowed, lowered, runs, holds'⟩ := step w origin s alike holds
+  obtain ⟨s', executes, refines⟩ := lower_execute runs
+  have memory : s'.mem = lowered.mem := by obtain ⟨_, _, rfl, -⟩ := refines; rfl
+  have accesses : _ = (c.op line).accesses w.tables s := lower_accesses other
+  obtain ⟨s'', later⟩ := good w origin s' alike (holds'.refines refines) _ (memory ▸ covers.step holds h runs)
   rw [← holds.pc] at code ⊢
-  refine ⟨s'', .step code other executes later.returns, later.finished,
+  refine ⟨s'', accesses ▸ .step code other executes later.returns, later.finished,
     List.forall_mem_cons.2 ⟨trivial, List.forall_mem_append.2 ⟨allowed, later.allowed⟩⟩,
-    by simpa only [List.cons_append, stored_fetch, stored_append, or_assoc] using later.zeroed, fun now instr reaches => ?_⟩
+    by simpa only [List.cons_append, stored_fetch, stored_append, or_assoc] using later.zeroed,
+    fun x never => ?_, fun now instr reaches => ?_⟩
+  · rw [List.cons_append, stored_fetch, stored_append, not_or] at never
+    rw [later.untouched x never.2, memory]
+    exact (Op.execute_untouched runs never.1 :)
   cases reaches with
-  | here code' => cases code.symm.trans code'; exact Sym.step_aboveStack h holds
+  | here code' => cases code.symm.trans code'; exact accesses ▸ Sym.step_aboveStack h holds
   | later code' _ executes' reaches =>
     cases code.symm.trans code'
     cases executes.symm.trans executes'
@@ -69,31 +79,50 @@ theorem Good.run {steps : Nat} (h : run c steps (seek c.program.code σ.pc) σ =
       · rename_i next; rwa [next.1, seek_next code next.2]
       · exact h
 
+theorem World.Valid.onEntry (valid : w.Valid c) (r : Reg) :
+    w.base c (c.onEntry r).1 + .ofInt 64 ((c.onEntry r).2.eval ρ) = w.entry.gpr r := by
+  unfold Context.onEntry
+  split
+  · rename_i is
+    simp [World.base, World.frame, is.1, is.2, valid.top_eq, Context.sp, Nat.mod_one, BitVec.sub_add_cancel]
+  · simp [World.base]
+
 theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
-  simp only [Sym.mayReturn, skip_eq, Bool.and_eq_true, List.all_eq_true, Nat.beq_eq] at h
-  obtain ⟨⟨⟨⟨code, restored⟩, wiped⟩, complete⟩, accepted⟩ := h
-  split at code <;> try contradiction
-  rename_i size rest found
-  refine ⟨[.fetch σ.pc, .load (reference.entry.gpr rsp) 8], fun w origin s alike holds stored covers => ?_⟩
+  simp only [Sym.mayReturn, skip_eq, Bool.and_eq_true, List.all_eq_true, Nat.beq_eq, Option.any_eq_true, List.head?_eq_some_iff] at h
+  obtain ⟨⟨⟨⟨⟨⟨⟨size, instr⟩, ⟨rest, found⟩, code⟩, restored⟩, kept⟩, wiped⟩, complete⟩, accepted⟩ := h
+  obtain rfl : instr = c.program.arch.ret := by split at code; exact lower_eq_ret.1 ‹_›; cases code
+  refine ⟨.fetch σ.pc :: retAccesses c.program.arch reference.top, fun w origin s alike holds stored covers => ?_⟩
   have valid := holds.valid
-  have saved (r) (mem : r ∈ preserved) : s.gpr r = w.entry.gpr r := by
+  have saved (r) (mem : r ∈ c.preserved) : s.gpr r = w.entry.gpr r := by
     have value := holds.gpr r
     have restored := restored r mem
     unfold Sym.restored at restored
     split at restored <;> simp only [reduceCtorEq, Bool.and_eq_true, decide_eq_true_eq] at restored
-    simpa [‹σ.getGpr r = _›, Scalar.Holds, restored.1, Lin.same_sound restored.2, World.base] using value
-  have stack := saved rsp (by decide)
-  have target : s.mem.word (s.gpr rsp) = w.entry.mem.word (w.entry.gpr rsp) :=
-    stack ▸ wordOf_congr fun i hi => holds.heap.readonly valid (stack ▸ valid.returnAddress i hi)
+    simpa only [‹σ.getGpr r = _›, Scalar.Holds, restored.1, Lin.same_sound restored.2, valid.onEntry] using value
+  have stack : s.gpr c.program.arch.sp = w.top := (saved _ (.head _)).trans valid.top_eq.symm
+  obtain ⟨link, noResult, notSaved⟩ : let convention := c.program.arch.convention
+      (∀ r ∈ convention.link, r ∈ convention.calleeSaved) ∧ 0 ≠ convention.sp ∧ ∀ r ∈ convention.calleeSaved, r ≠ convention.sp := by
+    cases c.program.arch <;> decide
+  have target : c.program.arch.convention.returnAddress s = c.program.arch.convention.returnAddress w.entry := by
+    have pushed := valid.returnAddress
+    unfold Convention.returnAddress Convention.pushed at *
+    cases is : c.program.arch.convention.link <;> rw [is] at pushed
+    · show s.mem.word (s.gpr c.program.arch.sp) = w.entry.mem.word (w.entry.gpr c.program.arch.sp)
+      rw [stack, ← valid.top_eq]
+      exact wordOf_congr fun i hi => holds.heap.readonly valid (pushed i hi)
+    · exact saved _ (.tail _ (link _ is))
+  have quiet (x) : ¬ Stored (.fetch σ.pc :: retAccesses c.program.arch w.top) x := by
+    rw [stored_fetch]; exact fun ⟨_, _, mem, _⟩ => nomatch mem_retAccesses mem
   have complete := Lin.follows_sound holds.facts complete
   have total := c.outSize_eval holds.length
   simp only [Lin.eval_sub, Lin.eval_plus] at complete
-  rw [← alike.pointers rsp (by simp)]
-  refine ⟨s.setGpr rsp (s.gpr rsp + 8), ?_, ⟨?_, ?_, ?_, ?_, ?_, ?_⟩, ?_, ?_, ?_⟩
-  · rw [← target, ← stack, ← holds.pc]
-    exact .ret (size := size) (rest := rest) (by rw [holds.pc, found]) rfl
+  rw [← alike.top]
+  refine ⟨s.setGpr c.program.arch.sp (w.top + .ofNat 64 c.program.arch.convention.pushed),
+    ?_, ⟨?_, ?_, ?_, ?_, ?_, ?_, ?_⟩, ?_, ?_, fun _ _ => rfl, ?_⟩
+  · rw [← target, ← stack, ← holds.pc, ← ret_accesses (tables := w.tables)]
+    exact .ret (size := size) (rest := rest) (by rw [holds.pc, found]) (ret_execute _)
   · exact fun x hx => holds.heap.final x hx (.inl (by omega))
-  · exact valid.result _ accepted origin _ fun _ => Scalar.toTerm_sound (holds.gpr 0)
+  · exact valid.result _ accepted origin _ fun _ is => (if_neg noResult).trans (Scalar.toTerm_sound (holds.gpr 0) is)
   · exact fun a out => holds.heap.outside a (fun i hi same => out (.inl (same ▸ valid.frame_stack hi))) (out ∘ .inr)
   · intro a inside
     by_cases frame : ∃ i < frameSize, a = w.frame c + .ofNat 64 i
@@ -101,14 +130,15 @@ theorem Good.ret (h : σ.mayReturn c = true) : Good c reference ρ σ := by
       exact holds.heap.clean i hi (by simp [wiped])
     · exact .inr (holds.heap.outside a (fun i hi same => frame ⟨i, hi, same⟩)
         fun ⟨x, hx, same⟩ => valid.place_stack x hx (same ▸ inside))
-  · exact fun r mem other => (if_neg other).trans (saved r mem)
-  · simp [State.setGpr, stack]
-  · exact List.forall_mem_cons.2 ⟨trivial, List.forall_mem_singleton.2 fun i hi => .inl (valid.returnAddress i hi)⟩
-  · exact fun x inside was => (covers x inside (by simpa using was)).resolve_right (by simp [wiped])
+  · exact fun r mem => (if_neg (notSaved r mem)).trans (saved r (.tail _ mem))
+  · exact fun r mem => (of_decide_eq_true (kept r mem) ▸ holds.vec r 0 : (Vec.entry r).Holds ..)
+  · exact if_pos rfl
+  · exact List.forall_mem_cons.2 ⟨trivial, fun _ mem => mem_retAccesses mem ▸ fun i hi => .inl (valid.returnAddress i hi)⟩
+  · exact fun x inside was => (covers x inside (was.resolve_right (quiet x))).resolve_right (by simp [wiped])
   · intro now instr reaches
     rw [← holds.pc] at found
     cases reaches with
-    | here code => cases found.symm.trans code; exact valid.ret_aboveStack stack
+    | here code => cases found.symm.trans code; rw [ret_accesses, stack]; exact valid.ret_aboveStack
     | later code other => cases found.symm.trans code; contradiction
 
 section
@@ -129,6 +159,7 @@ theorem Vec.implies_sound {a b : Vec} {y : Lane} {ρ' : Valuation} (holds : a.Ho
   split at h
   · trivial
   · simpa only [Vec.Holds, of_decide_eq_true h, Sum.eval_rebase] using holds
+  · exact Nat.eq_of_beq_eq_true h ▸ holds
   · cases h
 
 theorem Heap.implies_sound {a b : Heap} {m : Memory} (hx : value.eval ρ = x) (holds : a.Holds c w ρ origin m)
@@ -146,7 +177,7 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
     (good : Good c reference (ρ.set v x) goal) : Good c reference ρ σ := by
   obtain ⟨trace, good⟩ := good
   simp only [Sym.implies, Option.any_eq_true, Bool.and_eq_true, Nat.beq_eq, List.all_eq_true, List.mem_range] at h
-  obtain ⟨d, hd, ⟨⟨⟨⟨pc, flags⟩, heap⟩, gpr⟩, ymm⟩, facts⟩ := h
+  obtain ⟨d, hd, ⟨⟨⟨⟨pc, flags⟩, heap⟩, gpr⟩, vec⟩, facts⟩ := h
   have dirty {i : Nat} (set : σ.heap.dirty.testBit i = true) : goal.heap.dirty.testBit i = true := by
     simp only [Heap.implies, Bool.and_eq_true, Nat.beq_eq, Nat.lor_eq] at heap
     rw [← heap.1.1.2, Nat.testBit_or, set]; rfl
@@ -154,10 +185,12 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
     fun x inside was => (covers x inside was).imp_right (Exists.imp fun _ => And.imp_left dirty)⟩
   have hd := Lin.toNat?_sound hd ρ
   rw [Lin.eval_sub, Lin.eval_subst _ hx, holds.origin_eq] at hd
-  have lanes (r : Reg) : (σ.getYmm r).1.implies d (goal.getYmm r).1 = true ∧ (σ.getYmm r).2.implies d (goal.getYmm r).2 = true := by
-    by_cases inside : r < goal.ymm.length
-    · exact ymm r inside
-    · simp [Sym.getYmm, entry_eq, List.getElem?_eq_none (Nat.le_of_not_lt inside), Vec.implies]
+  have lanes (r i : Nat) : (σ.getLane r i).implies d (goal.getLane r i) = true := by
+    by_cases inside : i < (entry goal.vec [] r).length
+    · refine vec r (Nat.lt_of_not_le fun outside => ?_) i inside
+      simp [entry_eq, List.getElem?_eq_none outside] at inside
+    · rw [Sym.getLane.eq_1 goal, entry_eq, List.getD_eq_getElem?_getD, List.getElem?_eq_none (Nat.le_of_not_lt inside)]
+      simp [Vec.implies]
   exact {
     valid := holds.valid
     length := by
@@ -170,8 +203,7 @@ theorem Good.implies {goal : Sym} (fresh : 2 ≤ v) (hx : value.eval ρ = x) (h 
       by_cases inside : r < goal.gpr.length
       · exact gpr r inside
       · simp [Sym.getGpr, entry_eq, List.getElem?_eq_none (Nat.le_of_not_lt inside), Scalar.implies]
-    low := fun r => Vec.implies_sound (holds.low r) (lanes r).1
-    high := fun r => Vec.implies_sound (holds.high r) (lanes r).2
+    vec := fun r i => Vec.implies_sound (holds.vec r i) (lanes r i)
     flags := by split at flags <;> simp_all only [Flags.Holds, reduceCtorEq]
     heap := Heap.implies_sound hx holds.heap heap }
 
@@ -213,8 +245,6 @@ theorem Context.start_holds (valid : w.Valid c) :
     exact_mod_cast Nat.div_add_mod ..
   have rest : ρ 1 < 2 ^ c.shape.vectorLog := hρ ▸ Nat.mod_lt _ (Nat.two_pow_pos _)
   have range := valid.range
-  have unknown (r : Reg) : c.start.getYmm r = (.unknown, .unknown) := by
-    simp only [Sym.getYmm, entry_eq, Context.start, List.getD_eq_getElem?_getD, List.getElem?_replicate]; split <;> rfl
   exact {
     valid, length
     origin_eq := Lin.eval_of 0
@@ -224,14 +254,18 @@ theorem Context.start_holds (valid : w.Valid c) :
     pc := valid.pc
     gpr := fun r => by
       simp only [Sym.getGpr, entry_eq, Context.start, List.getD_eq_getElem?_getD, List.getElem?_map]
-      by_cases inside : r < 16
+      by_cases inside : r < 32
       · rw [List.getElem?_range inside, Option.map_some, Option.getD_some]
         split
         · rw [Scalar.number, length, valid.length r ‹_›]; rfl
-        · simp [Scalar.Holds, World.base]
+        · exact (valid.onEntry r).symm
       · rw [List.getElem?_eq_none (by simpa using inside)]; trivial
-    low := fun r => by rw [unknown]; trivial
-    high := fun r => by rw [unknown]; trivial
+    vec := fun r i => by
+      simp only [Sym.getLane, entry_eq (l := c.start.vec)]
+      simp only [Context.start, List.getD_eq_getElem?_getD, List.getElem?_map]
+      by_cases inside : r < 32
+      · rw [List.getElem?_range inside]; cases i; rfl; trivial
+      · rw [List.getElem?_eq_none (by simpa using inside)]; trivial
     flags := trivial
     heap := ⟨fun _ _ _ => rfl, fun _ _ _ => .inr rfl, by simp [Context.start],
       fun x _ final => by simp [Heap.Final, Context.start] at final; omega, fun _ _ _ => rfl⟩ }

@@ -1,30 +1,28 @@
 import Checker.Sound.Step
-import X86.Runs
 
 /-! # A step that the checker takes keeps the stack pointer in the frame, and touches no stack below it -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {σ σ' : Sym} {s : State}
 
 /-- How far an address is above the lowest byte that the function may use. -/
-def World.height (w : World) (a : Word) : Nat := (a - (w.entry.gpr rsp - .ofNat 64 stackSize)).toNat
+def World.height (w : World) (a : Word) : Nat := (a - (w.top - .ofNat 64 stackSize)).toNat
 
-def World.AboveStack (w : World) (s : State) (instr : Instr) : Prop :=
-  w.height (s.gpr rsp) ≤ stackSize ∧
-    ∀ event ∈ instr.accesses w.tables s, ∀ x, event.Touches x → w.height (s.gpr rsp) ≤ w.height x
+def World.AboveStack (w : World) (sp : Word) (events : List Event) : Prop :=
+  w.height sp ≤ stackSize ∧ ∀ event ∈ events, ∀ x, event.Touches x → w.height sp ≤ w.height x
 
-theorem World.height_entry {k : Nat} (small : k ≤ stackSize) : w.height (w.entry.gpr rsp - .ofNat 64 k) = stackSize - k := by
+theorem World.height_entry {k : Nat} (small : k ≤ stackSize) : w.height (w.top - .ofNat 64 k) = stackSize - k := by
   simp only [height, stackSize] at small ⊢
   bv_omega
 
 theorem World.Valid.height_frame (valid : w.Valid c) :
     ∃ lowest, lowest + frameSize ≤ stackSize ∧ ∀ k ≤ frameSize, w.height (w.frame c + .ofNat 64 k) = lowest + k := by
-  have : (w.entry.gpr rsp).toNat % 2 ^ c.shape.alignLog < 2 ^ 6 :=
+  have : w.top.toNat % 2 ^ c.shape.alignLog < 2 ^ 6 :=
     Nat.lt_of_lt_of_le (Nat.mod_lt _ (Nat.two_pow_pos _)) (Nat.pow_le_pow_right (by omega) valid.alignLog)
   simp only [height, frame, stackSize, frameSize]
-  generalize (w.entry.gpr rsp).toNat % 2 ^ c.shape.alignLog = lost at this
+  generalize w.top.toNat % 2 ^ c.shape.alignLog = lost at this
   exact ⟨64 - lost, by omega, fun k _ => by bv_omega⟩
 
 theorem Place.Holds.height {p : Place} {a : Word} {size i : Nat} (valid : w.Valid c) (h : p.Holds c w ρ a size)
@@ -40,14 +38,14 @@ theorem Place.Holds.height {p : Place} {a : Word} {size i : Nat} (valid : w.Vali
     obtain ⟨-, x, -, _, bytes⟩ := h
     exact valid.place_stack (x + i) (by omega) (bytes i hi ▸ inside)
 
-theorem Sym.Holds.aboveStack {p : Place} (holds : σ.Holds c w ρ origin s) (h : σ.aboveStack p = true) :
-    w.height (s.gpr rsp) ≤ stackSize ∧
-      ∀ a size, p.Holds c w ρ a size → ∀ i < size, w.height (s.gpr rsp) ≤ w.height (a + .ofNat 64 i) := by
-  have value := holds.gpr rsp
+theorem Sym.Holds.aboveStack {p : Place} (holds : σ.Holds c w ρ origin s) (h : σ.aboveStack c p = true) :
+    w.height (s.gpr c.sp) ≤ stackSize ∧
+      ∀ a size, p.Holds c w ρ a size → ∀ i < size, w.height (s.gpr c.sp) ≤ w.height (a + .ofNat 64 i) := by
+  have value := holds.gpr c.sp
   obtain ⟨lowest, room, frame⟩ := holds.valid.height_frame
   unfold Sym.aboveStack at h
   split at h <;> simp only [reduceCtorEq, Option.any_eq_true, Bool.and_eq_true, Nat.ble_eq, Nat.beq_eq] at h
-  all_goals simp only [‹σ.getGpr rsp = _›, Scalar.Holds, World.base] at value
+  all_goals simp only [‹σ.getGpr c.sp = _›, Scalar.Holds, World.base] at value
   · obtain ⟨top, known, small, above⟩ := h
     rw [value, Lin.toNat?_sound known, BitVec.ofInt_natCast, frame top small]
     refine ⟨by omega, fun a size place i hi => ?_⟩
@@ -60,23 +58,23 @@ theorem Sym.Holds.aboveStack {p : Place} (holds : σ.Holds c w ρ origin s) (h :
   · obtain ⟨⟨rfl, depth, known, small⟩, other⟩ := h
     have known := Lin.toNat?_sound known ρ
     rw [Lin.eval_scale, Int.neg_one_mul, Int.neg_eq_comm] at known
-    rw [value, ← known, BitVec.ofInt_neg, BitVec.ofInt_natCast, ← BitVec.sub_eq_add_neg, World.height_entry (by omega)]
+    rw [value, Context.sp, ← holds.valid.top_eq, ← known, BitVec.ofInt_neg, BitVec.ofInt_natCast, ← BitVec.sub_eq_add_neg, World.height_entry (by omega)]
     refine ⟨by omega, fun a size place i hi => ?_⟩
     have := place.height holds.valid (fun l is => by rw [is] at other; cases other) hi; omega
 
-theorem Sym.step_aboveStack {line : Line} (h : σ.step c line = some σ') (holds : σ.Holds c w ρ origin s) :
-    w.AboveStack s line.instr := by
+theorem Sym.step_aboveStack {size : Nat} {op : Op} (h : σ.step c size op = some σ') (holds : σ.Holds c w ρ origin s) :
+    w.AboveStack (s.gpr c.sp) (op.accesses w.tables s) := by
   obtain ⟨p, placed, above, h⟩ := Sym.step_eq h
   obtain ⟨inside, above⟩ := holds.aboveStack above
   refine ⟨inside, fun event mem x touches => ?_⟩
-  rw [accesses_eq _ _ fun is => by rw [is] at h; cases h] at mem
   obtain ⟨⟨writes, a, size⟩, operand, rfl⟩ := List.mem_map.1 mem
   obtain ⟨i, hi, rfl⟩ : ∃ i < size, x = a.eval w.tables s + .ofNat 64 i := by cases writes <;> exact touches
   exact above _ _ (holds.place placed _ _ _ (Option.mem_toList.1 operand)) i hi
 
-theorem World.Valid.ret_aboveStack (valid : w.Valid c) (restored : s.gpr rsp = w.entry.gpr rsp) : w.AboveStack s .ret := by
-  have top : w.height (w.entry.gpr rsp) = stackSize := by simpa using w.height_entry (Nat.zero_le _)
-  simp only [AboveStack, Instr.accesses, List.forall_mem_singleton, restored, top]
-  exact ⟨Nat.le_refl _, fun x ⟨i, hi, is⟩ => Nat.le_of_not_lt (is ▸ (valid.apart _ (valid.returnAddress i hi)).1)⟩
+theorem World.Valid.ret_aboveStack (valid : w.Valid c) : w.AboveStack w.top (retAccesses c.program.arch w.top) := by
+  have top : w.height w.top = stackSize := by simpa using w.height_entry (Nat.zero_le _)
+  refine ⟨Nat.le_of_eq top, fun event mem x touches => ?_⟩
+  obtain ⟨i, hi, rfl⟩ := (mem_retAccesses mem ▸ touches : (Event.load ..).Touches x)
+  exact top ▸ Nat.le_of_not_lt (valid.apart _ (valid.returnAddress i hi)).1
 
 end Checker

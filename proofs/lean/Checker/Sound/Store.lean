@@ -3,7 +3,7 @@ import Checker.Sound.Load
 /-! # A symbolic store describes the memory that the real one leaves -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {o : Lin}
   {m : Memory} {h h' : Heap} {a : Word} {p : Place}
@@ -124,6 +124,15 @@ theorem storeLane {v : Vec} {x : Lane} (holds : h.Holds c w ρ origin m) (valid 
   · obtain ⟨d, data, found⟩ := Option.bind_eq_some_iff.1 found
     exact holds.storeData valid (by omega) place
       (fun i hi => (x.get_of_lt hi).trans (Vec.toData_sound ho value data _)) found
+
+theorem storeLanes {v : Nat → Vec} {x : Nat → Lane} {lanes n : Nat} (holds : h.Holds c w ρ origin m) (valid : w.Valid c)
+    (ho : o.eval ρ = origin) (place : p.Holds c w ρ a (16 * lanes)) (value : ∀ i, (v i).Holds c w ρ origin (x i))
+    (among : n ≤ lanes) (found : h.storeLanes c o p v n = some h') : h'.Holds c w ρ origin (writeLanes m a x n) := by
+  induction n generalizing h' with
+  | zero => cases found; exact holds
+  | succ n ih =>
+    obtain ⟨_, before, found⟩ := Option.bind_eq_some_iff.1 found
+    exact (ih (by omega) before).storeLane valid ho (place.lane among) (value n) found
 
 theorem storeWord {v : Scalar} {x : Word} (holds : h.Holds c w ρ origin m) (valid : w.Valid c) (place : p.Holds c w ρ a 8)
     (value : v.Holds c w ρ origin x) (found : h.storeWord c p v = some h') :

@@ -9,7 +9,7 @@ for each nibble. Hence `Sum.keyed` is the specification's `STK`, and `Sum.shuffl
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {e : Secrets} {origin : Nat}
 

@@ -1,9 +1,10 @@
+import Checker.Sound.Lower
 import Checker.Sound.Store
 
 /-! # The setters, conditions and operations of `Checker.Step` are sound -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {facts : List Lin} {σ σ' : Sym} {s : State}
 
@@ -79,16 +80,63 @@ theorem Vec.apply_sound {op : LaneOp} {u v r : Vec} {x y : Lane} {o : Lin} (vali
       congr 3; omega
   · cases h
 
-theorem Vec.shiftWords_sound {v : Vec} {x : Lane} {count : Nat} (holds : v.Holds c w ρ origin x) (r : Vec)
-    (h : v.shiftWords count = some r) : r.Holds c w ρ origin (x.shiftWords count) := by
-  cases v <;> simp only [Vec.shiftWords, reduceCtorEq, Option.map_eq_some_iff] at h
-  obtain ⟨z, h, rfl⟩ := h
-  rw [holds]; exact (Sum.shiftWords_sound h).symm
+theorem Vec.isIndex_sound {v : Vec} {y : Lane} (holds : v.Holds c w ρ origin y) (h : v.isIndex = true) (i : Fin 16) :
+    (y i).msb = !decide ((y i).toNat < 16) := by
+  have small : ∀ b : Byte, b.toNat < 16 → b.msb = !decide (b.toNat < 16) := by decide +kernel
+  have nibbles : ∀ b : Byte, (b &&& 0x0f).toNat < 16 ∧ (b >>> 4).toNat < 16 := by decide +kernel
+  have masks : ∀ k < (bigEndianMask :: hMasks).length, ∀ i,
+      (constLane ((bigEndianMask :: hMasks).getD k 0) i).msb = !decide ((constLane ((bigEndianMask :: hMasks).getD k 0) i).toNat < 16) := by
+    decide +kernel
+  unfold Vec.isIndex at h
+  split at h
+  · rw [holds, ← Sum.atom, Sum.eval_atom, Atom.eval, permuted_zero]; exact small _ (nibbles _).1
+  · rw [holds, ← Sum.atom, Sum.eval_atom]; exact small _ (nibbles _).2
+  · obtain ⟨k, found⟩ := Option.isSome_iff_exists.1 h
+    obtain ⟨among, rfl⟩ := indexOf_sound found
+    rw [holds, Sum.eval_const]
+    exact masks k among i
+  · cases h
 
-theorem Vec.broadcast_sound {v : Vec} {x : Lane} (holds : v.Holds c w ρ origin x) (r : Vec)
-    (h : v.broadcast = some r) : r.Holds c w ρ origin (.ofWords (x.word 0) (x.word 0)) := by
-  cases v <;> cases h
-  exact (Lane.word_ofWords ..).trans holds
+theorem aesmc_aese (x key : Lane) : Arm.aesmc (Arm.aese x key) = toLane (Spec.round (.ofFn fun i => x i ^^^ key i)) := by
+  have same (block : Spec.Block) : (fun i : Fin 16 => block.getD i 0) = toLane block := rfl
+  unfold Arm.aesmc Arm.aese Spec.round
+  rw [same, same, ofFn_toLane (by rw [Spec.shift_rows, List.length_map, List.length_range])]
+
+theorem Vec.compute_sound {f : LaneFn} {u v r : Vec} {x y : Lane} {o : Lin} (valid : w.Valid c) (ho : o.eval ρ = origin)
+    (hu : u.Holds c w ρ origin x) (hv : v.Holds c w ρ origin y) (h : Vec.compute c o u v f = some r) :
+    r.Holds c w ρ origin (f.apply x y) := by
+  cases f <;> simp only [Vec.compute] at h
+  case copy => cases h; exact hv
+  case basic => exact Vec.apply_sound valid ho hu hv h
+  case shiftWords =>
+    split at h <;> simp only [reduceCtorEq, Option.map_eq_some_iff] at h
+    obtain ⟨z, h, rfl⟩ := h
+    rw [hv]; exact (Sum.shiftWords_sound h).symm
+  case splatWord => split at h <;> cases h; exact (Lane.word_ofWords ..).trans hv
+  case lookUp =>
+    simp only [Bool.cond_eq_ite, Option.ite_none_right_eq_some] at h
+    have same : LaneFn.lookUp.apply x y = LaneOp.vpshufb.apply x y := funext fun i => by
+      by_cases small : (y i).toNat < 16 <;> simp [LaneFn.apply, Arm.LaneOp.apply, LaneOp.apply, Vec.isIndex_sound hv h.1, small]
+    exact same ▸ Vec.apply_sound valid ho hu hv h.2
+  case halfRound =>
+    split at h <;> simp only [reduceCtorEq, Option.map_eq_some_iff] at h
+    obtain ⟨a, h, rfl⟩ := h
+    rw [hu, hv]
+    exact (aesmc_aese ..).trans (by rw [Sum.round_sound h, ← funext (Sum.xor_sound _ _)])
+  case mix => split at h <;> cases h; exact Eq.trans hv (Sum.eval_atom _).symm
+
+theorem collect_sound {lane : Nat → Option Vec} {x : Nat → Lane} {n : Nat} {above all : List Vec}
+    (below : ∀ i < n, ∀ v, lane i = some v → v.Holds c w ρ origin (x i))
+    (rest : ∀ i, (entry above .unknown i).Holds c w ρ origin (x (n + i))) (h : collect lane n above = some all) (i : Nat) :
+    (entry all .unknown i).Holds c w ρ origin (x i) := by
+  induction n generalizing above with
+  | zero => cases h; simpa using rest i
+  | succ n ih =>
+    obtain ⟨v, found, h⟩ := Option.bind_eq_some_iff.1 h
+    refine ih (fun i _ => below i (by omega)) (fun i => ?_) h
+    cases i with
+    | zero => exact below n (by omega) v found
+    | succ i => rw [show n + (i + 1) = n + 1 + i by omega]; exact rest i
 
 theorem Sym.compare_sound {u v : Scalar} {x y : Word} {f : Flags} (hu : u.Holds c w ρ origin x)
     (hv : v.Holds c w ρ origin y) (h : Sym.compare u v = some f) :
@@ -123,23 +171,23 @@ theorem setHeap {heap : Heap} {m : Memory} (h : heap.Holds c w ρ origin m) :
 theorem assume {fact : Lin} (h : 0 ≤ fact.eval ρ) : (σ.assume fact).Holds c w ρ origin s :=
   { holds with facts := List.forall_mem_cons.2 ⟨h, holds.facts⟩ }
 
-theorem setYmm (r : Reg) {u v : Vec} {x y : Lane} (hu : u.Holds c w ρ origin x) (hv : v.Holds c w ρ origin y) :
-    (σ.setYmm r u v).Holds c w ρ origin (s.setYmm .ymm r x y) :=
-  have both := entry_update (P := fun (x : Lane × Lane) (v : Vec × Vec) => v.1.Holds c w ρ origin x.1 ∧ v.2.Holds c w ρ origin x.2)
-    (x := (u, v)) (y := (x, y)) (d := (.unknown, .unknown)) (l := σ.ymm) (f := s.ymm) r
-    (fun _ => ⟨trivial, trivial⟩) (fun q => ⟨holds.low q, holds.high q⟩) ⟨hu, hv⟩
-  { holds with low := fun q => (both q).1, high := fun q => (both q).2 }
+theorem setVec (r : Reg) {n : Nat} {lane : Nat → Option Vec} {x : Nat → Lane} {all : List Vec}
+    (h : collect lane n [.zero] = some all) (each : ∀ i < n, ∀ v, lane i = some v → v.Holds c w ρ origin (x i)) :
+    (σ.setVec r all).Holds c w ρ origin (s.setVec r n x) := by
+  refine { holds with
+    vec := entry_update (P := fun (x : Nat → Lane) v => ∀ i, (entry v Vec.unknown i).Holds c w ρ origin (x i)) r
+      (fun _ _ => trivial) holds.vec (collect_sound (fun i hi => ?_) (fun i => ?_) h) }
+  · rw [if_pos hi]; exact each i hi
+  · rw [if_neg (by omega)]
+    cases i
+    · exact Vec.zero_holds
+    · trivial
 
-theorem setLanes {width : Width} {r : Reg} {u v : Option Vec} {x y : Lane} (h : σ.setLanes width r u v = some σ')
-    (hu : ∀ low, u = some low → low.Holds c w ρ origin x)
-    (hv : width = .ymm → ∀ high, v = some high → high.Holds c w ρ origin y) :
-    σ'.Holds c w ρ origin (s.setYmm width r x y) := by
-  unfold Sym.setLanes at h
-  split at h
-  · cases h
-  · cases h; exact holds.setYmm r (hu _ rfl) Vec.zero_holds
-  · obtain ⟨high, known, rfl⟩ := Option.map_eq_some_iff.1 h
-    exact holds.setYmm r (hu _ rfl) (hv rfl _ known)
+theorem refines {s' : State} (h : Refines s' s) : σ.Holds c w ρ origin s' := by
+  obtain ⟨cf, zf, rfl, hcf, hzf⟩ := h
+  refine { holds with flags := ?_ }
+  have flags := holds.flags
+  cases known : σ.flags <;> simp only [known, Flags.Holds, State.setFlags] at flags ⊢ <;> grind
 
 theorem condition {cond : Cond} {b : Bool} (h : σ.condition cond = some b) : cond.test s.cf s.zf = some b := by
   have flags := holds.flags
@@ -185,7 +233,7 @@ theorem roundDown {dst : Reg} {mask l : Lin} {base : Base} (h : σ.roundDown c d
     apply holds.setGpr
     simp only [Scalar.Holds, Lin.eval_plus, Lin.same_sound hmask, Lin.eval_of]
     rw [Lin.same_sound whole, Lin.eval_scale, and_neg_pow_add _ _ holds.valid.alignLog, BitVec.ofInt_add, BitVec.ofInt_natCast]
-    simp only [World.base, World.frame]
+    simp only [World.base, World.frame, holds.valid.top_eq, Context.sp]
     grind
   case zero =>
     obtain ⟨⟨hmask, nonneg, rest⟩, rfl⟩ := h
@@ -216,6 +264,9 @@ theorem alu {dst : Reg} {op : AluOp} {u v : Scalar} {x y : Word} (hu : u.Holds c
     simp only [Scalar.Holds, AluOp.apply, hu, hv, Lin.eval_add, Lin.eval_sub, BitVec.ofInt_add, ofInt_sub]
     grind
   · rw [hu, Scalar.number.1 hv]; exact holds.roundDown h
+  · obtain ⟨d, result, rfl⟩ := Option.map_eq_some_iff.1 h
+    refine holds.setGpr dst (v := .lowByte d) ((byteOf_xor ..).trans ?_)
+    rw [Data.xor_sound result, hu, hv]
   · simp only [Option.bind_eq_some_iff, Option.map_eq_some_iff] at h
     obtain ⟨a, ha, b, hb, rfl⟩ := h
     rw [Scalar.toTerm_sound hu ha, Scalar.toTerm_sound hv hb]
@@ -229,24 +280,23 @@ theorem operand {p : Place} {src : Operand} {v : Scalar}
   case imm => cases h; exact Scalar.number.2 (by rw [Lin.eval_of]; rfl)
   case mem a => exact holds.heap.loadWord holds.valid (place a rfl) h
 
-theorem lowLane {p : Place} {src : VOperand} {width : Width}
-    (place : ∀ a, src = .mem a → p.Holds c w ρ (a.eval w.tables s) width.bytes) (v : Vec)
-    (h : σ.lowLane c p src = some v) : v.Holds c w ρ origin (src.eval w.tables s).1 := by
-  cases src
-  case reg r => cases h; exact holds.low r
-  case mem a =>
-    refine holds.heap.loadLane holds.valid holds.origin_eq holds.facts ?_ h
-    cases width
-    · exact place a rfl
-    · exact (place a rfl).low
-
-theorem highLane {p : Place} {src : VOperand} {width : Width}
-    (place : ∀ a, src = .mem a → p.Holds c w ρ (a.eval w.tables s) width.bytes) (wide : width = .ymm) (v : Vec)
-    (h : σ.highLane c p src = some v) : v.Holds c w ρ origin (src.eval w.tables s).2 := by
-  subst wide
-  cases src
-  case reg r => cases h; exact holds.high r
-  case mem a => exact holds.heap.loadLane holds.valid holds.origin_eq holds.facts (place a rfl).high h
+theorem result {p : Place} {f : LaneFn} {lanes dst left i : Nat} {right : Source} {v : Vec}
+    (place : ∀ writes a size, access (.vector f lanes dst left right) = some (writes, a, size) → p.Holds c w ρ (a.eval w.tables s) size)
+    (among : i < lanes) (h : σ.result c p f left right i = some v) :
+    v.Holds c w ρ origin (f.apply (s.vec left i) (right.eval w.tables s i)) := by
+  unfold Sym.result at h
+  cases clears : Sym.clears f left right <;> rw [clears] at h
+  · obtain ⟨y, found, h⟩ := Option.bind_eq_some_iff.1 h
+    refine Vec.compute_sound holds.valid holds.origin_eq (holds.vec left i) ?_ h
+    cases right
+    case reg | pick => cases found; exact holds.vec ..
+    case mem => exact holds.heap.loadLane holds.valid holds.origin_eq holds.facts ((place _ _ _ rfl).lane among) found
+    case splat => exact holds.heap.loadLane holds.valid holds.origin_eq holds.facts (place _ _ _ rfl) found
+  · cases h
+    unfold Sym.clears at clears
+    split at clears <;> simp only [Nat.beq_eq, reduceCtorEq] at clears
+    simp only [clears, Source.eval, LaneFn.apply, LaneOp.apply, BitVec.xor_self]
+    exact Vec.zero_holds
 
 end Sym.Holds
 end Checker

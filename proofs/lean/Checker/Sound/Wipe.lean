@@ -1,5 +1,5 @@
 import Checker.Sound.Step
-import X86.Facts
+import Checker.Sound.Writes
 
 /-!
 # Every byte of the stack that was stored to is marked dirty, or is zero
@@ -8,7 +8,7 @@ import X86.Facts
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 variable {c : Context} {w : World} {ρ : Valuation} {origin : Nat} {stored : Word → Prop}
 
@@ -72,6 +72,20 @@ theorem storeLane {o : Lin} {v : Vec} {x : Lane} (covers : Covers c w stored m h
   · obtain ⟨d, -, found⟩ := Option.bind_eq_some_iff.1 found
     exact covers.storeData valid place found
 
+theorem storeLanes {o : Lin} {v : Nat → Vec} {x : Nat → Lane} {lanes n : Nat} (covers : Covers c w stored m h.dirty)
+    (valid : w.Valid c) (place : p.Holds c w ρ a (16 * lanes)) (value : ∀ i, (v i).Holds c w ρ origin (x i)) (among : n ≤ lanes)
+    (found : h.storeLanes c o p v n = some h') : Covers c w (stored ∪ a, (16 * n)) (writeLanes m a x n) h'.dirty := by
+  induction n generalizing h' with
+  | zero => cases found; exact covers.mono (by simp)
+  | succ n ih =>
+    obtain ⟨_, before, found⟩ := Option.bind_eq_some_iff.1 found
+    refine ((ih (by omega) before).storeLane valid (place.lane among) (value n) found).mono ?_
+    rintro _ (was | ⟨i, hi, rfl⟩)
+    · exact .inl (.inl was)
+    · by_cases earlier : i < 16 * n
+      · exact .inl (.inr ⟨i, earlier, rfl⟩)
+      · exact .inr ⟨i - 16 * n, by omega, by rw [add_ofNat_add]; congr 2; omega⟩
+
 theorem storeWord {v : Scalar} (covers : Covers c w stored m h.dirty) (valid : w.Valid c) (place : p.Holds c w ρ a 8)
     (found : h.storeWord c p v = some h') : Covers c w (stored ∪ a, 8) (m.write a 8 bytes) h'.dirty := by
   unfold Heap.storeWord at found
@@ -94,23 +108,17 @@ theorem Sym.alu_heap {dst : Reg} {op : AluOp} {x y : Scalar} (h : σ.alu c dst o
   iterate 3 cases h; rfl
   · unfold Sym.roundDown at h
     split at h <;> simp only [reduceCtorEq, Option.ite_some_none_eq_some] at h <;> exact h.2 ▸ rfl
+  · obtain ⟨_, -, rfl⟩ := Option.map_eq_some_iff.1 h; rfl
   · simp only [Option.bind_eq_some_iff, Option.map_eq_some_iff] at h
     obtain ⟨_, -, _, -, rfl⟩ := h; rfl
 
-theorem Sym.setLanes_heap {width : Width} {dst : Reg} {low high : Option Vec} (h : σ.setLanes width dst low high = some σ') :
+theorem Sym.execute_heap {p : Place} {op : Op} (quiet : op.stores = false) (h : σ.execute c p op = some σ') :
     σ'.heap = σ.heap := by
-  cases low <;> cases width <;> cases high <;> cases h <;> rfl
-
-theorem Sym.execute_heap {p : Place} {instr : Instr} (quiet : instr.stores = false) (h : σ.execute c p instr = some σ') :
-    σ'.heap = σ.heap := by
-  cases instr
+  cases op
   case store | store8 | vstore => cases quiet
-  case vmovdqu | vpbroadcastq | vpsrlw => exact setLanes_heap h
-  all_goals simp only [Sym.execute, Bool.cond_eq_ite] at h
+  all_goals simp only [Sym.execute] at h
   case alu => obtain ⟨_, -, h⟩ := Option.bind_eq_some_iff.1 h; obtain ⟨_, done, rfl⟩ := Option.map_eq_some_iff.1 h; exact (alu_heap done :)
-  case inc => obtain ⟨_, done, rfl⟩ := Option.map_eq_some_iff.1 h; exact (alu_heap done :)
   case jcc => obtain ⟨b, -, rfl⟩ := Option.map_eq_some_iff.1 h; cases b <;> rfl
-  case lanewise => split at h; cases h; rfl; exact setLanes_heap h
   all_goals
     repeat' split at h
     all_goals
@@ -119,44 +127,33 @@ theorem Sym.execute_heap {p : Place} {instr : Instr} (quiet : instr.stores = fal
       | cases h <;> rfl
       | obtain ⟨_, -, rfl⟩ := Option.map_eq_some_iff.1 h; rfl
 
-theorem Covers.execute {p : Place} {instr : Instr} (covers : Covers c w stored s.mem σ.heap.dirty)
+theorem Covers.execute {p : Place} {op : Op} (covers : Covers c w stored s.mem σ.heap.dirty)
     (holds : σ.Holds c w ρ origin s)
-    (place : ∀ writes a size, access instr = some (writes, a, size) → p.Holds c w ρ (a.eval w.tables s) size)
-    (h : σ.execute c p instr = some σ') (executes : X86.execute w.tables s instr = some s') :
-    Covers c w (fun x => stored x ∨ Stored (instr.accesses w.tables s) x) s'.mem σ'.heap.dirty := by
+    (place : ∀ writes a size, access op = some (writes, a, size) → p.Holds c w ρ (a.eval w.tables s) size)
+    (h : σ.execute c p op = some σ') (executes : op.execute w.tables s = some s') :
+    Covers c w (fun x => stored x ∨ Stored (op.accesses w.tables s) x) s'.mem σ'.heap.dirty := by
   have valid := holds.valid
-  cases quiet : instr.stores
-  · rw [execute_mem quiet executes, Sym.execute_heap quiet h]
-    exact covers.mono fun _ was => was.resolve_right (Instr.not_stored quiet)
-  cases instr <;> cases quiet <;> cases executes <;> have place := place _ _ _ rfl <;>
-    simp only [Instr.accesses, stored_store, State.write]
+  cases quiet : op.stores
+  · rw [Op.execute_mem quiet executes, Sym.execute_heap quiet h]
+    exact covers.mono fun _ was => was.resolve_right (Op.not_stored quiet)
+  cases op <;> cases quiet <;> cases executes <;> have place := place _ _ _ rfl <;>
+    simp only [Op.accesses, access, Option.toList, List.map, eventOf, if_true, stored_store, State.write]
   · obtain ⟨_, found, rfl⟩ := Option.map_eq_some_iff.1 h
     exact covers.storeWord valid place found
   · simp only [Sym.execute] at h
     split at h <;> simp only [reduceCtorEq, Option.map_eq_some_iff] at h
     obtain ⟨_, found, rfl⟩ := h
     exact covers.storeData valid place found
-  · rename_i width dst src _
-    cases width <;> simp only [Sym.execute, Option.bind_eq_some_iff, Option.map_eq_some_iff] at h
-    · obtain ⟨_, low, rfl⟩ := h
-      rw [Width.bytes, Memory.write_lane]
-      exact covers.storeLane valid place (holds.low src) low
-    · obtain ⟨_, low, _, high, rfl⟩ := h
-      rw [Width.bytes, Memory.write_lanes]
-      refine ((covers.storeLane valid place.low (holds.low src) low).storeLane valid place.high (holds.high src) high).mono ?_
-      rintro x (was | ⟨i, hi, rfl⟩)
-      · exact .inl (.inl was)
-      · by_cases first : i < 16
-        · exact .inl (.inr ⟨i, first, rfl⟩)
-        · exact .inr ⟨i - 16, by omega, .trans (by congr 2; omega) (add_ofNat_add _ 16 _).symm⟩
+  · obtain ⟨_, found, rfl⟩ := Option.map_eq_some_iff.1 h
+    exact covers.storeLanes valid place (holds.vec _) (Nat.le_refl _) found
 
-theorem Covers.step {line : Line} (covers : Covers c w stored s.mem σ.heap.dirty) (holds : σ.Holds c w ρ origin s)
-    (h : σ.step c line = some σ') (executes : X86.execute w.tables { s with pc := s.pc + line.size } line.instr = some s') :
-    Covers c w (fun x => stored x ∨ Stored (line.instr.accesses w.tables s) x) s'.mem σ'.heap.dirty := by
+theorem Covers.step {size : Nat} {op : Op} (covers : Covers c w stored s.mem σ.heap.dirty) (holds : σ.Holds c w ρ origin s)
+    (h : σ.step c size op = some σ') (executes : op.execute w.tables { s with pc := s.pc + size } = some s') :
+    Covers c w (fun x => stored x ∨ Stored (op.accesses w.tables s) x) s'.mem σ'.heap.dirty := by
   obtain ⟨p, placed, -, h⟩ := Sym.step_eq h
-  have moved : (σ.setPc (σ.pc.add line.size)).Holds c w ρ origin { s with pc := s.pc + line.size } := by
+  have moved : (σ.setPc (σ.pc.add size)).Holds c w ρ origin { s with pc := s.pc + size } := by
     rw [holds.pc]; exact holds.setPc _
-  exact Covers.execute (s := { s with pc := s.pc + line.size }) (σ := σ.setPc (σ.pc.add line.size)) covers
+  exact Covers.execute (s := { s with pc := s.pc + size }) (σ := σ.setPc (σ.pc.add size)) covers
     moved (holds.place placed) h executes
 
 end Checker

@@ -10,19 +10,21 @@ A `World` is one call: the state on entry, and what is to come of it. `World.Val
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 
 /-- The bytes below the stack pointer that a function may use. -/
 def stackSize : Nat := 2048
 
 structure World where
   entry : State
+  /-- The stack pointer on entry. -/
+  top : Word
   tables : Word
   length : Nat
   secrets : Secrets
   /-- The output, by position. -/
   want : Nat → Byte
-  /-- What `rax` must satisfy on return. -/
+  /-- What the result must satisfy on return. -/
   result : Word → Prop
   readonly : Word → Prop
 
@@ -33,14 +35,14 @@ def total (t : Task) : Nat := t.lead + t.outSize.getD w.length
 
 /-- The address of an output position. -/
 def place (t : Task) (x : Nat) : Word :=
-  if x < t.lead then w.entry.gpr rdi + .ofNat 64 x else w.entry.gpr t.out + .ofNat 64 (x - t.lead)
+  if x < t.lead then w.entry.gpr t.front + .ofNat 64 x else w.entry.gpr t.out + .ofNat 64 (x - t.lead)
 
 def inOutput (t : Task) (a : Word) : Prop := ∃ x < w.total t, a = w.place t x
 
-def inStack (a : Word) : Prop := (a - (w.entry.gpr rsp - .ofNat 64 stackSize)).toNat < stackSize
+def inStack (a : Word) : Prop := (a - (w.top - .ofNat 64 stackSize)).toNat < stackSize
 
 def frame (c : Context) : Word :=
-  w.entry.gpr rsp - .ofNat 64 ((w.entry.gpr rsp).toNat % 2 ^ c.shape.alignLog) - .ofNat 64 frameSize
+  w.top - .ofNat 64 (w.top.toNat % 2 ^ c.shape.alignLog) - .ofNat 64 frameSize
 
 def base (c : Context) : Base → Word
   | .zero => 0
@@ -54,13 +56,14 @@ def data (t : Task) (pad old : Bool) (pos : Int) : Byte :=
 /-- The memory of the call is laid out as the task says. -/
 structure Laid (p : Program) (t : Task) : Prop where
   pc : w.entry.pc = 0
+  top_eq : w.top = w.entry.gpr p.arch.sp
   place_inj : ∀ x < w.total t, ∀ y < w.total t, w.place t x = w.place t y → x = y
   place_stack : ∀ x < w.total t, ¬ w.inStack (w.place t x)
   apart : ∀ a, w.readonly a → ¬ w.inStack a ∧ ¬ w.inOutput t a
   tables : ∀ i < p.tableSize,
     w.readonly (w.tables + .ofNat 64 i) ∧ w.entry.mem.byte w.tables i = .ofNat 8 (p.tables >>> (8 * i))
   inputs : ∀ r size, (r, size) ∈ t.inputs → ∀ i < size, w.readonly (w.entry.gpr r + .ofNat 64 i)
-  returnAddress : ∀ i < 8, w.readonly (w.entry.gpr rsp + .ofNat 64 i)
+  returnAddress : ∀ i < p.arch.convention.pushed, w.readonly (w.top + .ofNat 64 i)
 
 /-- The secrets and the output of the call are what the task says. -/
 structure Named (t : Task) : Prop where
@@ -86,7 +89,8 @@ structure Valid (c : Context) : Prop extends w.Laid c.program c.task, w.Named c.
 structure Alike (t : Task) (w' : World) : Prop where
   tables : w.tables = w'.tables
   length : w.length = w'.length
-  pointers : ∀ r ∈ rsp :: rdi :: t.out :: t.inputs.map (·.1), w.entry.gpr r = w'.entry.gpr r
+  top : w.top = w'.top
+  pointers : ∀ r ∈ t.front :: t.out :: t.inputs.map (·.1), w.entry.gpr r = w'.entry.gpr r
 
 def mayWrite (t : Task) (a : Word) : Prop := w.inStack a ∨ w.inOutput t a
 
@@ -98,10 +102,10 @@ def allows (t : Task) : Event → Prop
 variable {w} {c : Context}
 
 theorem Valid.frame_stack (valid : w.Valid c) {i : Nat} (h : i < frameSize) : w.inStack (w.frame c + .ofNat 64 i) := by
-  have : (w.entry.gpr rsp).toNat % 2 ^ c.shape.alignLog < 2 ^ 6 :=
+  have : w.top.toNat % 2 ^ c.shape.alignLog < 2 ^ 6 :=
     Nat.lt_of_lt_of_le (Nat.mod_lt _ (Nat.two_pow_pos _)) (Nat.pow_le_pow_right (by omega) valid.alignLog)
   simp only [inStack, frame, stackSize, frameSize] at h ⊢
-  generalize (w.entry.gpr rsp).toNat % 2 ^ c.shape.alignLog = lost at this
+  generalize w.top.toNat % 2 ^ c.shape.alignLog = lost at this
   bv_omega
 
 theorem Valid.frame_ne_place (valid : w.Valid c) {i x : Nat} (hi : i < frameSize) (hx : x < w.total c.task) :
@@ -125,6 +129,8 @@ def Vec.Holds (x : Lane) : Vec → Prop
   | .sum s => x = s.eval w.secrets origin
   | .data d => ∀ i : Fin 16, x i = d.byte c w ρ i
   | .lowWord base l => x.word 0 = w.base c base + .ofInt 64 (l.eval ρ)
+  | .unmixed a => Arm.aesmc x = a.eval w.secrets origin
+  | .entry r => x = w.entry.vec r 0
 
 def Flags.Holds (cf zf : Option Bool) : Flags → Prop
   | .unknown => True
@@ -164,8 +170,7 @@ structure Sym.Holds (s : State) (σ : Sym) : Prop where
   facts : Lin.Hold ρ σ.facts
   pc : s.pc = σ.pc
   gpr : ∀ r, (σ.getGpr r).Holds c w ρ origin (s.gpr r)
-  low : ∀ r, (σ.getYmm r).1.Holds c w ρ origin (s.ymm r).1
-  high : ∀ r, (σ.getYmm r).2.Holds c w ρ origin (s.ymm r).2
+  vec : ∀ r i, (σ.getLane r i).Holds c w ρ origin (s.vec r i)
   flags : σ.flags.Holds w ρ origin s.cf s.zf
   heap : σ.heap.Holds c w ρ origin s.mem
 

@@ -4,7 +4,7 @@ import MachineCode.Contracts
 /-! # The specification's lists are stretches of `Secrets.pad` -/
 
 namespace MachineCode
-open X86 Checker
+open Cpu Checker
 
 /-- `n` bytes of the outputs of all calls, from byte `skip` on. -/
 def stretch (e : Secrets) (skip n : Nat) : List Byte := (List.range n).map fun i => e.pad (skip + i)

@@ -3,7 +3,7 @@ import Security.Machine.Calls
 /-! # Loading and storing whole buffers -/
 
 namespace Security.Machine
-open X86 (Memory Word)
+open Cpu (Memory Word)
 open MachineCode (Buffer)
 
 variable {m m' : Memory} {b b' : Buffer} {data : Bytes} {x : Word}

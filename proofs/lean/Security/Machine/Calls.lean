@@ -6,7 +6,7 @@ import Security.Model
 The words in which `Security/Games.lean` states its games on machine code. -/
 
 namespace Security.Machine
-open X86 (Event Memory Program Returns State Word)
+open Cpu (Event Memory Program Returns State Word)
 open MachineCode (Buffer Contract arg)
 
 /-- The part that each buffer of an export plays, given the arguments. -/
@@ -36,8 +36,8 @@ structure Call (p : Program) (e : Export) where
   tables : Word
   state : State
   before : e.contract.Before p tables state
-  tablesApart : Buffer.Apart ⟨tables, p.tableSize⟩ (e.secretIn (arg state))
-  inputApart : (e.publicIn (arg state)).Apart (e.secretIn (arg state))
+  tablesApart : Buffer.Apart ⟨tables, p.tableSize⟩ (e.secretIn (arg p.arch state))
+  inputApart : (e.publicIn (arg p.arch state)).Apart (e.secretIn (arg p.arch state))
 
 structure BackEnd where
   (fexp fexpStep chainStep dext : Program)
@@ -57,18 +57,18 @@ def store (m : Memory) (b : Buffer) (data : Bytes) : Memory := m.write b.start b
 open Classical in
 /-- The trace and the last state of the code's run, of which there is at most one. Code that never returns has an empty trace. -/
 noncomputable def outcome (p : Program) (tables : Word) (s : State) : List Event × State :=
-  if h : ∃ o : List Event × State, ∃ target, Returns tables p.code s o.1 target o.2 then h.choose else ([], s)
+  if h : ∃ o : List Event × State, ∃ target, Returns tables p s o.1 target o.2 then h.choose else ([], s)
 
 variable {p : Program} {e : Export}
 
-def Call.input (call : Call p e) : Bytes := load call.state.mem (e.publicIn (arg call.state))
+def Call.input (call : Call p e) : Bytes := load call.state.mem (e.publicIn (arg p.arch call.state))
 
 /-- The context and the length. -/
 def Expansion.query {code : BackEnd} (x : Expansion code) : Sized 32 × Nat :=
-  (fit 32 x.call.input, (x.e.publicOut (arg x.call.state)).size)
+  (fit 32 x.call.input, (x.e.publicOut (arg x.p.arch x.call.state)).size)
 
 /-- The memory `m`, with zeros in the call's secret buffers. -/
 def Call.hide (call : Call p e) (m : Memory) : Memory :=
-  store (store m (e.secretIn (arg call.state)) []) (e.secretOut (arg call.state)) []
+  store (store m (e.secretIn (arg p.arch call.state)) []) (e.secretOut (arg p.arch call.state)) []
 
 end Security.Machine

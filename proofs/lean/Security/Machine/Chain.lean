@@ -10,10 +10,10 @@ namespace Security.Machine.Chain
 open Dist
 open MachineCode (Meets arg)
 
-variable {p : X86.Program}
+variable {p : Cpu.Program}
 
 /-- The tweak and the block of a step. -/
-def input (call : Call p .chainStep) : Sized 32 := Security.Chain.context call.input (arg call.state 3)
+def input (call : Call p .chainStep) : Sized 32 := Security.Chain.context call.input (arg p.arch call.state 3)
 
 /-- The rest of the game from a known chain key, with the specification in the code's place. -/
 noncomputable def finish : ChainCaller p → Bytes → Dist Bool

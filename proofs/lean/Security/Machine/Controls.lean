@@ -9,7 +9,8 @@ output, and the adversaries look at none: they win by the trace or the stack alo
 
 namespace Security.Machine.Controls
 open Dist
-open X86 (Byte Program Reg Returns State Word rsp)
+open Cpu (Byte Program Reg Returns State Word)
+open X86 (rsp)
 open MachineCode (Buffer arg)
 open MachineCode.Counterexamples (program)
 
@@ -21,7 +22,7 @@ def filled {instrs : List X86.Instr} (known : e.Known) (n : Nat) (b : Byte) (fit
   let call : Call (program instrs) e := .of (Nat.zero_le _) known n fits []
   { call with state.mem := fun _ => b, before := { call.before with loaded := nofun } }
 
-theorem low_byte (high : BitVec 56) (b : Byte) : X86.byteOf (high ++ b) 0 = b := BitVec.extractLsb'_append_eq_right
+theorem low_byte (high : BitVec 56) (b : Byte) : Cpu.byteOf (high ++ b) 0 = b := BitVec.extractLsb'_append_eq_right
 
 local instance (b : Buffer) (x : Word) : Decidable (b.Has x) := decidable_of_iff _ has_iff.symm
 
@@ -30,12 +31,12 @@ def branching (key : Reg) : Program := program [.load8 0 (.base rsp 0), .xor8 0 
 
 def longer (view : View) : Bool := view.trace.length != 7
 
-theorem branching_trace {key : Reg} (other : key ≠ 0) (tables : Word) (s : State) (start : s.pc = 0) (memory : X86.Memory) :
+theorem branching_trace {key : Reg} (other : key ≠ 0) (tables : Word) (s : State) (start : s.pc = 0) (memory : Cpu.Memory) :
     longer ⟨(outcome (branching key) tables s).1, memory⟩ = (s.mem (s.gpr rsp) != s.mem (s.gpr key)) := by
-  obtain ⟨_, gpr, ymm, cf, zf, mem⟩ := s
+  obtain ⟨_, gpr, vec, cf, zf, mem⟩ := s
   cases start
-  have compares : ∃ t : State, (∀ trace target s', Returns tables (branching key).code t trace target s' →
-      ∃ whole, Returns tables (branching key).code ⟨0, gpr, ymm, cf, zf, mem⟩ whole target s' ∧ whole.length = trace.length + 4) ∧
+  have compares : ∃ t : State, (∀ trace target s', Returns tables (branching key) t trace target s' →
+      ∃ whole, Returns tables (branching key) ⟨0, gpr, vec, cf, zf, mem⟩ whole target s' ∧ whole.length = trace.length + 4) ∧
       t.pc = 2 ∧ t.zf = some (mem (gpr rsp) == mem (gpr key)) := by
     refine ⟨_, fun _ _ _ returns => ⟨_, .step rfl nofun rfl <| .step rfl nofun rfl returns, rfl⟩, rfl, ?_⟩
     simp [State.setLowByte, State.setGpr, State.setFlags, X86.Address.eval, other, low_byte, Bool.beq_eq_decide_eq]
@@ -52,12 +53,12 @@ structure Tells (call : Call p e) (b : Byte) (test : View → Bool) : Prop where
   real secret : test (call.real secret).view = (b != secret.getD 0 0)
   ideal output : test (call.ideal output) = false
 
-theorem store_first {m : X86.Memory} {b : Buffer} {x : Word} (data : Bytes) (first : x = b.start ∧ b.Has x) :
+theorem store_first {m : Cpu.Memory} {b : Buffer} {x : Word} (data : Bytes) (first : x = b.start ∧ b.Has x) :
     store m b data x = data.getD 0 0 := by
   rw [store_inside first.2, first.1, BitVec.sub_self]; rfl
 
 theorem branching_tells {key : Reg} {call : Byte → Call (branching key) e} (mem : ∀ b, (call b).state.mem = fun _ => b)
-    (layout : ∀ b, let s := (call b).state; let secret := e.secretIn (arg s)
+    (layout : ∀ b, let s := (call b).state; let secret := e.secretIn (arg (branching key).arch s)
       key ≠ 0 ∧ ¬secret.Has (s.gpr rsp) ∧ s.gpr key = secret.start ∧ secret.Has (s.gpr key)) (b : Byte) : Tells (call b) b longer := by
   obtain ⟨other, outside, first⟩ := layout b
   constructor <;> intro <;> refine (branching_trace other _ _ (by exact (call b).before.start) _).trans ?_
@@ -70,14 +71,14 @@ def spilling : Program :=
 
 theorem spilling_memory (tables : Word) (s : State) (start : s.pc = 0) :
     (outcome spilling tables s).2.mem (s.gpr rsp - 8) = s.mem (s.gpr 2) := by
-  obtain ⟨_, gpr, ymm, cf, zf, mem⟩ := s
+  obtain ⟨_, gpr, vec, cf, zf, mem⟩ := s
   cases start
-  suffices ∃ trace target s', Returns tables spilling.code ⟨0, gpr, ymm, cf, zf, mem⟩ trace target s' ∧ s'.mem (gpr rsp - 8) = mem (gpr 2) by
+  suffices ∃ trace target s', Returns tables spilling ⟨0, gpr, vec, cf, zf, mem⟩ trace target s' ∧ s'.mem (gpr rsp - 8) = mem (gpr 2) by
     obtain ⟨_, _, _, returns, left⟩ := this
     rwa [outcome_eq returns]
   refine ⟨_, _, _, .step rfl nofun rfl <| .step rfl nofun rfl <| .step rfl nofun rfl <| .step rfl nofun rfl <| .ret rfl rfl, ?_⟩
-  simp [State.setLowByte, State.setGpr, State.setFlags, State.write, X86.Memory.write, X86.Address.eval, X86.Operand.eval,
-    X86.AluOp.apply, rsp, low_byte]
+  simp [State.setLowByte, State.setGpr, State.setFlags, State.write, Cpu.Memory.write, X86.Address.eval, X86.Operand.eval,
+    Cpu.AluOp.apply, rsp, low_byte]
 
 theorem Pr_misses (x : Byte) : Pr randomByte (· ≠ x) = 255 / 256 := by
   rw [Pr_not, Pr_randomByte_eq]; decide +kernel
@@ -123,12 +124,12 @@ theorem spilling_fexp :
   generalize is : (filled .fexp 0 b : Call spilling .fexp) = call
   show Tells call _ _
   have mem : call.state.mem = fun _ => b := is ▸ rfl
-  obtain ⟨at_, h₁, h₂, h₃, first⟩ : let a := arg call.state; call.state.gpr rsp - 8 = slot ∧
+  obtain ⟨at_, h₁, h₂, h₃, first⟩ : let a := arg spilling.arch call.state; call.state.gpr rsp - 8 = slot ∧
       ¬(Export.fexp.secretIn a).Has slot ∧ ¬(Export.fexp.secretOut a).Has slot ∧ ¬(Export.fexp.publicOut a).Has slot ∧
       call.state.gpr 2 = (Export.fexp.secretIn a).start ∧ (Export.fexp.secretIn a).Has (call.state.gpr 2) := by
     subst is; clear mem; revert b; decide +kernel
   have left (m) := spilling_memory call.tables { call.state with mem := m } call.before.start
-  simp only [at_, spilling] at left
+  simp only [at_, spilling] at left h₁ h₂ h₃ first
   constructor <;> intro <;> simp only [Call.real, Call.ideal, Call.hide, store_outside h₁, store_outside h₂, store_outside h₃]
   · rw [left, store_first _ first]
   · rw [left call.state.mem, mem]; simp

@@ -10,8 +10,8 @@ adversaries keep to the limits. -/
 
 namespace Security.Machine
 open Dist
-open X86 (Program Word)
-open MachineCode (Buffer Contract Ordered Small arg argumentRegister exampleArgument exampleCall exampleCall_before)
+open Cpu (Program Word)
+open MachineCode (Buffer Contract Ordered Small arg exampleArgument exampleCall exampleCall_arg exampleCall_before)
 
 variable {code : BackEnd} {p : Program} {e : Export} {n v : Nat}
 
@@ -22,12 +22,12 @@ inductive Export.Known : Export → Prop
   | dext : Known .dext
 
 theorem example_ordered (small : Small p) (known : e.Known) (fits : n < 2 ^ 56) :
-    let a := arg (exampleCall e.contract p n)
+    let a := arg p.arch (exampleCall e.contract p n)
     e.contract ∈ Contract.all ∧ Ordered ⟨0, p.tableSize⟩ (e.secretIn a) ∧ Ordered (e.publicIn a) (e.secretIn a) ∧
       Ordered ⟨0, p.tableSize⟩ (e.publicIn a) := by
   cases known <;> refine ⟨by simp [Contract.all, Export.fexp, Export.fexpStep, Export.chainStep, Export.dext], ?_⟩
   all_goals
-    simp [Ordered, arg, argumentRegister, exampleCall, exampleArgument, X86.rsp, List.idxOf_cons, Export.fexp, Export.fexpStep, Export.chainStep,
+    simp [Ordered, exampleCall_arg, exampleArgument, Export.fexp, Export.fexpStep, Export.chainStep,
       Export.dext, Contract.fexp, Contract.fexp_step, Contract.chain_step, Contract.dext, Contract.anyLength]
     omega
 
@@ -37,7 +37,7 @@ def Call.of (small : Small p) (known : e.Known) (n : Nat) (fits : n < 2 ^ 56) (i
   Call.fill ⟨0, _, (exampleCall_before small ordered.1 n fits).1, ordered.2.1.apart, ordered.2.2.1.apart⟩ _ input ordered.2.2.2.apart
 
 theorem Call.of_length (small : Small p) (known : e.Known) (fits : n < 2 ^ 56) (input : Bytes) :
-    ∀ i ∈ e.contract.length, (arg (of small known n fits input).state i).toNat = n :=
+    ∀ i ∈ e.contract.length, (arg p.arch (of small known n fits input).state i).toNat = n :=
   (exampleCall_before small (example_ordered small known fits).1 n fits).2
 
 theorem Call.of_input (small : Small p) (known : e.Known) (fits : n < 2 ^ 56) {k : Nat} (input : Sized k)
@@ -56,16 +56,17 @@ theorem Call.any_fexpStep (small : Small p) (γ : Sized 32) : ∃ call : Call p 
   ⟨_, of_input (n := 0) small .fexpStep (by decide) γ fun _ => rfl⟩
 
 theorem Call.any_step (small : Small p) (id : Sized 16) (index : Word) :
-    ∃ call : Call p .chainStep, call.input = id.bytes ∧ arg call.state 3 = index := by
+    ∃ call : Call p .chainStep, call.input = id.bytes ∧ arg p.arch call.state 3 = index := by
   have named := of_input (e := .chainStep) (n := 0) small .chainStep (by decide) id fun _ => rfl
   generalize of .. = call at named
   obtain ⟨tables, s, ⟨start, loaded, writable, readonly, _⟩, tablesApart, inputApart⟩ := call
-  have stack : (s.setGpr 1 index).gpr X86.rsp = s.gpr X86.rsp := by simp [X86.State.setGpr, X86.rsp]
-  have same (i) (lt : i < 3) : arg (s.setGpr 1 index) i = arg s i := if_neg (by revert i; decide)
-  refine ⟨⟨tables, s.setGpr 1 index, ⟨start, loaded, ?_, ?_, trivial⟩, ?_, ?_⟩, ?_, by simp [arg, argumentRegister, X86.State.setGpr]⟩
+  let t := s.setGpr (p.arch.convention.argument 3) index
+  have stack : t.gpr p.arch.sp = s.gpr p.arch.sp := if_neg (by cases p.arch <;> decide)
+  have same (i) (lt : i < 3) : arg p.arch t i = arg p.arch s i := if_neg (by revert i; cases p.arch <;> decide)
+  refine ⟨⟨tables, t, ⟨start, loaded, ?_, ?_, trivial⟩, ?_, ?_⟩, ?_, if_pos rfl⟩
   all_goals
     simp only [input, Export.chainStep, Contract.chain_step, Contract.writable, Contract.readonly, MachineCode.frame, stack,
-      same 0 (by decide), same 1 (by decide), same 2 (by decide), show (s.setGpr 1 index).mem = s.mem from rfl]
+      same 0 (by decide), same 1 (by decide), same 2 (by decide), show t.mem = s.mem from rfl]
       at writable readonly named ⊢
     assumption
 
@@ -75,12 +76,12 @@ def Request.of (extracts : Small code.dext) (expands : Small code.fexp) (few : v
 
 /-- Hiding the secret's buffers hides no byte of FExp's output. -/
 theorem Expansion.output_seen (meets : code.Meets) (x : Expansion code) {key : Bytes} (sized : key.length = 16) :
-    load (x.call.real key).view.memory (x.e.publicOut (arg x.call.state)) = Spec.fexp key x.query.1.bytes x.query.2 := by
+    load (x.call.real key).view.memory (x.e.publicOut (arg x.p.arch x.call.state)) = Spec.fexp key x.query.1.bytes x.query.2 := by
   have length (γ n) : (Spec.fexp key γ n).length = n := by
     simp [Spec.fexp, Spec.fexp_step, Spec.fexp_stream, Spec.saturating_sub, Spec.counter_call, Spec.div_ceil,
       spec_butterknife_length, Function.comp_def, List.map_const']
     omega
-  obtain ⟨hidden, apart, short⟩ : let a := arg x.call.state
+  obtain ⟨hidden, apart, short⟩ : let a := arg x.p.arch x.call.state
       (x.e.secretOut a).size = 0 ∧ (x.e.secretIn a).Apart (x.e.publicOut a) ∧ (x.e.publicOut a).size ≤ 2 ^ 64 := by
     obtain ⟨call, ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩⟩ := x
     all_goals refine ⟨rfl, call.before.readonlyApart _ (.tail _ (.tail _ (.head _))) _ (.tail _ (.head _)), ?_⟩
@@ -92,9 +93,9 @@ theorem Expansion.output_seen (meets : code.Meets) (x : Expansion code) {key : B
 
 /-- Nor does it hide any byte of a chain's message key. -/
 theorem Call.message_seen (meets : MachineCode.Meets p .chain_step) (call : Call p .chainStep) {key : Bytes} (sized : key.length = 16) :
-    load (call.real key).view.memory (Export.chainStep.publicOut (arg call.state)) =
-      (Spec.chain_step key call.input (arg call.state 3)).2 := by
-  have apart : (Export.chainStep.publicOut (arg call.state)).Apart ⟨arg call.state 0, 16⟩ := fun x out key =>
+    load (call.real key).view.memory (Export.chainStep.publicOut (arg p.arch call.state)) =
+      (Spec.chain_step key call.input (arg p.arch call.state 3)).2 := by
+  have apart : (Export.chainStep.publicOut (arg p.arch call.state)).Apart ⟨arg p.arch call.state 0, 16⟩ := fun x out key =>
     List.rel_of_pairwise_cons (List.Pairwise.of_cons call.before.writableApart) (.head _) x key out
   rw [(call.real_chainStep meets sized).1, Call.ideal, Call.hide]
   exact (load_store_apart apart).trans <| (load_store_apart apart).trans <|

@@ -44,6 +44,19 @@
 	.seh_endprologue
 .endm
 
+.macro skye_prologue name
+	.seh_proc \name
+.endm
+
+.macro skye_allocated bytes
+	.seh_stackalloc \bytes
+	.seh_endprologue
+.endm
+
+# On x86-64 the unwinder knows an epilogue by its instructions.
+.macro skye_freed bytes
+.endm
+
 .macro skye_end_unwind
 	.seh_endproc
 .endm

@@ -42,6 +42,21 @@
 	.cfi_def_cfa \register, 8
 .endm
 
+# In place of `skye_unwind`, for a function whose frame has a fixed size.
+.macro skye_prologue name
+	.cfi_startproc
+.endm
+
+# Follows the instruction that makes that frame, and ends the prologue.
+.macro skye_allocated bytes
+	.cfi_adjust_cfa_offset \bytes
+.endm
+
+# Follows the instruction that gives it up, just before `ret`.
+.macro skye_freed bytes
+	.cfi_adjust_cfa_offset -\bytes
+.endm
+
 .macro skye_end_unwind
 	.cfi_endproc
 .endm

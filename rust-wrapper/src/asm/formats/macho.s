@@ -33,6 +33,18 @@
 	.cfi_def_cfa \register, 8
 .endm
 
+.macro skye_prologue name
+	.cfi_startproc
+.endm
+
+.macro skye_allocated bytes
+	.cfi_adjust_cfa_offset \bytes
+.endm
+
+.macro skye_freed bytes
+	.cfi_adjust_cfa_offset -\bytes
+.endm
+
 .macro skye_end_unwind
 	.cfi_endproc
 .endm

@@ -7,4 +7,7 @@
 .purgem skye_end
 .purgem skye_unwind
 .purgem skye_stack_in
+.purgem skye_prologue
+.purgem skye_allocated
+.purgem skye_freed
 .purgem skye_end_unwind

@@ -7,7 +7,7 @@ import Checker.Sound.Dext.Terms
 -/
 
 namespace Checker
-open X86
+open Cpu X86
 variable {e : Secrets} {origin : Nat}
 
 def Secrets.nth (e : Secrets) (k : Nat) : Spec.Sample := (List.range 32).map fun i => e.sample (32 * k + i)
@@ -19,18 +19,6 @@ theorem Secrets.getD_samples {count k : Nat} (h : k < count) : (e.samples count)
   simp [samples, nth, h]
 
 /-! ## The refusals -/
-
-theorem Test.passes_iff (test : Test) :
-    test.passes e origin ↔ ∀ i < 32, test.foldr (fun k rest => e.sample (32 * k + i) ^^^ rest) 0#8 = 0#8 := by
-  simp only [passes, lane, Lane.isZero, Sum.eval, List.foldr_map, Atom.eval, constLane, Nat.zero_shiftRight,
-    Bool.and_eq_true, decide_eq_true_eq, Nat.add_assoc, Nat.zero_add]
-  constructor
-  · intro ⟨low, high⟩ i small
-    by_cases h : i < 16
-    · exact low ⟨i, h⟩
-    · have := high ⟨i - 16, by omega⟩
-      rwa [show 16 + (i - 16) = i by omega] at this
-  · exact fun h => ⟨fun i => h _ (by omega), fun i => h _ (by omega)⟩
 
 theorem has_zero_iff (count : Nat) :
     Spec.has_zero (e.samples count) ↔ ∃ test ∈ zeroTests count, test.passes e origin := by

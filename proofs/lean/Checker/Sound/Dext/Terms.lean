@@ -5,7 +5,7 @@ import Checker.Sound.Bytes
 /-! # `Term.value` and `Term.bit` are sound, by induction on the term -/
 
 namespace Checker
-open X86
+open Cpu X86
 variable {e : Secrets} {origin : Nat} {known : Known}
 
 def Test.passes (e : Secrets) (origin : Nat) (test : Test) : Bool :=
@@ -13,6 +13,42 @@ def Test.passes (e : Secrets) (origin : Nat) (test : Test) : Bool :=
 
 def Known.Holds (e : Secrets) (origin : Nat) (known : Known) : Prop :=
   ∀ entry ∈ known, entry.1.passes e origin = entry.2
+
+theorem Test.passes_iff (test : Test) :
+    test.passes e origin ↔ ∀ i < 32, test.foldr (fun k rest => e.sample (32 * k + i) ^^^ rest) 0#8 = 0#8 := by
+  simp only [passes, lane, Lane.isZero, Sum.eval, List.foldr_map, Atom.eval, constLane, Nat.zero_shiftRight,
+    Bool.and_eq_true, decide_eq_true_eq, Nat.add_assoc, Nat.zero_add]
+  constructor
+  · intro ⟨low, high⟩ i small
+    by_cases h : i < 16
+    · exact low ⟨i, h⟩
+    · have := high ⟨i - 16, by omega⟩
+      rwa [show 16 + (i - 16) = i by omega] at this
+  · exact fun h => ⟨fun i => h _ (by omega), fun i => h _ (by omega)⟩
+
+theorem Test.byteOf_word (test : Test) (offset : Nat) {i : Nat} (small : i < 8) :
+    byteOf ((test.word offset).eval e origin) i = test.foldr (fun k rest => e.sample (32 * k + (offset + i)) ^^^ rest) 0#8 := by
+  fun_induction Test.word
+  · simp [Term.eval, byteOf]
+  · simp [Term.eval, byteOf_wordOf _ small, Nat.add_assoc]
+  · simp only [Term.eval, AluOp.apply, byteOf_xor, byteOf_wordOf _ small, List.foldr_cons, Nat.add_assoc, *]
+
+theorem Test.term_eq_zero (test : Test) : test.term.eval e origin = 0 ↔ test.passes e origin := by
+  have word (offset : Nat) : (test.word offset).eval e origin = 0#64 ↔
+      ∀ i < 8, test.foldr (fun k rest => e.sample (32 * k + (offset + i)) ^^^ rest) 0#8 = 0#8 :=
+    ⟨fun zero i hi => by rw [← test.byteOf_word (origin := origin) _ hi, zero]; simp [byteOf],
+      fun zero => word_ext fun i hi => by rw [test.byteOf_word _ hi, zero i hi]; simp [byteOf]⟩
+  simp only [term, Term.eval, AluOp.apply, BitVec.ofInt_ofNat, BitVec.xor_zero, BitVec.ofNat_eq_ofNat, BitVec.or_eq_zero_iff, word, passes_iff]
+  refine ⟨fun ⟨⟨⟨a, b⟩, c⟩, d⟩ i hi => ?_, fun all => by refine ⟨⟨⟨?_, ?_⟩, ?_⟩, ?_⟩ <;> exact fun i _ => all _ (by omega)⟩
+  have rest := Nat.mod_lt i (show 0 < 8 by decide)
+  obtain h | h | h | h : i = 0 + i % 8 ∨ i = 8 + i % 8 ∨ i = 16 + i % 8 ∨ i = 24 + i % 8 := by omega
+  all_goals rw [h]; first | exact a _ rest | exact b _ rest | exact c _ rest | exact d _ rest
+
+theorem Known.outcome_sound (holds : known.Holds e origin) {t : Term} {zero : Bool} (h : known.outcome t = some zero) :
+    t.eval e origin = 0 ↔ zero := by
+  obtain ⟨entry, found, rfl⟩ := Option.map_eq_some_iff.1 h
+  obtain rfl : t = entry.1.term := by simpa using List.find?_some found
+  rw [Test.term_eq_zero, holds entry (List.mem_of_find?_eq_some found)]
 
 theorem Term.value_sound (holds : known.Holds e origin) {t : Term} {x : Word}
     (h : t.value known = some x) : t.eval e origin = x := by
@@ -22,7 +58,11 @@ theorem Term.value_sound (holds : known.Holds e origin) {t : Term} {x : Word}
     obtain ⟨rfl, rfl⟩ : low = entry.1.lane 0 ∧ high = entry.1.lane 16 := by
       simpa using List.find?_some found
     rw [← holds entry (List.mem_of_find?_eq_some found)]; rfl
-  | ifZero test yes no => simp only [value] at h; simp only [eval]; grind
+  | ifZero test yes no =>
+    have outcome := @Known.outcome_sound e origin known holds test
+    simp only [value] at h
+    simp only [eval]
+    cases decided : test.value known <;> simp only [decided, Option.map, Option.or] at h <;> grind
   | _ => simp only [value, Option.bind_eq_some_iff, Option.map_eq_some_iff] at h; grind [eval]
 
 /-- Bit `n` of the samples. -/

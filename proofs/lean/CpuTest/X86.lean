@@ -1,38 +1,14 @@
-import CpuTest.Compare
+import CpuTest.Coverage
+import CpuTest.Run
+import Generated.Cpu.Samples
 
-/-!
-# Wrong models
+/-! # The model of x86-64 against the processor, up to 256 bits -/
 
-Each has one plausible mistake, most of them at an edge. The test fails unless it catches them all.
--/
+open Cpu CpuTest X86
 
-namespace CpuTest
+run_meta cover ``Instr ``Generated.Cpu.samples (!needsAvx512 ·)
 
-open X86
-
-structure Control where
-  mistake : String
-  /-- The wrong model, for the instructions on which it differs. -/
-  wrong : Instr → Option Model
-
-/-- Executes another instruction. -/
-def instead (other : Instr) : Model :=
-  { model with execute tables s _ := execute tables s other }
-
-/-- Changes the result, given the states before and after. -/
-def amend (f : State → State → State) : Model :=
-  { model with execute tables s instr := (execute tables s instr).map (f s) }
-
-/-- Changes each access. -/
-def touching (f : Event → Event) : Model :=
-  { model with accesses tables s instr := (instr.accesses tables s).map f }
-
-def resize (f : Nat → Nat) : Event → Event
-  | .load address size => .load address (f size)
-  | .store address size => .store address (f size)
-  | event => event
-
-def controls : List Control := [
+def controls : List (Control Instr) := [
   ⟨"a sum of exactly 2^64 does not carry", fun
     | .alu .add .. => amend fun _ t => if t.zf == true then { t with cf := false } else t
     | _ => none⟩,
@@ -79,15 +55,15 @@ def controls : List Control := [
     | .vstore .ymm dst src => instead (.vstore .xmm dst src)
     | _ => none⟩,
   ⟨"a result of 128 bits keeps the high lane", fun
-    | .vmovdqu .xmm dst _ => amend fun s t => t.setYmm .ymm dst (t.ymm dst).1 (s.ymm dst).2
+    | .vmovdqu .xmm dst _ => amend fun s t => t.setVec dst 2 fun i => if i = 0 then t.vec dst 0 else s.vec dst i
     | _ => none⟩,
   ⟨"vpshufb ignores the top bit of its mask", fun
     | .lanewise .vpshufb .xmm dst x (.reg y) => amend fun s t =>
-      t.setYmm .xmm dst (fun i => (s.ymm x).1.get ((s.ymm y).1 i).toNat) .zero
+      t.setVec dst 1 fun _ i => (s.vec x 0).get (s.vec y 0 i).toNat
     | _ => none⟩,
   ⟨"vpaddq adds bytes", fun
     | .lanewise .vpaddq .xmm dst x (.reg y) => amend fun s t =>
-      t.setYmm .xmm dst (fun i => (s.ymm x).1 i + (s.ymm y).1 i) .zero
+      t.setVec dst 1 fun _ i => s.vec x 0 i + s.vec y 0 i
     | _ => none⟩,
   ⟨"vaesenc swaps the state and the key", fun
     | .lanewise .vaesenc w dst x (.reg y) => instead (.lanewise .vaesenc w dst y (.reg x))
@@ -100,7 +76,7 @@ def controls : List Control := [
     | _ => none⟩,
   ⟨"vptest looks at the low lane alone", fun
     | .vptest x y => amend fun s t =>
-      { t with zf := Lane.isZero fun i => (s.ymm x).1 i &&& (s.ymm y).1 i }
+      { t with zf := Lane.isZero fun i => s.vec x 0 i &&& s.vec y 0 i }
     | _ => none⟩,
   ⟨"a load is one byte shorter", fun
     | .vbroadcasti128 .. => touching (resize (· - 1))
@@ -112,4 +88,4 @@ def controls : List Control := [
     | .store .. => touching fun | .store address size => .load address size | event => event
     | _ => none⟩]
 
-end CpuTest
+def main : IO UInt32 := run .x86 { gprs := 16, vectors := 16, lanes := 2 } Generated.Cpu.samples.code controls

@@ -1,16 +1,20 @@
 //! Makes up instructions: each code of each form, with each kind of operand that the decoder takes.
 
-use super::Error;
+use super::Suite;
+use crate::Error;
+use crate::choices::edgy;
 use fastrand::Rng;
 use iced_x86::OpCodeOperandKind as Kind;
-use iced_x86::{Code, Decoder, DecoderOptions, Encoder, Instruction, OpKind, Register};
+use iced_x86::{
+    Code, Decoder, DecoderOptions, Encoder, EncodingKind, Instruction, OpKind, Register,
+};
 use skye_decoder::{FORMS, Form, Function, Line, Slot, decode};
 use std::collections::HashSet;
 
 /// How many samples there are of each shape, unless it has a count.
 const PER_SHAPE: usize = 3;
 
-/// The counts of shifts, and the lanes of `vextracti128`.
+/// The counts of shifts, and the choices of lanes.
 const COUNTS: [u8; 14] = [0, 1, 2, 4, 7, 8, 15, 16, 31, 32, 63, 64, 65, 255];
 
 const TABLE_SIZE: usize = 256;
@@ -43,10 +47,10 @@ pub fn check_coverage(samples: &[Line], code: &[Line]) -> Result<(), Error> {
 }
 
 /// All the samples, one after another as if they were a function.
-pub fn function(rng: &mut Rng) -> Result<Function, Error> {
+pub fn function(rng: &mut Rng, suite: Suite) -> Result<Function, Error> {
     let mut samples = Vec::new();
     for form in FORMS {
-        for &code in form.codes {
+        for &code in form.codes.iter().filter(|&&code| suite.has(code)) {
             let before = samples.len();
             for mode in [Mode::Register, Mode::Base, Mode::Indexed, Mode::Table] {
                 samples.extend(of_shape(rng, form, code, mode));
@@ -124,18 +128,6 @@ fn alone(rng: &mut Rng, code: Vec<u8>) -> Option<(Function, Line)> {
     Some((function, line))
 }
 
-/// A number that is often at the edge of its 8, 32 or 64 bits.
-pub fn edgy(rng: &mut Rng) -> u64 {
-    let power = 1u64 << [0, 7, 8, 31, 32, 63][rng.usize(..6)];
-    match rng.u8(..8) {
-        0 => power,
-        1 => power - 1,
-        2 => power.wrapping_neg(),
-        3 => rng.u64(..) >> rng.u8(..64),
-        _ => rng.u64(..),
-    }
-}
-
 /// A jump is left pointing at itself.
 fn instruction(
     rng: &mut Rng,
@@ -148,6 +140,8 @@ fn instruction(
     instruction.set_code(code);
     for (index, &kind) in (0..).zip(code.op_code().op_kinds()) {
         let number = alias.unwrap_or(rng.u32(..16));
+        let evex = code.encoding() == EncodingKind::EVEX;
+        let vector = alias.unwrap_or(number + if evex && rng.bool() { 16 } else { 0 });
         let (register, or_memory) = match kind {
             Kind::rax => (Register::RAX, false),
             Kind::r8_reg | Kind::r8_or_mem => {
@@ -155,11 +149,13 @@ fn instruction(
                 (Register::AL + number + high_bytes, kind == Kind::r8_or_mem)
             }
             Kind::r64_reg | Kind::r64_opcode => (Register::RAX + number, false),
-            Kind::xmm_reg | Kind::xmm_rm | Kind::xmm_vvvv => (Register::XMM0 + number, false),
-            Kind::ymm_reg | Kind::ymm_rm | Kind::ymm_vvvv => (Register::YMM0 + number, false),
+            Kind::xmm_reg | Kind::xmm_rm | Kind::xmm_vvvv => (Register::XMM0 + vector, false),
+            Kind::ymm_reg | Kind::ymm_rm | Kind::ymm_vvvv => (Register::YMM0 + vector, false),
+            Kind::zmm_reg | Kind::zmm_rm | Kind::zmm_vvvv => (Register::ZMM0 + vector, false),
+            Kind::zmm_or_mem => (Register::ZMM0 + vector, true),
             Kind::r64_or_mem => (Register::RAX + number, true),
-            Kind::xmm_or_mem => (Register::XMM0 + number, true),
-            Kind::ymm_or_mem => (Register::YMM0 + number, true),
+            Kind::xmm_or_mem => (Register::XMM0 + vector, true),
+            Kind::ymm_or_mem => (Register::YMM0 + vector, true),
             _ => (Register::None, kind == Kind::mem),
         };
         let (op_kind, immediate) = match kind {
@@ -199,6 +195,8 @@ fn set_address(rng: &mut Rng, instruction: &mut Instruction, mode: Mode, alias: 
     }
     let displacement = match rng.u8(..3) {
         0 => 0,
+        // EVEX counts a short displacement in operands.
+        1 if instruction.encoding() == EncodingKind::EVEX => 64 * i64::from(rng.i8(-32..32)),
         1 => i64::from(edgy(rng) as i8),
         _ => i64::from(edgy(rng) as i32),
     };
@@ -232,7 +230,7 @@ mod tests {
 
     #[test]
     fn a_shape_without_a_sample_is_reported() {
-        let all = decode(&function(&mut Rng::with_seed(1)).unwrap()).unwrap();
+        let all = decode(&function(&mut Rng::with_seed(1), Suite::Avx2).unwrap()).unwrap();
         assert!(check_coverage(&all, &all).is_ok());
 
         let mut fewer = all.clone();

@@ -4,14 +4,14 @@
 //! swaps the interrupted registers with a spare set: one `int3` of ours enters the instruction, and
 //! the next signal leaves it. Its data is one page between two that cannot be touched.
 
-use super::Error;
+use super::Suite;
+use crate::Error;
+use crate::lean::PAGE;
 use libc::{PROT_EXEC, PROT_NONE, PROT_READ, PROT_WRITE, c_int, c_void};
 use std::arch::{asm, is_x86_feature_detected};
 use std::sync::atomic::{AtomicI32, AtomicI64, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{io, mem, ptr};
-
-pub const PAGE: usize = 4096;
 
 // The mapping: a stack for the handler, the code, a guard, the data, a guard.
 const CODE: usize = 16 * PAGE;
@@ -58,7 +58,8 @@ pub struct State {
     pub pc: u64,
     pub flags: u64,
     pub gpr: [u64; 16],
-    pub ymm: [[u8; 32]; 16],
+    /// Only those of the suite count.
+    pub vectors: [[u8; 64]; 32],
     pub page: [u8; PAGE],
 }
 
@@ -70,6 +71,7 @@ pub enum Outcome {
 }
 
 pub struct Machine {
+    pub suite: Suite,
     mapping: *mut u8,
     _exclusive: MutexGuard<'static, ()>,
 }
@@ -82,11 +84,15 @@ fn check(status: c_int) -> io::Result<()> {
 }
 
 impl Machine {
-    pub fn new() -> Result<Self, Error> {
+    pub fn new(suite: Suite) -> Result<Self, Error> {
         let features = [
             ("avx2", is_x86_feature_detected!("avx2")),
             ("aes", is_x86_feature_detected!("aes")),
             ("vaes", is_x86_feature_detected!("vaes")),
+            (
+                "avx512bw",
+                suite == Suite::Avx2 || is_x86_feature_detected!("avx512bw"),
+            ),
         ];
         let lacking = features.iter().filter(|(_, present)| !present);
         let lacking: Vec<_> = lacking.map(|(name, _)| *name).collect();
@@ -103,6 +109,7 @@ impl Machine {
             return Err(io::Error::last_os_error().into());
         }
         let machine = Self {
+            suite,
             mapping: mapping.cast(),
             _exclusive,
         };
@@ -139,8 +146,8 @@ impl Machine {
         for (spare, value) in SPARE.iter().zip(from.gpr.iter().chain(&special)) {
             spare.store(value.cast_signed(), SeqCst);
         }
-        let mut ymm = from.ymm;
-        enter(&mut ymm)?;
+        let mut vectors = from.vectors;
+        enter(self.suite, &mut vectors)?;
         let [gpr @ .., rip, flags] = SPARE.each_ref().map(|x| x.load(SeqCst).cast_unsigned());
 
         Ok(match LAST_SIGNAL.load(SeqCst) {
@@ -148,7 +155,7 @@ impl Machine {
                 pc: rip.wrapping_sub(self.origin() + 1),
                 flags,
                 gpr,
-                ymm,
+                vectors,
                 // SAFETY: the page is mapped and readable.
                 page: unsafe { self.mapping.add(DATA).cast::<[u8; PAGE]>().read() },
             })),
@@ -171,11 +178,27 @@ impl Machine {
     }
 }
 
-/// Runs from the spare registers and `ymm` until the next signal, and leaves the result in both.
-fn enter(ymm: &mut [[u8; 32]; 16]) -> io::Result<()> {
+/// Runs from the spare registers and `vectors` until the next signal, and leaves the result in both.
+fn enter(suite: Suite, vectors: &mut [[u8; 64]; 32]) -> io::Result<()> {
+    macro_rules! trap {
+        ($move:literal, $register:literal, $more:literal) => {
+            asm!(
+                concat!(".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", $more),
+                concat!($move, " ", $register, r"\i, [rdi + 64 * \i]"),
+                ".endr",
+                "int3",
+                concat!(".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15", $more),
+                concat!($move, r" [rdi + 64 * \i], ", $register, r"\i"),
+                ".endr",
+                "vzeroupper",
+                in("rdi") vectors,
+                clobber_abi("sysv64"),
+            )
+        };
+    }
     // SAFETY: all zeroes is a valid `sigaction`. The second signal restores every general register
     // and the flags, the vector registers are declared clobbered, and the instruction in between
-    // addresses only the data page and its guards. The kernel keeps `ymm0…15` across a handler.
+    // addresses only the data page and its guards. The kernel keeps the vectors across a handler.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();
         let mut previous = [action; SIGNALS.len()];
@@ -184,18 +207,14 @@ fn enter(ymm: &mut [[u8; 32]; 16]) -> io::Result<()> {
         for (&signal, previous) in SIGNALS.iter().zip(&mut previous) {
             check(libc::sigaction(signal, &action, previous))?;
         }
-        asm!(
-            ".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
-            r"vmovdqu ymm\i, [rdi + 32 * \i]",
-            ".endr",
-            "int3",
-            ".irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15",
-            r"vmovdqu [rdi + 32 * \i], ymm\i",
-            ".endr",
-            "vzeroupper",
-            in("rdi") ymm,
-            clobber_abi("sysv64"),
-        );
+        match suite {
+            Suite::Avx2 => trap!("vmovdqu", "ymm", ""),
+            Suite::Avx512 => trap!(
+                "vmovdqu64",
+                "zmm",
+                ",16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
+            ),
+        }
         for (&signal, previous) in SIGNALS.iter().zip(&previous) {
             check(libc::sigaction(signal, previous, ptr::null_mut()))?;
         }

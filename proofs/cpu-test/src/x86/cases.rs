@@ -1,51 +1,17 @@
 //! Makes up states for a sample, runs it on them, and records the results for `CpuTest/Case.lean`.
 
-use super::Error;
-use super::machine::{Machine, Outcome, PAGE, State};
-use super::samples::edgy;
+use super::machine::{Machine, Outcome, State};
+use crate::Error;
+use crate::choices::{CASES, Place, Relation, edgy, position};
+use crate::lean::{PAGE, WINDOW};
 use fastrand::Rng;
 use iced_x86::{Code, Instruction, OpKind, Register};
 use skye_decoder::{Function, Line};
 use std::array;
 
-/// Only so many bytes at one end of the page are not zero, before or after.
-const WINDOW: usize = 96;
-
 const RSP: usize = 4;
 const CF: u64 = 0;
 const ZF: u64 = 6;
-
-/// Where a memory operand lies. Whether the processor faults shows just which bytes it touches.
-#[derive(Clone, Copy, PartialEq)]
-enum Place {
-    Inside,
-    ReadOnly,
-    AtStart,
-    AtEnd,
-    OneBeforeStart,
-    OnePastEnd,
-}
-
-/// A word of the first source, from that of the second, its place in a vector, and a fresh number.
-type Relation = fn(u64, usize, u64) -> u64;
-
-/// The cases of each sample. The sources are equal, carry just or just not, are disjoint in one lane
-/// or both, and so on. The last five cases are only for an instruction that touches memory.
-const CASES: [(Place, Relation); 13] = [
-    (Place::Inside, |_, _, fresh| fresh),
-    (Place::Inside, |y, _, _| y),
-    (Place::Inside, |y, _, _| y.wrapping_neg()),
-    (Place::Inside, |y, _, _| !y),
-    (Place::Inside, |y, _, _| y.wrapping_add(1)),
-    (Place::Inside, |y, _, _| y.wrapping_sub(1)),
-    (Place::Inside, |y, word, _| if word < 2 { 0 } else { y }),
-    (Place::Inside, |y, word, _| if word < 2 { !0 } else { !y }),
-    (Place::AtStart, |_, _, fresh| fresh),
-    (Place::AtEnd, |_, _, fresh| fresh),
-    (Place::ReadOnly, |_, _, fresh| fresh),
-    (Place::OneBeforeStart, |_, _, fresh| fresh),
-    (Place::OnePastEnd, |_, _, fresh| fresh),
-];
 
 /// Appends the cases of one sample.
 pub fn record(
@@ -105,7 +71,8 @@ pub fn record(
             let special = [state.pc, state.flags >> CF & 1, state.flags >> ZF & 1];
             records.extend(special.map(u64::to_le_bytes).as_flattened());
             records.extend(state.gpr.map(u64::to_le_bytes).as_flattened());
-            records.extend(state.ymm.as_flattened());
+            let (count, size) = machine.suite.vectors();
+            records.extend(state.vectors[..count].iter().flat_map(|x| &x[..size]));
             records.extend(&state.page[window..][..WINDOW]);
         }
     }
@@ -122,18 +89,6 @@ fn operand_size(instruction: &Instruction) -> usize {
     }
 }
 
-/// The offsets in the page of the window and of the operand.
-fn position(rng: &mut Rng, place: Place, size: usize) -> (usize, isize) {
-    let (last_window, last) = (PAGE - WINDOW, (PAGE - size) as isize);
-    match place {
-        Place::Inside | Place::ReadOnly => (0, rng.isize(16..48)),
-        Place::AtStart => (0, 0),
-        Place::AtEnd => (last_window, last),
-        Place::OneBeforeStart => (0, -1),
-        Place::OnePastEnd => (last_window, last + 1),
-    }
-}
-
 fn bytes<const N: usize>(rng: &mut Rng) -> [u8; N] {
     let mut bytes = [0; N];
     rng.fill(&mut bytes);
@@ -147,7 +102,7 @@ fn state(rng: &mut Rng, instruction: &Instruction, number: u64) -> State {
         pc: instruction.ip(),
         flags: others | (number & 1) << CF | (number >> 1 & 1) << ZF,
         gpr: array::from_fn(|_| rng.u64(..)),
-        ymm: array::from_fn(|_| bytes(rng)),
+        vectors: array::from_fn(|_| bytes(rng)),
         page: [0; PAGE],
     }
 }
@@ -158,20 +113,20 @@ fn set_operands(
     instruction: &Instruction,
     relation: Relation,
     state: &mut State,
-) -> [u8; 32] {
-    let mut second: [u64; 4] = array::from_fn(|_| edgy(rng));
+) -> [u8; 64] {
+    let mut second: [u64; 8] = array::from_fn(|_| edgy(rng));
     if instruction.op1_kind() != OpKind::Immediate8 {
         second[0] = instruction.try_immediate(1).unwrap_or(second[0]);
     }
     let first = array::from_fn(|word| relation(second[word], word, edgy(rng)));
 
-    let mut memory = [0; 32];
+    let mut memory = [0; 64];
     let operands = instruction.op_count().saturating_sub(2)..instruction.op_count();
     for (index, words) in operands.zip([first, second]) {
         let vector = array::from_fn(|i| words[i / 8].to_le_bytes()[i % 8]);
         match instruction.op_register(index).full_register() {
             register if register.is_gpr() => state.gpr[register.number()] = words[0],
-            register if register.is_vector_register() => state.ymm[register.number()] = vector,
+            register if register.is_vector_register() => state.vectors[register.number()] = vector,
             _ => memory = vector,
         }
     }

@@ -1,2 +1,0 @@
-import CpuTest.Coverage
-import CpuTest.Run

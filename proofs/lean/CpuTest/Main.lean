@@ -1,3 +1,0 @@
-import CpuTest.Run
-
-def main : IO UInt32 := CpuTest.run
