@@ -11,7 +11,7 @@ export ONLY JOBS STRICT FRESH
 $(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
     $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
-.PHONY: help test test-lowest test-wine prove pin generate mutants bench oracle lint
+.PHONY: help test test-arm test-lowest test-wine prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -24,6 +24,11 @@ test: ## Run the tests
 	@# Again with overflow checks and debug assertions.
 	cargo test --package skye-specs --package skye-crypto --lib --test spec --test api \
 	    -- --skip guard_pages
+
+test-arm: ## Run the core's tests for AArch64 under qemu, as a new core and as an old one
+	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" && \
+	    ci/aarch64.sh test --release --package skye-crypto --no-fail-fast --test api --test selection --test timing_mode && \
+	    QEMU_CPU=cortex-a72 ci/aarch64.sh test --release --package skye-crypto --test selection
 
 test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" ci/test-lowest.sh

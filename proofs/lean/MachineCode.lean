@@ -10,6 +10,14 @@ import MachineCode.Avx512.Fexp
 import MachineCode.Avx512.FexpXor
 import MachineCode.Avx512.FexpStream
 import MachineCode.Avx512.FexpStreamXor
+import MachineCode.Neon.Butterknife
+import MachineCode.Neon.FexpStep
+import MachineCode.Neon.ChainStep
+import MachineCode.Neon.Fexp
+import MachineCode.Neon.FexpXor
+import MachineCode.Neon.FexpStream
+import MachineCode.Neon.FexpStreamXor
+import MachineCode.Neon.Dext
 import MachineCode.Vaes.Butterknife
 import MachineCode.Vaes.FexpStep
 import MachineCode.Vaes.ChainStep
@@ -60,5 +68,16 @@ theorem avx512 :
     Meets Generated.Avx512.fexp_stream .fexp_stream ∧
     Meets Generated.Avx512.fexp_stream_xor .fexp_stream_xor :=
   open Avx512 in ⟨fexp, fexp_xor, fexp_stream, fexp_stream_xor⟩
+
+theorem neon :
+    Meets Generated.Neon.butterknife .butterknife ∧
+    Meets Generated.Neon.fexp_step .fexp_step ∧
+    Meets Generated.Neon.chain_step .chain_step ∧
+    Meets Generated.Neon.fexp .fexp ∧
+    Meets Generated.Neon.fexp_xor .fexp_xor ∧
+    Meets Generated.Neon.fexp_stream .fexp_stream ∧
+    Meets Generated.Neon.fexp_stream_xor .fexp_stream_xor ∧
+    Meets Generated.Neon.dext .dext :=
+  open Neon in ⟨butterknife, fexp_step, chain_step, fexp, fexp_xor, fexp_stream, fexp_stream_xor, dext⟩
 
 end MachineCode

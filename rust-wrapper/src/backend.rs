@@ -29,22 +29,31 @@ pub enum Backend {
     Portable,
     /// [`Vaes`](Self::Vaes), but with AVX-512 for outputs of any length.
     Avx512,
+    /// Assembly for the AES instructions of AArch64, on Linux, macOS and Windows.
+    Neon,
 }
 
 impl Backend {
-    /// Every back end, the fastest first.
-    pub const ALL: &[Self] = &[Self::Avx512, Self::Vaes, Self::Aesni, Self::Portable];
+    /// Every back end, the fastest of each architecture first.
+    pub const ALL: &[Self] = &[
+        Self::Neon,
+        Self::Avx512,
+        Self::Vaes,
+        Self::Aesni,
+        Self::Portable,
+    ];
 
     /// Whether its code is proved equal to the specification.
     pub const fn is_proved(self) -> bool {
-        matches!(self, Self::Avx512 | Self::Vaes | Self::Aesni)
+        matches!(self, Self::Neon | Self::Avx512 | Self::Vaes | Self::Aesni)
     }
 }
 
-/// `avx512`, `vaes`, `aesni` or `portable`.
+/// `neon`, `avx512`, `vaes`, `aesni` or `portable`.
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::Neon => "neon",
             Self::Avx512 => "avx512",
             Self::Vaes => "vaes",
             Self::Aesni => "aesni",

@@ -1,4 +1,4 @@
-//! Fast key derivation, key agreement and signcryption, on x86-64 assembly that is proved equal to a
+//! Fast key derivation, key agreement and signcryption, on assembly that is proved equal to a
 //! short specification.
 //!
 //! | You have | Use |
@@ -34,7 +34,8 @@
 //! # What is guaranteed
 //!
 //! The assembly is proved correct and constant time, and FExp, Skye and the chain keep their security
-//! bounds when they run on it. It runs on x86-64 Linux, macOS and Windows with AVX2 and AES-NI;
+//! bounds when they run on it. It is for x86-64 with AVX2 and AES-NI, and AArch64 with AES, on Linux,
+//! macOS and Windows;
 //! [`Backend`] tells whether it is in use. The Rust in this crate is tested and not proved, and the
 //! protocols' proofs are about hand-written models. Everything but `mudh` and `kemtls` assumes that
 //! ButterKnife, a young design with 128-bit keys, is a PRF. Nothing here has had an outside audit.

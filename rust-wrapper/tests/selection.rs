@@ -19,6 +19,14 @@ fn expected(backend: Backend) -> bool {
             _ => {}
         }
     }
+    #[cfg(all(
+        target_arch = "aarch64",
+        any(target_os = "linux", target_os = "macos", windows),
+        not(skye_no_asm)
+    ))]
+    if backend == Backend::Neon {
+        return std::arch::is_aarch64_feature_detected!("aes");
+    }
     backend == Backend::Portable
 }
 
@@ -61,14 +69,16 @@ fn choose_force_and_forbid() {
             (Backend::require_proved(), Backend::active()),
             (Ok(()), fastest)
         );
-        Backend::Aesni.force().unwrap();
+        let mut proved = Backend::ALL.iter().filter(|backend| backend.is_proved());
+        let slowest = *proved.rfind(|&&backend| expected(backend)).unwrap();
+        slowest.force().unwrap();
         assert_eq!(
             Backend::Portable.force(),
             Err(Error::BackendForbidden(Backend::Portable))
         );
         assert_eq!(
             (Backend::require_proved(), Backend::active()),
-            (Ok(()), Backend::Aesni)
+            (Ok(()), slowest)
         );
     } else {
         assert_eq!(Backend::require_proved(), Err(Error::NoProvedBackend));

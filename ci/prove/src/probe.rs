@@ -1,8 +1,8 @@
 //! What this machine has: the tools' programs, and the processor's features.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -83,14 +83,23 @@ pub fn library(runner: &Runner, program: &str, places: &[&str], file: &str) -> O
     directories.find(|directory| directory.join(file).is_file())
 }
 
-/// The name of the first feature that this machine lacks.
-pub fn lacking_feature(features: &[Feature]) -> Option<&'static str> {
-    let absent = features.iter().find(|feature| !has(**feature))?;
-    Some(match absent {
-        Feature::Aes => "AES-NI",
-        Feature::Avx2 => "AVX2",
-        Feature::Avx512 => "AVX-512",
-        Feature::Vaes => "VAES",
+/// How to get the first feature that this machine lacks.
+pub fn lacking_feature(features: &[Feature]) -> Option<String> {
+    features.iter().find_map(|&feature| {
+        let name = match feature {
+            Feature::Aes => "AES-NI",
+            Feature::Avx2 => "AVX2",
+            Feature::Avx512 => "AVX-512",
+            Feature::Vaes => "VAES",
+            Feature::Qemu => {
+                let advice = "install qemu-aarch64, as `make test` does";
+                let path = env::var_os("PATH").unwrap_or_default();
+                let found =
+                    env::split_paths(&path).any(|place| place.join("qemu-aarch64").is_file());
+                return (!found).then(|| advice.into());
+            }
+        };
+        (!has(feature)).then(|| format!("use x86-64 Linux on a CPU with {name}"))
     })
 }
 
@@ -101,6 +110,7 @@ fn has(feature: Feature) -> bool {
         Feature::Avx2 => is_x86_feature_detected!("avx2"),
         Feature::Avx512 => is_x86_feature_detected!("avx512bw"),
         Feature::Vaes => is_x86_feature_detected!("vaes"),
+        Feature::Qemu => false,
     }
 }
 

@@ -113,6 +113,9 @@ pub enum Feature {
     Avx2,
     Avx512,
     Vaes,
+    /// An emulated AArch64.
+    #[serde(rename = "qemu-aarch64")]
+    Qemu,
 }
 
 impl Query {

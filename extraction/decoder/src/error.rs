@@ -50,7 +50,7 @@ pub enum Refusal {
     Form,
     #[error("has a prefix or a segment that the model lacks")]
     Prefix,
-    #[error("has a relocation other than a rip-relative reference to its back end's tables")]
+    #[error("has a relocation other than a plain reference to its back end's tables")]
     Relocation,
     #[error("refers to something outside its back end's tables")]
     OutsideTables,

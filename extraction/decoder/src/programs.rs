@@ -1,6 +1,7 @@
 //! All of a library's programs, as Lean reads them.
 
-use crate::{Error, decode, exports, lean_module};
+use crate::{Error, arm, arm_module, container, decode, exports, lean_module};
+use object::Architecture;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -9,6 +10,10 @@ pub type Programs = BTreeMap<PathBuf, String>;
 
 /// Decodes every export of an rlib.
 pub fn programs(rlib: &[u8]) -> Result<Programs, Error> {
+    if container::first_architecture(rlib)? == Some(Architecture::Aarch64) {
+        let module = |function| Ok(arm_module(&function, &arm::decode(&function)?));
+        return arm::exports(rlib)?.into_iter().map(module).collect();
+    }
     let module = |function| Ok(lean_module(&function, &decode(&function)?));
     exports(rlib)?.into_iter().map(module).collect()
 }

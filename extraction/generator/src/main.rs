@@ -1,4 +1,4 @@
-//! `skye-generator DIRECTORY` writes `avx512.s`, whose instructions Jasmin lacks.
+//! `skye-generator DIRECTORY` writes `avx512.s` and `neon.s`, whose instructions Jasmin lacks.
 //!
 //! Nothing here is trusted: Lean checks the object code. The exports are those of
 //! `jasmin/common/exports.jinc`.
@@ -7,6 +7,7 @@
 mod text;
 
 mod avx512;
+mod neon;
 mod tables;
 
 use std::path::{Path, PathBuf};
@@ -14,7 +15,8 @@ use std::process::ExitCode;
 use std::{fs, io};
 
 fn write(directory: &Path) -> io::Result<()> {
-    fs::write(directory.join("avx512.s"), avx512::assembly())
+    fs::write(directory.join("avx512.s"), avx512::assembly())?;
+    fs::write(directory.join("neon.s"), neon::assembly())
 }
 
 fn main() -> ExitCode {

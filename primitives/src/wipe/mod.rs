@@ -14,6 +14,16 @@
     ),
     path = "x86/mod.rs"
 )]
+#[cfg_attr(
+    all(
+        target_arch = "aarch64",
+        any(target_os = "linux", target_os = "macos", target_os = "windows"),
+        target_pointer_width = "64",
+        target_feature = "neon",
+        not(any(miri, skye_no_asm)),
+    ),
+    path = "arm.rs"
+)]
 #[allow(unsafe_code)]
 mod registers;
 #[cfg(feature = "aes-gcm")]

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-pub const PAGE: usize = 4096;
+pub use skye_arm_runner::PAGE;
 
 /// Only so many bytes at one end of the page are not zero, before or after.
 pub const WINDOW: usize = 128;

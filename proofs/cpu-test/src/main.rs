@@ -5,6 +5,7 @@
 //!
 //! It exits with 0 if the two agree, 2 if this machine cannot run the test, and 1 otherwise.
 
+mod arm;
 mod choices;
 mod error;
 mod lean;
@@ -20,6 +21,7 @@ const UNABLE: u8 = 2;
 fn test(suite: &Path, rlib: &Path, project: &Path) -> Result<(), Error> {
     let rlib = std::fs::read(rlib).map_err(skye_decoder::Error::at(rlib))?;
     match suite.to_str() {
+        Some("arm") => arm::test(&rlib, project),
         #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
         Some("x86") => x86::test(x86::Suite::Avx2, &rlib, project),
         #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

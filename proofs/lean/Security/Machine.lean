@@ -3,6 +3,10 @@ import MachineCode.Aesni.Dext
 import MachineCode.Aesni.Fexp
 import MachineCode.Aesni.FexpStep
 import MachineCode.Avx512.Fexp
+import MachineCode.Neon.ChainStep
+import MachineCode.Neon.Dext
+import MachineCode.Neon.Fexp
+import MachineCode.Neon.FexpStep
 import MachineCode.Vaes.ChainStep
 import MachineCode.Vaes.Dext
 import MachineCode.Vaes.Fexp
@@ -24,7 +28,7 @@ open MachineCode (Small)
 open Generated in
 def backEnds : List BackEnd :=
   [⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩, ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩,
-    ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩]
+    ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩, ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext⟩]
 
 variable {code : BackEnd} (shipped : code ∈ backEnds)
 include shipped
@@ -32,10 +36,11 @@ include shipped
 open MachineCode in
 theorem meets : code.Meets := by
   simp only [backEnds, List.mem_cons, List.not_mem_nil, or_false] at shipped
-  obtain rfl | rfl | rfl := shipped
+  obtain rfl | rfl | rfl | rfl := shipped
   · exact ⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩
   · exact ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
   · exact ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
+  · exact ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext⟩
 
 /-- The premise on the code in `Security/Machine/Witness.lean`. -/
 theorem small : Small code.fexp ∧ Small code.fexpStep ∧ Small code.chainStep ∧ Small code.dext := by

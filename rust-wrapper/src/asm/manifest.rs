@@ -1,10 +1,10 @@
 //! The one list of the back ends in assembly, and of what each exports. The crate, its tests, the
 //! adapter of jasminc's output and the decoder all include this file.
 
-/// Calls `$then!` with any other arguments, and then the back ends, the fastest first.
+/// Calls `$then!` with any other arguments, and then the back ends for x86-64, the fastest first.
 ///
 /// Each has its `Backend`, its name in this folder, and the CPU features that it needs.
-macro_rules! with_backends {
+macro_rules! with_x86_backends {
     ($then:ident $($arguments:tt)*) => {
         $then! {
             $($arguments)*
@@ -13,6 +13,34 @@ macro_rules! with_backends {
             Aesni aesni ["avx2", "aes"]
         }
     };
+}
+
+/// The same for AArch64.
+macro_rules! with_arm_backends {
+    ($then:ident $($arguments:tt)*) => {
+        $then! {
+            $($arguments)*
+            Neon neon ["aes"]
+        }
+    };
+}
+
+/// The same for the architecture that this is compiled for.
+#[cfg(not(target_arch = "aarch64"))]
+#[allow(
+    unused_macros,
+    reason = "not everything that includes this file needs it"
+)]
+macro_rules! with_backends {
+    ($($arguments:tt)*) => { with_x86_backends! { $($arguments)* } };
+}
+#[cfg(target_arch = "aarch64")]
+#[allow(
+    unused_macros,
+    reason = "not everything that includes this file needs it"
+)]
+macro_rules! with_backends {
+    ($($arguments:tt)*) => { with_arm_backends! { $($arguments)* } };
 }
 
 /// Calls `$then!` with the exports of jasmin/common/exports.jinc, and what each gets in its registers.
@@ -61,9 +89,13 @@ macro_rules! export_names {
     };
 }
 
-/// The names of the back ends.
+/// The names of the back ends for x86-64.
 #[allow(dead_code, reason = "not everything that includes this file needs it")]
-pub const BACKENDS: &[&str] = with_backends!(backend_names);
+pub const BACKENDS: &[&str] = with_x86_backends!(backend_names);
+
+/// And for AArch64.
+#[allow(dead_code, reason = "not everything that includes this file needs it")]
+pub const ARM_BACKENDS: &[&str] = with_arm_backends!(backend_names);
 
 /// The names of the exports. Jasmin puts `skye_` before each, and each has its theorems in proofs/.
 #[allow(dead_code, reason = "not everything that includes this file needs it")]

@@ -12,10 +12,16 @@ mod known_answer;
 mod portable;
 #[cfg_attr(
     not(all(
-        target_arch = "x86_64",
+        any(
+            all(target_arch = "x86_64", target_feature = "sse2"),
+            all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ),
+        ),
         any(target_os = "linux", target_os = "macos", target_os = "windows"),
         target_pointer_width = "64",
-        target_feature = "sse2",
         not(any(miri, skye_no_asm)),
     )),
     path = "runnable_without_assembly.rs"

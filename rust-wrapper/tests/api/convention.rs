@@ -13,8 +13,14 @@ fn the_assembly_keeps_callee_saved_registers() {
     });
 
     #[unsafe(naked)]
+    #[cfg(target_arch = "x86_64")]
     extern "sysv64" fn control() {
         std::arch::naked_asm!("inc r14", "ret");
+    }
+    #[unsafe(naked)]
+    #[cfg(target_arch = "aarch64")]
+    extern "C" fn control() {
+        std::arch::naked_asm!("fmov d15, xzr", "ret");
     }
     // SAFETY: it changes only a register that the observer declares clobbered.
     assert!(unsafe { record.observe(control as _, [0; 5]) }.is_err());

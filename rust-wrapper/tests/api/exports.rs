@@ -7,7 +7,7 @@ use skye_crypto::Backend;
 #[rustfmt::skip] // It indents the attribute further on every run.
 macro_rules! export {
     ($backend:ident $export:ident) => {{
-        unsafe extern "sysv64" {
+        unsafe extern "C" {
             #[link_name = concat!(
                 // The first byte keeps the compiler from adding Mach-O's underscore.
                 "\x01skye_crypto_",
@@ -22,7 +22,7 @@ macro_rules! export {
     }};
 }
 
-/// Gives `each` the name, the address and sound System V arguments of every export that this CPU can
+/// Gives `each` the name, the address and sound arguments of every export that this CPU can
 /// run, for an empty, a short and a long output.
 pub fn for_each_call(mut each: impl FnMut(&str, *const (), [usize; 5])) {
     let mut memory = [[1_u8; 4096]; 4];

@@ -6,13 +6,19 @@ mod manifest;
 
 mod agreement;
 #[cfg(all(
-    target_arch = "x86_64",
+    any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_os = "linux")
+    ),
     any(target_os = "linux", target_os = "macos", windows),
     not(skye_no_asm)
 ))]
 mod convention;
 #[cfg(all(
-    target_arch = "x86_64",
+    any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_os = "linux")
+    ),
     any(target_os = "linux", target_os = "macos", windows),
     not(skye_no_asm)
 ))]
@@ -23,13 +29,18 @@ mod keys;
 mod reader;
 mod refusals;
 #[cfg(all(
-    target_arch = "x86_64",
+    any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_os = "linux")
+    ),
     any(target_os = "linux", target_os = "macos", windows),
     not(skye_no_asm)
 ))]
 mod residue;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(all(target_arch = "aarch64", target_os = "linux", not(skye_no_asm)))]
+mod unwind_tables;
 #[cfg(all(
     target_arch = "x86_64",
     any(all(target_os = "linux", target_env = "gnu"), windows),

@@ -4,10 +4,17 @@
 
 pub mod allocator;
 pub mod backends;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_os = "linux")
+))]
+#[cfg_attr(target_arch = "aarch64", path = "observer_arm.rs")]
 pub mod observer;
 pub mod random;
 pub mod rerun;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_os = "linux")
+))]
 pub mod residue;
 pub mod taint;

@@ -67,8 +67,8 @@ impl<'a> Checkers<'a> {
             fatal: !tool.optional,
         })?;
         match probe::lacking_feature(claim.query.cpu()) {
-            Some(feature) => Err(Lack {
-                advice: format!("use x86-64 Linux on a CPU with {feature}"),
+            Some(advice) => Err(Lack {
+                advice,
                 fatal: false,
             }),
             None => Ok(found),

@@ -104,7 +104,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         (
             "rust-wrapper/src/asm/manifest.rs",
             rust,
-            "generated-assembly isa-model-matches-avx512 isa-model-matches-cpu",
+            "generated-assembly isa-model-matches-arm-emulator isa-model-matches-avx512 isa-model-matches-cpu",
         ),
         (
             "specs/src/butterknife.rs",
@@ -134,7 +134,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         (
             "proofs/lean/X86/Syntax.lean",
             "def new := 1",
-            "isa-model-matches-avx512 isa-model-matches-cpu",
+            "isa-model-matches-arm-emulator isa-model-matches-avx512 isa-model-matches-cpu",
         ),
         (
             "extraction/lean/Spec/Skye.lean",

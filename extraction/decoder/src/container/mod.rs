@@ -43,6 +43,14 @@ pub struct Relocation {
     pub target: Option<String>,
 }
 
+/// That of the first member. [`definitions`] requires it of all.
+pub fn first_architecture(rlib: &[u8]) -> Result<Option<Architecture>, Error> {
+    let Some(member) = ArchiveFile::parse(rlib)?.members().next() else {
+        return Ok(None);
+    };
+    Ok(Some(File::parse(member?.data(rlib)?)?.architecture()))
+}
+
 /// The assembly's symbols, by their names without the prefix and the version.
 pub fn definitions(
     rlib: &[u8],

@@ -60,3 +60,22 @@
 .macro skye_end_unwind
 	.seh_endproc
 .endm
+
+.macro skye_address register, name
+	adrp \register, \name
+	add \register, \register, :lo12:\name
+.endm
+
+# On AArch64 each instruction of a prologue or an epilogue has one unwind code.
+.macro skye_landed
+	.seh_nop
+.endm
+
+.macro skye_epilogue
+	.seh_startepilogue
+.endm
+
+.macro skye_end_epilogue bytes
+	.seh_stackalloc \bytes
+	.seh_endepilogue
+.endm

@@ -1,5 +1,5 @@
 # The macros that the generated assembly uses for all that depends on the object format, here for ELF.
-# Only `skye_stack_in` is tied to x86-64.
+# `skye_stack_in` and `skye_freed` are for x86-64 alone.
 
 # Opens a back end's section of code. `.popsection` closes it.
 .macro skye_code backend
@@ -59,4 +59,23 @@
 
 .macro skye_end_unwind
 	.cfi_endproc
+.endm
+
+# The rest are for AArch64.
+
+.macro skye_address register, name
+	adrp \register, \name
+	add \register, \register, :lo12:\name
+.endm
+
+# Follows a landing pad in the prologue.
+.macro skye_landed
+.endm
+
+# These two stand around the instruction that gives up the frame.
+.macro skye_epilogue
+.endm
+
+.macro skye_end_epilogue bytes
+	.cfi_adjust_cfa_offset -\bytes
 .endm

@@ -48,3 +48,18 @@
 .macro skye_end_unwind
 	.cfi_endproc
 .endm
+
+.macro skye_address register, name
+	adrp \register, \name@PAGE
+	add \register, \register, \name@PAGEOFF
+.endm
+
+.macro skye_landed
+.endm
+
+.macro skye_epilogue
+.endm
+
+.macro skye_end_epilogue bytes
+	.cfi_adjust_cfa_offset -\bytes
+.endm

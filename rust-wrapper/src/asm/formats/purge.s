@@ -11,3 +11,7 @@
 .purgem skye_allocated
 .purgem skye_freed
 .purgem skye_end_unwind
+.purgem skye_address
+.purgem skye_landed
+.purgem skye_epilogue
+.purgem skye_end_epilogue

@@ -4,7 +4,8 @@
 //! the crate can share a binary.
 
 #[macro_use]
-#[path = "x86.rs"]
+#[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
 mod machine;
 
 use super::portable;
