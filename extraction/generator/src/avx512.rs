@@ -167,22 +167,27 @@ fn trunk_round(text: &mut Text, r: usize) {
 }
 
 /// The branches of the first `calls` fork states. With all four, the next trunks run among them.
+///
+/// Each call is one round behind the one before, so that its XORs meet other calls' AES rounds.
 fn branches(text: &mut Text, sink: Sink, calls: usize) {
     for (b, &fork) in FORK_OF[..calls].iter().enumerate() {
         pick(text, fork, TRUNKS, [b; 4]);
-        (0..2).for_each(|half| xor(text, 2 * b + half, fork, branch_key(7, half)));
     }
-    for r in 8..16 {
-        if calls == 4 {
-            trunk_round(text, r - 8);
+    for step in 0..8 + calls {
+        if calls == 4 && step < 8 {
+            trunk_round(text, step);
         }
         for y in 0..2 * calls {
-            if r < 15 {
-                round(text, y, y, branch_key(r, y % 2));
-            } else {
-                xor(text, TEMP, FORK_OF[y / 2], branch_key(r, y % 2));
-                round(text, y, y, TEMP);
-                put(text, sink, &format!("zmm{y}"), 64 * y);
+            let (b, half) = (y / 2, y % 2);
+            match 7 + step - b {
+                7 => xor(text, y, FORK_OF[b], branch_key(7, half)),
+                r @ 8..15 => round(text, y, y, branch_key(r, half)),
+                15 => {
+                    xor(text, TEMP, FORK_OF[b], branch_key(15, half));
+                    round(text, y, y, TEMP);
+                    put(text, sink, &format!("zmm{y}"), 64 * y);
+                }
+                _ => {}
             }
         }
     }

@@ -180,17 +180,9 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	jmp 4f
 3:
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
 	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
 	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
 	vmovq %r8, %xmm12
 	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
@@ -198,94 +190,102 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
 	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm1
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm16, %zmm4, %zmm4
-	vaesenc %zmm17, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm18, %zmm4, %zmm4
-	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm10, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm5
+	vbroadcasti32x4 48(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm4, %zmm4
-	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm4, %zmm4
+	vaesenc %zmm17, %zmm5, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm7
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm4, %zmm4
-	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm4, %zmm4
+	vaesenc %zmm19, %zmm5, %zmm5
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm4, %zmm4
-	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm4, %zmm4
+	vaesenc %zmm21, %zmm5, %zmm5
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm4, %zmm4
-	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm26, %zmm6, %zmm6
-	vaesenc %zmm27, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm4, %zmm4
+	vaesenc %zmm23, %zmm5, %zmm5
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
-	vaesenc %zmm28, %zmm6, %zmm6
-	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm4, %zmm4
+	vaesenc %zmm25, %zmm5, %zmm5
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rdi)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm4, %zmm4
+	vaesenc %zmm27, %zmm5, %zmm5
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 128(%rdi)
 	vpxorq %zmm31, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm3, %zmm3
 	vmovdqu64 %zmm3, 192(%rdi)
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
+	vaesenc %zmm26, %zmm6, %zmm6
+	vaesenc %zmm27, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm4, %zmm4
 	vmovdqu64 %zmm4, 256(%rdi)
 	vpxorq %zmm31, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm5, %zmm5
 	vmovdqu64 %zmm5, 320(%rdi)
+	vaesenc %zmm28, %zmm6, %zmm6
+	vaesenc %zmm29, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm11, %zmm13
 	vaesenc %zmm13, %zmm6, %zmm6
 	vmovdqu64 %zmm6, 384(%rdi)
@@ -300,45 +300,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	cmpq $256, %rsi
 	jb 5f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rdi)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 128(%rdi)
@@ -352,45 +352,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	cmpq $0, %rsi
 	jbe 2f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 256(%rsp)
@@ -617,17 +617,9 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	jmp 14f
 13:
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
 	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
 	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
 	vmovq %r8, %xmm12
 	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
@@ -635,76 +627,72 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
 	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm1
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm16, %zmm4, %zmm4
-	vaesenc %zmm17, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm18, %zmm4, %zmm4
-	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm10, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm5
+	vbroadcasti32x4 48(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm4, %zmm4
-	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm4, %zmm4
+	vaesenc %zmm17, %zmm5, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm7
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm4, %zmm4
-	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm4, %zmm4
+	vaesenc %zmm19, %zmm5, %zmm5
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm4, %zmm4
-	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm4, %zmm4
+	vaesenc %zmm21, %zmm5, %zmm5
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm4, %zmm4
-	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm26, %zmm6, %zmm6
-	vaesenc %zmm27, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm4, %zmm4
+	vaesenc %zmm23, %zmm5, %zmm5
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
-	vaesenc %zmm28, %zmm6, %zmm6
-	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm4, %zmm4
+	vaesenc %zmm25, %zmm5, %zmm5
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vpxorq 0(%rdi), %zmm0, %zmm0
@@ -713,6 +701,12 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vaesenc %zmm13, %zmm1, %zmm1
 	vpxorq 64(%rdi), %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm4, %zmm4
+	vaesenc %zmm27, %zmm5, %zmm5
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vpxorq 128(%rdi), %zmm2, %zmm2
@@ -721,6 +715,10 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vaesenc %zmm13, %zmm3, %zmm3
 	vpxorq 192(%rdi), %zmm3, %zmm3
 	vmovdqu64 %zmm3, 192(%rdi)
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
+	vaesenc %zmm26, %zmm6, %zmm6
+	vaesenc %zmm27, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm4, %zmm4
 	vpxorq 256(%rdi), %zmm4, %zmm4
@@ -729,6 +727,8 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vaesenc %zmm13, %zmm5, %zmm5
 	vpxorq 320(%rdi), %zmm5, %zmm5
 	vmovdqu64 %zmm5, 320(%rdi)
+	vaesenc %zmm28, %zmm6, %zmm6
+	vaesenc %zmm29, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm11, %zmm13
 	vaesenc %zmm13, %zmm6, %zmm6
 	vpxorq 384(%rdi), %zmm6, %zmm6
@@ -745,39 +745,37 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	cmpq $256, %rsi
 	jb 15f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vpxorq 0(%rdi), %zmm0, %zmm0
@@ -786,6 +784,8 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vaesenc %zmm13, %zmm1, %zmm1
 	vpxorq 64(%rdi), %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vpxorq 128(%rdi), %zmm2, %zmm2
@@ -801,45 +801,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	cmpq $0, %rsi
 	jbe 12f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 256(%rsp)
@@ -988,17 +988,9 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	jmp 24f
 23:
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
 	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
 	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
 	vmovq %r8, %xmm12
 	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
@@ -1006,94 +998,102 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
 	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm1
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm16, %zmm4, %zmm4
-	vaesenc %zmm17, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm18, %zmm4, %zmm4
-	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm10, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm5
+	vbroadcasti32x4 48(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm4, %zmm4
-	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm4, %zmm4
+	vaesenc %zmm17, %zmm5, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm7
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm4, %zmm4
-	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm4, %zmm4
+	vaesenc %zmm19, %zmm5, %zmm5
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm4, %zmm4
-	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm4, %zmm4
+	vaesenc %zmm21, %zmm5, %zmm5
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm4, %zmm4
-	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm26, %zmm6, %zmm6
-	vaesenc %zmm27, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm4, %zmm4
+	vaesenc %zmm23, %zmm5, %zmm5
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
-	vaesenc %zmm28, %zmm6, %zmm6
-	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm4, %zmm4
+	vaesenc %zmm25, %zmm5, %zmm5
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rdi)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm4, %zmm4
+	vaesenc %zmm27, %zmm5, %zmm5
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 128(%rdi)
 	vpxorq %zmm31, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm3, %zmm3
 	vmovdqu64 %zmm3, 192(%rdi)
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
+	vaesenc %zmm26, %zmm6, %zmm6
+	vaesenc %zmm27, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm4, %zmm4
 	vmovdqu64 %zmm4, 256(%rdi)
 	vpxorq %zmm31, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm5, %zmm5
 	vmovdqu64 %zmm5, 320(%rdi)
+	vaesenc %zmm28, %zmm6, %zmm6
+	vaesenc %zmm29, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm11, %zmm13
 	vaesenc %zmm13, %zmm6, %zmm6
 	vmovdqu64 %zmm6, 384(%rdi)
@@ -1108,45 +1108,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	cmpq $256, %rsi
 	jb 25f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rdi)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 128(%rdi)
@@ -1160,45 +1160,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	cmpq $0, %rsi
 	jbe 22f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 256(%rsp)
@@ -1339,17 +1339,9 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	jmp 34f
 33:
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
 	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
 	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
 	vmovq %r8, %xmm12
 	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
@@ -1357,76 +1349,72 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
 	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm1
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm16, %zmm4, %zmm4
-	vaesenc %zmm17, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm18, %zmm4, %zmm4
-	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm10, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm5
+	vbroadcasti32x4 48(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm4, %zmm4
-	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm4, %zmm4
+	vaesenc %zmm17, %zmm5, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm7
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm4, %zmm4
-	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm4, %zmm4
+	vaesenc %zmm19, %zmm5, %zmm5
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm4, %zmm4
-	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm4, %zmm4
+	vaesenc %zmm21, %zmm5, %zmm5
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm4, %zmm4
-	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm26, %zmm6, %zmm6
-	vaesenc %zmm27, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm4, %zmm4
+	vaesenc %zmm23, %zmm5, %zmm5
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
-	vaesenc %zmm28, %zmm6, %zmm6
-	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm4, %zmm4
+	vaesenc %zmm25, %zmm5, %zmm5
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vpxorq 0(%rdi), %zmm0, %zmm0
@@ -1435,6 +1423,12 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vaesenc %zmm13, %zmm1, %zmm1
 	vpxorq 64(%rdi), %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm4, %zmm4
+	vaesenc %zmm27, %zmm5, %zmm5
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vpxorq 128(%rdi), %zmm2, %zmm2
@@ -1443,6 +1437,10 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vaesenc %zmm13, %zmm3, %zmm3
 	vpxorq 192(%rdi), %zmm3, %zmm3
 	vmovdqu64 %zmm3, 192(%rdi)
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
+	vaesenc %zmm26, %zmm6, %zmm6
+	vaesenc %zmm27, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm10, %zmm13
 	vaesenc %zmm13, %zmm4, %zmm4
 	vpxorq 256(%rdi), %zmm4, %zmm4
@@ -1451,6 +1449,8 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vaesenc %zmm13, %zmm5, %zmm5
 	vpxorq 320(%rdi), %zmm5, %zmm5
 	vmovdqu64 %zmm5, 320(%rdi)
+	vaesenc %zmm28, %zmm6, %zmm6
+	vaesenc %zmm29, %zmm7, %zmm7
 	vpxorq %zmm30, %zmm11, %zmm13
 	vaesenc %zmm13, %zmm6, %zmm6
 	vpxorq 384(%rdi), %zmm6, %zmm6
@@ -1467,39 +1467,37 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	cmpq $256, %rsi
 	jb 35f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vpxorq 0(%rdi), %zmm0, %zmm0
@@ -1508,6 +1506,8 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vaesenc %zmm13, %zmm1, %zmm1
 	vpxorq 64(%rdi), %zmm1, %zmm1
 	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vpxorq 128(%rdi), %zmm2, %zmm2
@@ -1523,45 +1523,45 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	cmpq $0, %rsi
 	jbe 32f
 	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
+	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
 	vpxorq %zmm15, %zmm8, %zmm1
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm3
 	vaesenc %zmm18, %zmm0, %zmm0
 	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm0, %zmm0
 	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm0, %zmm0
 	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm0, %zmm0
 	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm0, %zmm0
 	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm28, %zmm0, %zmm0
 	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vpxorq %zmm31, %zmm8, %zmm13
 	vaesenc %zmm13, %zmm1, %zmm1
 	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
 	vpxorq %zmm30, %zmm9, %zmm13
 	vaesenc %zmm13, %zmm2, %zmm2
 	vmovdqu64 %zmm2, 256(%rsp)
