@@ -1,5 +1,6 @@
 //! What a call leaves in registers and on the dead stack must not depend on its secrets.
 
+use crate::support::rerun::{PLAIN_CPU, assert_passes_on};
 use crate::support::residue::dependent_bytes;
 use crate::{array, on_every_backend};
 use fastrand::Rng;
@@ -117,6 +118,13 @@ fn no_call_leaves_a_secret() {
             []
         );
     });
+}
+
+/// There `portable` is bitsliced.
+#[test]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn no_call_leaves_a_secret_without_aes_instructions() {
+    assert_passes_on(PLAIN_CPU, "residue::no_call_leaves_a_secret");
 }
 
 #[test]

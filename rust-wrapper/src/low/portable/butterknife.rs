@@ -1,117 +1,43 @@
-//! ButterKnife on the `aes` crate's round, which uses AES instructions or bitslicing.
+//! What the two implementations of ButterKnife share.
 //!
-//! A block is held as a little-endian `u128` for the tweakey schedule. Nothing here wipes: the callers
-//! run it under `wipe::after_hash`.
+//! Neither wipes: the callers run them under `wipe::after_hash`.
 
-use aes::Block;
-use aes::hazmat::{Block8, cipher_round, cipher_round_par};
-use core::array::from_fn;
-
-const ROUND_CONSTANTS: [u8; 16] = [
-    0x2f, 0x5e, 0xbc, 0x63, 0xc6, 0x97, 0x35, 0x6a, 0xd4, 0xb3, 0x7d, 0xfa, 0xef, 0xc5, 0x91, 0x39,
-];
+use core::ops::Range;
 
 /// The rounds before the fork.
-const TRUNK: usize = 7;
+pub(super) const TRUNK: usize = 7;
 
-/// The permutation `h`. Output rows 0 to 3 take the byte that lies 1, 5, 9 and 9 places further on.
-fn permute(word: u128) -> u128 {
-    const ROW: u128 = 0x0000_00ff_0000_00ff_0000_00ff_0000_00ff;
-    word.rotate_right(8) & ROW
-        | word.rotate_right(40) & ROW << 8
-        | word.rotate_right(72) & (ROW << 16 | ROW << 24)
+/// `byte` in every row of one column of a little-endian block.
+pub(super) const fn column(index: usize, byte: u8) -> u128 {
+    (u32::from_le_bytes([byte; 4]) as u128) << (32 * index)
 }
 
-/// The LFSR `L` on every byte.
-fn lfsr(word: u128) -> u128 {
-    const LOW_BITS: u128 = u128::from_le_bytes([1; 16]);
-    word << 1 & !LOW_BITS | (word >> 7 ^ word >> 5) & LOW_BITS
+/// `RC(r, 0)`, little-endian.
+pub(super) const fn round_constant(r: usize) -> u128 {
+    const C: [u8; 16] = [
+        0x2f, 0x5e, 0xbc, 0x63, 0xc6, 0x97, 0x35, 0x6a, 0xd4, 0xb3, 0x7d, 0xfa, 0xef, 0xc5, 0x91,
+        0x39,
+    ];
+    0x0804_0201 | column(1, C[r])
 }
 
-/// `byte` in every row of one column.
-fn column(index: usize, byte: u8) -> u128 {
-    u128::from(u32::from_le_bytes([byte; 4])) << (32 * index)
+/// `RC(r, j) ⊕ RC(r, 0)`, which is the same for every `r`.
+pub(super) const fn branch_constant(j: u8) -> u128 {
+    column(2, j)
 }
 
-#[inline]
-fn xor(a: &Block, b: &Block) -> Block {
-    (u128::from_ne_bytes(a.0) ^ u128::from_ne_bytes(b.0))
-        .to_ne_bytes()
-        .into()
-}
+/// ButterKnife under one key and tweak.
+pub(super) trait ButterKnife {
+    /// The state at which the branches part.
+    type Fork;
 
-/// `STK(r, 0)` for every round. Rounds `r` and `r + 8` share their work, as `h^8 = id` and
-/// `L^8 = L^2 ⊕ id`.
-fn subtweakeys(key: &[u8; 16], tweak: &[u8; 16]) -> [u128; 16] {
-    let (mut tk1, mut tk2) = (u128::from_le_bytes(*tweak), u128::from_le_bytes(*key));
-    let mut keys = ROUND_CONSTANTS.map(|constant| 0x0804_0201 | column(1, constant));
-    for r in 0..8 {
-        let stepped = lfsr(tk2);
-        keys[r] ^= tk1 ^ tk2;
-        keys[r + 8] ^= tk1 ^ tk2 ^ lfsr(stepped);
-        (tk1, tk2) = (permute(tk1), permute(stepped));
-    }
-    keys
-}
+    /// Runs `work` on the subtweakeys, which are too large to move about.
+    fn with(key: &[u8; 16], tweak: &[u8; 16], work: impl FnOnce(&Self));
 
-/// The subtweakeys of one key and tweak.
-pub(super) struct Schedule {
-    trunk: [Block; TRUNK],
-    /// For each later round, that of every branch.
-    branches: [Block8; 16 - TRUNK],
-}
+    fn fork(&self, block: &[u8; 16]) -> Self::Fork;
 
-impl Schedule {
-    /// Runs `work` on the schedule, which is too large to move about.
-    #[inline]
-    pub(super) fn with(key: &[u8; 16], tweak: &[u8; 16], work: impl FnOnce(&Self)) {
-        let keys = subtweakeys(key, tweak);
-        let block = |r: usize, j: u8| Block::from((keys[r] ^ column(2, j)).to_le_bytes());
-        let mut schedule = Self {
-            trunk: from_fn(|r| block(r, 0)),
-            branches: Default::default(),
-        };
-        for (r, branches) in (TRUNK..).zip(&mut schedule.branches) {
-            for (j, subtweakey) in (1..=8).zip(branches) {
-                *subtweakey = block(r, j);
-            }
-        }
-        work(&schedule);
-    }
+    fn forks(&self, blocks: [[u8; 16]; 8]) -> [Self::Fork; 8];
 
-    /// The fork state of one block.
-    pub(super) fn fork(&self, block: &[u8; 16]) -> Block {
-        let mut state = xor(block.into(), &self.trunk[0]);
-        for key in &self.trunk[1..] {
-            cipher_round(&mut state, key);
-        }
-        cipher_round(&mut state, &Block::default());
-        state
-    }
-
-    /// The fork states of eight blocks.
-    pub(super) fn forks(&self, blocks: [[u8; 16]; 8]) -> Block8 {
-        let mut states = blocks
-            .map(|block| xor(&block.into(), &self.trunk[0]))
-            .into();
-        for key in &self.trunk[1..] {
-            cipher_round_par(&mut states, &[*key; 8].into());
-        }
-        cipher_round_par(&mut states, &Block8::default());
-        states
-    }
-
-    /// `Y_1 ‖ … ‖ Y_8`.
-    #[inline]
-    pub(super) fn branch_out(&self, fork: &Block) -> [u8; 128] {
-        let mut states = Block8::from_fn(|j| xor(fork, &self.branches[0][j]));
-        for keys in &self.branches[1..] {
-            cipher_round_par(&mut states, keys);
-        }
-        let mut out = [0; 128];
-        for (out, state) in out.as_chunks_mut().0.iter_mut().zip(&states) {
-            *out = xor(state, fork).0;
-        }
-        out
-    }
+    /// `Y_1 ‖ … ‖ Y_8`. Bytes outside `needed` may be left zero.
+    fn branch_out(&self, fork: &Self::Fork, needed: Range<usize>) -> [u8; 128];
 }

@@ -1,11 +1,16 @@
 //! The portable back end. No branch or address in it depends on a secret.
 
+mod accelerated;
+mod bitsliced;
 mod butterknife;
 
 use super::status::{ACCEPTED, REPEATED_SAMPLE, SAMPLE_COUNT, ZERO_SAMPLE};
 use crate::bytes::{halves, xor_into};
-use butterknife::Schedule;
+use accelerated::Accelerated;
+use bitsliced::Bitsliced;
+use butterknife::ButterKnife;
 use core::array::from_fn;
+use core::ops::Range;
 use ctutils::{Choice, CtEq, CtSelect};
 use skye_primitives::wipe;
 
@@ -13,18 +18,53 @@ use skye_primitives::wipe;
 trait Put: Fn(&mut [u8], &[u8]) + Copy {}
 impl<F: Fn(&mut [u8], &[u8]) + Copy> Put for F {}
 
+/// Bytes of `out` outside `needed` may be left zero.
+fn one_call(
+    out: &mut [u8; 128],
+    needed: Range<usize>,
+    key: &[u8; 16],
+    tweak: &[u8; 16],
+    block: &[u8; 16],
+) {
+    if aes::hardware_accelerated() {
+        one_call_on::<Accelerated>(out, needed, key, tweak, block);
+    } else {
+        one_call_on::<Bitsliced>(out, needed, key, tweak, block);
+    }
+}
+
+fn counter_calls(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64, put: impl Put) {
+    if aes::hardware_accelerated() {
+        counter_calls_on::<Accelerated>(out, key, seed, first, put);
+    } else {
+        counter_calls_on::<Bitsliced>(out, key, seed, first, put);
+    }
+}
+
 #[inline(never)]
-fn one_call(out: &mut [u8; 128], key: &[u8; 16], tweak: &[u8; 16], block: &[u8; 16]) {
-    Schedule::with(key, tweak, |schedule| {
-        *out = schedule.branch_out(&schedule.fork(block))
+fn one_call_on<B: ButterKnife>(
+    out: &mut [u8; 128],
+    needed: Range<usize>,
+    key: &[u8; 16],
+    tweak: &[u8; 16],
+    block: &[u8; 16],
+) {
+    B::with(key, tweak, |schedule| {
+        *out = schedule.branch_out(&schedule.fork(block), needed)
     });
 }
 
 #[inline(never)]
-fn counter_calls(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64, put: impl Put) {
+fn counter_calls_on<B: ButterKnife>(
+    out: &mut [u8],
+    key: &[u8; 16],
+    seed: &[u8; 32],
+    first: u64,
+    put: impl Put,
+) {
     let (k1, k2) = halves(seed);
     let k2 = u128::from_be_bytes(*k2);
-    Schedule::with(key, k1, |schedule| {
+    B::with(key, k1, |schedule| {
         for (batch, counter) in out
             .chunks_mut(8 * 128)
             .zip((u128::from(first)..).step_by(8))
@@ -32,12 +72,12 @@ fn counter_calls(out: &mut [u8], key: &[u8; 16], seed: &[u8; 32], first: u64, pu
             let forks = schedule.forks(from_fn(|i| (k2 ^ (counter + i as u128)).to_be_bytes()));
             let (blocks, tail) = batch.as_chunks_mut::<128>();
             for (block, fork) in blocks.iter_mut().zip(&forks) {
-                put(block, &schedule.branch_out(fork));
+                put(block, &schedule.branch_out(fork, 0..128));
             }
             if !tail.is_empty() {
                 put(
                     tail,
-                    &schedule.branch_out(&forks[blocks.len()])[..tail.len()],
+                    &schedule.branch_out(&forks[blocks.len()], 0..tail.len())[..tail.len()],
                 );
             }
         }
@@ -48,8 +88,9 @@ fn expand(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32], put: impl Put) {
     wipe::after_hash(|| {
         let mut y = [0; 128];
         let (tweak, block) = halves(gamma);
-        one_call(&mut y, key, tweak, block);
         let (head, rest) = out.split_at_mut(out.len().min(96));
+        let first = if rest.is_empty() { 32 } else { 0 };
+        one_call(&mut y, first..32 + head.len(), key, tweak, block);
         put(head, &y[32..][..head.len()]);
         if !rest.is_empty() {
             counter_calls(rest, key, &from_fn(|i| y[i]), 0, put);
@@ -59,7 +100,7 @@ fn expand(out: &mut [u8], key: &[u8; 16], gamma: &[u8; 32], put: impl Put) {
 
 #[inline(never)]
 pub(crate) fn butterknife(out: &mut [u8; 128], key: &[u8; 16], tweak: &[u8; 16], block: &[u8; 16]) {
-    wipe::after_hash(|| one_call(out, key, tweak, block));
+    wipe::after_hash(|| one_call(out, 0..128, key, tweak, block));
 }
 
 #[inline(never)]
@@ -71,7 +112,7 @@ pub(crate) fn fexp_step(out: &mut [u8; 96], key: &[u8; 16], gamma: &[u8; 32]) {
 pub(crate) fn chain_step(key: &mut [u8; 16], out: &mut [u8; 80], id: &[u8; 16], index: u64) {
     wipe::after_hash(|| {
         let mut y = [0; 128];
-        one_call(&mut y, key, id, &u128::from(index).to_be_bytes());
+        one_call(&mut y, 32..128, key, id, &u128::from(index).to_be_bytes());
         key.copy_from_slice(&y[32..48]);
         out.copy_from_slice(&y[48..]);
     });
@@ -132,3 +173,6 @@ pub(crate) fn dext(key: &mut [u8; 16], samples: &[[u8; 32]]) -> u64 {
     });
     status
 }
+
+#[cfg(test)]
+mod tests;
