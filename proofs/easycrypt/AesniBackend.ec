@@ -5,7 +5,7 @@
 
 require import AllCore IntDiv List.
 from Jasmin require import JModel_x86.
-require import BArray32 BArray96 BArray128 BArray1024.
+require import BArray32 BArray80 BArray96 BArray128 BArray256.
 require Aesni Exports.
 
 op only_lane (v : W128.t) (l : int) : W128.t = v.
@@ -17,9 +17,9 @@ clone import Exports as Shared with
   op vxor <- W128.(+^), op vand <- W128.andw, op vaesenc <- AESENC, op vshuffle <- VPSHUFB_128,
   op vadd64 <- VPADD_2u64, op vshift16 <- VPSRL_8u16,
   op vload <- loadW128, op vstore <- storeW128,
-  op read128 <- BArray128.get128d, op read1024 <- BArray1024.get128d,
-  op write32 <- BArray32.set128d, op write96 <- BArray96.set128d,
-  op write128 <- BArray128.set128d, op write1024 <- BArray1024.set128d,
+  op read128 <- BArray128.get128d, op read256 <- BArray256.get128d,
+  op write32 <- BArray32.set128d, op write80 <- BArray80.set128d, op write96 <- BArray96.set128d,
+  op write128 <- BArray128.set128d, op write256 <- BArray256.set128d,
   type rows <- BArray128.t, op read_row <- BArray128.get128d, op write_row <- BArray128.set128d,
   op lOW_NIBBLES <- Aesni.lOW_NIBBLES, op bIG_ENDIAN <- Aesni.bIG_ENDIAN,
   op bLOCK_OFFSET <- Aesni.bLOCK_OFFSET, op bRANCH <- Aesni.bRANCH, op rOUND_CONSTANT <- Aesni.rOUND_CONSTANT,
@@ -40,11 +40,12 @@ realize lane_shift16 by done.
 realize byte_load by exact loadW128_bits8.
 realize get_store by move=> m p v a; rewrite storeW128E get_storesE W16u8.size_to_list W16u8.nth_to_list.
 realize byte_read128 by exact BArray128.get128d_byte.
-realize byte_read1024 by exact BArray1024.get128d_byte.
+realize byte_read256 by exact BArray256.get128d_byte.
 realize get_write32 by exact BArray32.get8_set128dE.
+realize get_write80 by exact BArray80.get8_set128dE.
 realize get_write96 by exact BArray96.get8_set128dE.
 realize get_write128 by exact BArray128.get8_set128dE.
-realize get_write1024 by exact BArray1024.get8_set128dE.
+realize get_write256 by exact BArray256.get8_set128dE.
 realize read_write_row by move=> y b c v hb; rewrite BArray128.get_set128E 1,2:/#.
 
 (* The extracted `lane` returns nothing defined for a lane other than 0. Neither caller asks for one. *)
@@ -52,11 +53,8 @@ realize read_write_row by move=> y b c v hb; rewrite BArray128.get_set128E 1,2:/
 equiv same_branch_output : Aesni.M.branch_output ~ P.branch_output : ={arg} ==> ={res}.
 proof. by proc; inline *; auto. qed.
 
-equiv same_schedule : Aesni.M.schedule ~ P.schedule : ={arg} ==> ={res}.
-proof.
-proc; while (={keys, low, high, tweak, r}); last by conseq (: ={keys, low, high, r}) => //; sim.
-by inline Aesni.M.lane; wp; call (: true); [sim | auto].
-qed.
+equiv same_store_key : Aesni.M.store_key ~ P.store_key : ={arg} ==> ={res}.
+proof. by proc; inline Aesni.M.lane; wp; call (: true); [sim | auto]. qed.
 
 equiv same_butterknife : Aesni.M.skye_butterknife ~ P.butterknife : ={arg, Glob.mem} ==> ={res, Glob.mem}.
 proof. by proc; inline Aesni.M.butterknife; sim. qed.
@@ -71,13 +69,13 @@ by conseq same_branch_output => /#.
 qed.
 
 equiv same_fexp : Aesni.M.skye_fexp ~ E.fexp : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Aesni.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Aesni.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_xor : Aesni.M.skye_fexp_xor ~ E.fexp_xor : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Aesni.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Aesni.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_stream : Aesni.M.skye_fexp_stream ~ E.fexp_stream : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Aesni.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Aesni.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_stream_xor : Aesni.M.skye_fexp_stream_xor ~ E.fexp_stream_xor : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Aesni.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Aesni.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.

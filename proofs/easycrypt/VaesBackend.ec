@@ -5,7 +5,7 @@
 
 require import AllCore IntDiv List.
 from Jasmin require import JModel_x86.
-require import BArray32 BArray96 BArray128 BArray256 BArray1024.
+require import BArray32 BArray80 BArray96 BArray128 BArray256.
 require Vaes Exports.
 
 op half (v : W256.t) (l : int) : W128.t = v \bits128 (l %% 2).
@@ -20,9 +20,9 @@ clone import Exports as Shared with
   op vxor <- W256.(+^), op vand <- W256.andw, op vaesenc <- VAESENC_256, op vshuffle <- VPSHUFB_256,
   op vadd64 <- VPADD_4u64, op vshift16 <- VPSRL_16u16,
   op vload <- loadW256, op vstore <- storeW256,
-  op read128 <- BArray128.get256d, op read1024 <- BArray1024.get256d,
-  op write32 <- BArray32.set256d, op write96 <- BArray96.set256d,
-  op write128 <- BArray128.set256d, op write1024 <- BArray1024.set256d,
+  op read128 <- BArray128.get256d, op read256 <- BArray256.get256d,
+  op write32 <- BArray32.set256d, op write80 <- BArray80.set256d, op write96 <- BArray96.set256d,
+  op write128 <- BArray128.set256d, op write256 <- BArray256.set256d,
   type rows <- BArray256.t, op read_row <- BArray256.get256d, op write_row <- BArray256.set256d,
   op lOW_NIBBLES <- Vaes.lOW_NIBBLES, op bIG_ENDIAN <- Vaes.bIG_ENDIAN,
   op bLOCK_OFFSET <- Vaes.bLOCK_OFFSET, op bRANCH <- Vaes.bRANCH, op rOUND_CONSTANT <- Vaes.rOUND_CONSTANT,
@@ -47,11 +47,12 @@ qed.
 realize byte_load by move=> m p i hi; rewrite /loadW256 pack32bE 1:// initiE.
 realize get_store by move=> m p v a; rewrite storeW256E get_storesE W32u8.size_to_list W32u8.nth_to_list.
 realize byte_read128 by exact BArray128.get256d_byte.
-realize byte_read1024 by exact BArray1024.get256d_byte.
+realize byte_read256 by exact BArray256.get256d_byte.
 realize get_write32 by exact BArray32.get8_set256dE.
+realize get_write80 by exact BArray80.get8_set256dE.
 realize get_write96 by exact BArray96.get8_set256dE.
 realize get_write128 by exact BArray128.get8_set256dE.
-realize get_write1024 by exact BArray1024.get8_set256dE.
+realize get_write256 by exact BArray256.get8_set256dE.
 realize read_write_row by move=> y b c v hb; rewrite BArray256.get_set256E 1,2:/#.
 
 lemma low_half v : truncateu128 v = half v 0.
@@ -63,10 +64,9 @@ proc; inline *; auto => |> &m; rewrite low_half /half /VEXTRACTI128 /vector_of W
 by split=> [-> //|odd]; congr => /#.
 qed.
 
-equiv same_schedule : Vaes.M.schedule ~ P.schedule : ={arg} ==> ={res}.
+equiv same_store_key : Vaes.M.store_key ~ P.store_key : ={arg} ==> ={res}.
 proof.
-proc; while (={keys, low, high, tweak, r}); last by conseq (: ={keys, low, high, r}) => //; sim.
-inline Vaes.M.lane; wp; call (: true); first by sim.
+proc; inline Vaes.M.lane; wp; call (: true); first by sim.
 by auto => |> *; rewrite low_half.
 qed.
 
@@ -83,13 +83,13 @@ by conseq same_branch_output => /#.
 qed.
 
 equiv same_fexp : Vaes.M.skye_fexp ~ E.fexp : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Vaes.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Vaes.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_xor : Vaes.M.skye_fexp_xor ~ E.fexp_xor : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Vaes.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Vaes.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_stream : Vaes.M.skye_fexp_stream ~ E.fexp_stream : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Vaes.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Vaes.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.
 
 equiv same_fexp_stream_xor : Vaes.M.skye_fexp_stream_xor ~ E.fexp_stream_xor : ={arg, Glob.mem} ==> ={Glob.mem}.
-proof. by sim (Vaes.M.schedule ~ P.schedule : true); conseq same_schedule => /#. qed.
+proof. by sim (Vaes.M.store_key ~ P.store_key : true); conseq same_store_key => /#. qed.

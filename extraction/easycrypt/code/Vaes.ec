@@ -7,7 +7,7 @@ import SLH64.
 require import
 Array1 Array3 Array4 Array8 Array16 Array32 Array80 Array96 Array128
 WArray128 WArray256 BArray16 BArray32 BArray80 BArray96 BArray128 BArray256
-BArray1024 SBArray32_16 SBArray128_16 SBArray256_16.
+SBArray32_16 SBArray128_16 SBArray256_16.
 
 abbrev lOW_NIBBLES = (W128.of_int 20016609818878733144904388672456953615).
 
@@ -123,9 +123,10 @@ module M = {
     }
     return x;
   }
-  proc load (p:W64.t, i:W64.t, offset:int) : W256.t = {
-    var v:W256.t;
-    v <- (loadW256 Glob.mem (W64.to_uint ((p + i) + (W64.of_int offset))));
+  proc xor_memory (v:W256.t, p:W64.t, i:W64.t, offset:int) : W256.t = {
+    
+    v <-
+    (v `^` (loadW256 Glob.mem (W64.to_uint ((p + i) + (W64.of_int offset)))));
     return v;
   }
   proc store (p:W64.t, i:W64.t, offset:int, v:W256.t) : unit = {
@@ -133,6 +134,11 @@ module M = {
     Glob.mem <-
     (storeW256 Glob.mem (W64.to_uint ((p + i) + (W64.of_int offset))) v);
     return ();
+  }
+  proc store_argument (x:BArray80.t, offset:int, v:W256.t) : BArray80.t = {
+    
+    x <- (BArray80.set256d x offset v);
+    return x;
   }
   proc zero () : W256.t = {
     var v:W256.t;
@@ -306,12 +312,13 @@ module M = {
   }
   proc chain_step (key:BArray16.t, out:BArray80.t, id:BArray16.t, index:W64.t) : 
   BArray16.t * BArray80.t = {
+    var inc:int;
     var k:W256.t;
     var t:W256.t;
     var b:W256.t;
     var y:BArray128.t;
     var x:W128.t;
-    var j:int;
+    var v:int;
     y <- witness;
     k <@ splat_argument (key);
     t <@ splat_argument (id);
@@ -320,51 +327,57 @@ module M = {
     y <@ bk (k, t, b);
     x <@ branch_output (y, 2);
     key <- (BArray16.set128d key 0 x);
-    j <- 3;
-    while ((j < 8)) {
-      x <@ branch_output (y, j);
-      out <- (BArray80.set128d out (16 * (j - 3)) x);
-      j <- (j + 1);
+    x <@ branch_output (y, 3);
+    out <- (BArray80.set128d out 0 x);
+    inc <- (8 %/ 2);
+    v <- (4 %/ 2);
+    while ((v < inc)) {
+      out <@ store_argument (out, (((16 * 2) * v) - 48),
+      (BArray128.get256 y v));
+      v <- (v + 1);
     }
     return (key, out);
   }
-  proc schedule (key:W256.t, tweak:W256.t) : BArray256.t = {
-    var keys:BArray256.t;
-    var low:W256.t;
-    var high:W256.t;
-    var r:int;
+  proc store_key (keys:BArray256.t, low:W256.t, high:W256.t, tweak:W256.t,
+                  r:int) : BArray256.t * W256.t = {
     var k:W256.t;
     var x:W128.t;
-    keys <- witness;
-    (low, high) <@ nibbles (key);
-    r <- 0;
-    while ((r < 16)) {
-      k <@ subtweakey (low, high, tweak, r);
-      x <@ lane (k, 0);
-      keys <- (BArray256.set128 keys r x);
+    k <@ subtweakey (low, high, tweak, r);
+    x <@ lane (k, 0);
+    keys <- (BArray256.set128 keys r x);
+    return (keys, k);
+  }
+  proc schedule (keys:BArray256.t, low:W256.t, high:W256.t, tweak:W256.t,
+                 first_0:int, stop:int) : BArray256.t = {
+    var inc:int;
+    var r:int;
+    var k:W256.t;
+    inc <- stop;
+    r <- first_0;
+    while ((r < inc)) {
+      (keys, k) <@ store_key (keys, low, high, tweak, r);
       r <- (r + 1);
     }
     return keys;
   }
-  proc trunks (keys:BArray256.t, k2:W256.t, counter:W64.t) : BArray128.t = {
+  proc trunks (keys:BArray256.t, k2:W256.t, counter:W64.t, count:int) : 
+  BArray128.t = {
     var aux:W256.t;
     var inc:int;
-    var forks:BArray128.t;
+    var s:BArray128.t;
     var offset:BArray128.t;
     var first_0:W256.t;
     var k:W256.t;
     var v:int;
     var t:W256.t;
-    var s:BArray128.t;
     var r:int;
-    forks <- witness;
     offset <- witness;
     s <- witness;
     offset <- bLOCK_OFFSET;
     first_0 <@ splat64 (counter);
     k <@ splat_local ((SBArray256_16.get_sub128 keys 0));
     k <- (k `^` k2);
-    inc <- (8 %/ 2);
+    inc <- count;
     v <- 0;
     while ((v < inc)) {
       t <- (BArray128.get256 offset v);
@@ -376,7 +389,7 @@ module M = {
     r <- 1;
     while ((r < 7)) {
       k <@ splat_local ((SBArray256_16.get_sub128 keys r));
-      inc <- (8 %/ 2);
+      inc <- count;
       v <- 0;
       while ((v < inc)) {
         aux <@ aes_round ((BArray128.get256 s v), k);
@@ -386,60 +399,133 @@ module M = {
       r <- (r + 1);
     }
     k <@ zero ();
-    inc <- (8 %/ 2);
+    inc <- count;
     v <- 0;
     while ((v < inc)) {
-      t <@ aes_round ((BArray128.get256 s v), k);
-      forks <- (BArray128.set256 forks v t);
+      aux <@ aes_round ((BArray128.get256 s v), k);
+      s <- (BArray128.set256 s v aux);
+      v <- (v + 1);
+    }
+    return s;
+  }
+  proc store_forks (s:BArray128.t, count:int) : BArray128.t = {
+    var inc:int;
+    var forks:BArray128.t;
+    var v:int;
+    forks <- witness;
+    inc <- count;
+    v <- 0;
+    while ((v < inc)) {
+      forks <- (BArray128.set256 forks v (BArray128.get256 s v));
       v <- (v + 1);
     }
     return forks;
   }
-  proc branches (keys:BArray256.t, forks:BArray128.t, j:W256.t) : BArray256.t = {
-    var aux:W256.t;
-    var y:BArray256.t;
+  proc first_trunks (keys:BArray256.t, low:W256.t, high:W256.t, k1:W256.t,
+                     k2:W256.t, counter:W64.t) : BArray256.t * W256.t *
+                                                 W256.t = {
+    var f:W256.t;
+    var g:W256.t;
     var k:W256.t;
-    var b:int;
-    var t:W256.t;
     var r:int;
-    y <- witness;
-    k <@ splat_local ((SBArray256_16.get_sub128 keys 7));
-    k <- (k `^` j);
-    b <- 0;
-    while ((b < 8)) {
-      t <@ splat_local ((SBArray128_16.get_sub128 forks b));
-      y <- (BArray256.set256 y b (t `^` k));
-      b <- (b + 1);
+    f <@ splat64 (counter);
+    f <@ big_endian (f);
+    counter <- (counter + (W64.of_int 1));
+    g <@ splat64 (counter);
+    g <@ big_endian (g);
+    (keys, k) <@ store_key (keys, low, high, k1, 0);
+    k <- (k `^` k2);
+    f <- (f `^` k);
+    g <- (g `^` k);
+    r <- 1;
+    while ((r < 7)) {
+      (keys, k) <@ store_key (keys, low, high, k1, r);
+      f <@ aes_round (f, k);
+      g <@ aes_round (g, k);
+      r <- (r + 1);
     }
-    r <- 8;
-    while ((r < 15)) {
-      k <@ splat_local ((SBArray256_16.get_sub128 keys r));
-      k <- (k `^` j);
+    k <@ zero ();
+    f <@ aes_round (f, k);
+    g <@ aes_round (g, k);
+    return (keys, f, g);
+  }
+  proc keyed_fork (forks:BArray128.t, b:int, k:W256.t) : W256.t = {
+    var t:W256.t;
+    t <@ splat_local ((SBArray128_16.get_sub128 forks b));
+    t <- (t `^` k);
+    return t;
+  }
+  proc column_keys (keys:BArray256.t, j:W256.t, first_0:int, stop:int) : 
+  BArray256.t = {
+    var inc:int;
+    var k:BArray256.t;
+    var r:int;
+    var t:W256.t;
+    k <- witness;
+    inc <- stop;
+    r <- first_0;
+    while ((r < inc)) {
+      t <@ splat_local ((SBArray256_16.get_sub128 keys r));
+      k <- (BArray256.set256 k (r %% 8) (t `^` j));
+      r <- (r + 1);
+    }
+    return k;
+  }
+  proc column_rounds (y:BArray256.t, k:BArray256.t, first_0:int, stop:int) : 
+  BArray256.t = {
+    var aux:W256.t;
+    var inc:int;
+    var b:int;
+    var r:int;
+    inc <- stop;
+    r <- first_0;
+    while ((r < inc)) {
       b <- 0;
       while ((b < 8)) {
-        aux <@ aes_round ((BArray256.get256 y b), k);
+        aux <@ aes_round ((BArray256.get256 y b),
+        (BArray256.get256 k (r %% 8)));
         y <- (BArray256.set256 y b aux);
         b <- (b + 1);
       }
       r <- (r + 1);
     }
-    k <@ splat_local ((SBArray256_16.get_sub128 keys 15));
-    k <- (k `^` j);
+    return y;
+  }
+  proc branches (keys:BArray256.t, forks:BArray128.t, j:W256.t) : BArray256.t = {
+    var aux:W256.t;
+    var y:BArray256.t;
+    var k:BArray256.t;
+    var b:int;
+    var t:W256.t;
+    var u:W256.t;
+    k <- witness;
+    y <- witness;
+    k <@ column_keys (keys, j, 7, 12);
     b <- 0;
     while ((b < 8)) {
-      t <@ splat_local ((SBArray128_16.get_sub128 forks b));
-      t <- (t `^` k);
-      aux <@ aes_round ((BArray256.get256 y b), t);
+      aux <@ keyed_fork (forks, b, (BArray256.get256 k 7));
       y <- (BArray256.set256 y b aux);
+      b <- (b + 1);
+    }
+    y <@ column_rounds (y, k, 8, 12);
+    k <@ column_keys (keys, j, 12, 16);
+    y <@ column_rounds (y, k, 12, 15);
+    b <- 0;
+    while ((b < 4)) {
+      t <@ keyed_fork (forks, (2 * b), (BArray256.get256 k 7));
+      u <@ keyed_fork (forks, ((2 * b) + 1), (BArray256.get256 k 7));
+      aux <@ aes_round ((BArray256.get256 y (2 * b)), t);
+      y <- (BArray256.set256 y (2 * b) aux);
+      aux <@ aes_round ((BArray256.get256 y ((2 * b) + 1)), u);
+      y <- (BArray256.set256 y ((2 * b) + 1) aux);
       b <- (b + 1);
     }
     return y;
   }
   proc put (p:W64.t, i:W64.t, offset:int, v:W256.t, xor:bool) : unit = {
-    var old:W256.t;
+    
     if (xor) {
-      old <@ load (p, i, offset);
-      v <- (v `^` old);
+      v <@ xor_memory (v, p, i, offset);
     } else {
       
     }
@@ -469,33 +555,95 @@ module M = {
     }
     return ();
   }
-  proc batch_to_buffer (buffer:BArray1024.t, keys:BArray256.t,
-                        forks:BArray128.t) : BArray1024.t = {
-    var branch:BArray128.t;
-    var column:W64.t;
-    var j:W256.t;
+  proc pair (keys:BArray256.t, f:W256.t, g:W256.t, pass:int) : BArray256.t = {
     var y:BArray256.t;
-    var b:int;
+    var branch:BArray128.t;
+    var r:int;
+    var k:W256.t;
+    var v:int;
+    var j:W256.t;
+    var a:W256.t;
+    var b:W256.t;
     branch <- witness;
     y <- witness;
     branch <- bRANCH;
-    column <- (W64.of_int 0);
-    while ((column \ult (W64.of_int 128))) {
-      j <- (BArray128.get256d branch (W64.to_uint column));
-      y <@ branches (keys, forks, j);
-      b <- 0;
-      while ((b < 8)) {
-        buffer <-
-        (BArray1024.set256d buffer
-        (W64.to_uint (column + (W64.of_int (128 * b))))
-        (BArray256.get256 y b));
-        b <- (b + 1);
+    r <- 7;
+    while ((r < 16)) {
+      k <@ splat_local ((SBArray256_16.get_sub128 keys r));
+      v <- 0;
+      while ((v < 4)) {
+        j <- (k `^` (BArray128.get256 branch ((4 * pass) + v)));
+        if ((r = 7)) {
+          a <- (f `^` j);
+          b <- (g `^` j);
+        } else {
+          if ((r < 15)) {
+            a <@ aes_round ((BArray256.get256 y v), j);
+            b <@ aes_round ((BArray256.get256 y (4 + v)), j);
+          } else {
+            a <- (f `^` j);
+            b <- (g `^` j);
+            a <@ aes_round ((BArray256.get256 y v), a);
+            b <@ aes_round ((BArray256.get256 y (4 + v)), b);
+          }
+        }
+        y <- (BArray256.set256 y v a);
+        y <- (BArray256.set256 y (4 + v) b);
+        v <- (v + 1);
       }
-      column <- (column + (W64.of_int (16 * 2)));
+      r <- (r + 1);
+    }
+    return y;
+  }
+  proc pair_to_memory (out:W64.t, keys:BArray256.t, f:W256.t, g:W256.t,
+                       xor:bool) : unit = {
+    var inc:int;
+    var start:W64.t;
+    var pass:int;
+    var y:BArray256.t;
+    var v:int;
+    y <- witness;
+    start <- (W64.of_int 0);
+    inc <- (2 %/ 2);
+    pass <- 0;
+    while ((pass < inc)) {
+      y <@ pair (keys, f, g, pass);
+      v <- 0;
+      while ((v < 8)) {
+        put (out, start,
+        ((128 * (v %/ 4)) + ((16 * 2) * ((4 * pass) + (v %% 4)))),
+        (BArray256.get256 y v), xor);
+        v <- (v + 1);
+      }
+      pass <- (pass + 1);
+    }
+    return ();
+  }
+  proc pair_to_buffer (keys:BArray256.t, f:W256.t, g:W256.t) : BArray256.t = {
+    var inc:int;
+    var buffer:BArray256.t;
+    var pass:int;
+    var y:BArray256.t;
+    var v:int;
+    buffer <- witness;
+    y <- witness;
+    inc <- (2 %/ 2);
+    pass <- 0;
+    while ((pass < inc)) {
+      y <@ pair (keys, f, g, pass);
+      v <- 0;
+      while ((v < 8)) {
+        buffer <-
+        (BArray256.set256d buffer
+        ((128 * (v %/ 4)) + ((16 * 2) * ((4 * pass) + (v %% 4))))
+        (BArray256.get256 y v));
+        v <- (v + 1);
+      }
+      pass <- (pass + 1);
     }
     return buffer;
   }
-  proc emit (out:W64.t, buffer:BArray1024.t, n:W64.t, xor:bool) : unit = {
+  proc emit (out:W64.t, buffer:BArray256.t, n:W64.t, xor:bool) : unit = {
     var whole:W64.t;
     var i:W64.t;
     var v:W256.t;
@@ -504,12 +652,12 @@ module M = {
     whole <- (whole `&` (W64.of_int (- (16 * 2))));
     i <- (W64.of_int 0);
     while ((i \ult whole)) {
-      v <- (BArray1024.get256d buffer (W64.to_uint i));
+      v <- (BArray256.get256d buffer (W64.to_uint i));
       put (out, i, 0, v, xor);
       i <- (i + (W64.of_int (16 * 2)));
     }
     while ((i \ult n)) {
-      b <- (BArray1024.get8 buffer (W64.to_uint i));
+      b <- (BArray256.get8 buffer (W64.to_uint i));
       if (xor) {
         b <- (b `^` (loadW8 Glob.mem (W64.to_uint (out + i))));
       } else {
@@ -523,34 +671,61 @@ module M = {
   proc counter_calls (out:W64.t, n:W64.t, key:W256.t, k1:W256.t, k2:W256.t,
                       counter:W64.t, xor:bool) : unit = {
     var inc:int;
+    var low:W256.t;
+    var high:W256.t;
     var keys:BArray256.t;
+    var s:BArray128.t;
     var next:BArray128.t;
     var v:int;
     var t:W256.t;
     var forks:BArray128.t;
-    var buffer:BArray1024.t;
+    var f:W256.t;
+    var g:W256.t;
+    var buffer:BArray256.t;
     buffer <- witness;
     forks <- witness;
     keys <- witness;
     next <- witness;
-    keys <@ schedule (key, k1);
-    next <@ trunks (keys, k2, counter);
-    while (((W64.of_int 1024) \ule n)) {
-      inc <- (8 %/ 2);
-      v <- 0;
-      while ((v < inc)) {
-        t <- (BArray128.get256 next v);
-        forks <- (BArray128.set256 forks v t);
-        v <- (v + 1);
+    s <- witness;
+    (low, high) <@ nibbles (key);
+    if ((n \ult (W64.of_int 256))) {
+      (keys, f, g) <@ first_trunks (keys, low, high, k1, k2, counter);
+      keys <@ schedule (keys, low, high, k1, 7, 16);
+    } else {
+      keys <@ schedule (keys, low, high, k1, 0, 7);
+      s <@ trunks (keys, k2, counter, (8 %/ 2));
+      keys <@ schedule (keys, low, high, k1, 7, 16);
+      next <@ store_forks (s, (8 %/ 2));
+      while (((W64.of_int 1024) \ule n)) {
+        inc <- (8 %/ 2);
+        v <- 0;
+        while ((v < inc)) {
+          t <- (BArray128.get256 next v);
+          forks <- (BArray128.set256 forks v t);
+          v <- (v + 1);
+        }
+        counter <- (counter + (W64.of_int 8));
+        s <@ trunks (keys, k2, counter, (8 %/ 2));
+        next <@ store_forks (s, (8 %/ 2));
+        batch_to_memory (out, keys, forks, xor);
+        out <- (out + (W64.of_int 1024));
+        n <- (n - (W64.of_int 1024));
       }
-      counter <- (counter + (W64.of_int 8));
-      next <@ trunks (keys, k2, counter);
-      batch_to_memory (out, keys, forks, xor);
-      out <- (out + (W64.of_int 1024));
-      n <- (n - (W64.of_int 1024));
+      f <@ splat_local ((SBArray128_16.get_sub128 next 0));
+      g <@ splat_local ((SBArray128_16.get_sub128 next 1));
+      while (((W64.of_int 256) \ule n)) {
+        counter <- (counter + (W64.of_int 2));
+        s <@ trunks (keys, k2, counter, (2 %/ 2));
+        next <@ store_forks (s, (2 %/ 2));
+        pair_to_memory (out, keys, f, g, xor);
+        out <- (out + (W64.of_int 256));
+        n <- (n - (W64.of_int 256));
+        f <@ splat_local ((SBArray128_16.get_sub128 next 0));
+        g <@ splat_local ((SBArray128_16.get_sub128 next 1));
+      }
     }
     if (((W64.of_int 0) \ult n)) {
-      buffer <@ batch_to_buffer (buffer, keys, next);
+      buffer <@ pair_to_buffer (keys, f, g);
       emit (out, buffer, n, xor);
     } else {
       
@@ -574,12 +749,12 @@ module M = {
     var y:BArray128.t;
     var v:int;
     var seed:BArray32.t;
-    var buffer:BArray1024.t;
-    var head:W64.t;
+    var start:W64.t;
     var k:W256.t;
     var k1:W256.t;
     var k2:W256.t;
     var counter:W64.t;
+    var buffer:BArray256.t;
     buffer <- witness;
     seed <- witness;
     y <- witness;
@@ -590,17 +765,24 @@ module M = {
       seed <- (BArray32.set256 seed v (BArray128.get256 y v));
       v <- (v + 1);
     }
-    inc <- (8 %/ 2);
-    v <- (2 %/ 2);
-    while ((v < inc)) {
-      buffer <-
-      (BArray1024.set256 buffer (v - (2 %/ 2)) (BArray128.get256 y v));
-      v <- (v + 1);
-    }
-    head <- (W64.of_int 96);
-    head <- ((n \ult (W64.of_int 96)) ? n : head);
-    emit (out, buffer, head, xor);
-    if (((W64.of_int 96) \ult n)) {
+    if ((n \ule (W64.of_int 96))) {
+      inc <- (8 %/ 2);
+      v <- (2 %/ 2);
+      while ((v < inc)) {
+        buffer <-
+        (BArray256.set256 buffer (v - (2 %/ 2)) (BArray128.get256 y v));
+        v <- (v + 1);
+      }
+      emit (out, buffer, n, xor);
+    } else {
+      start <- (W64.of_int 0);
+      inc <- (8 %/ 2);
+      v <- (2 %/ 2);
+      while ((v < inc)) {
+        put (out, start, ((16 * 2) * (v - (2 %/ 2))), (BArray128.get256 y v),
+        xor);
+        v <- (v + 1);
+      }
       out <- (out + (W64.of_int 96));
       n <- (n - (W64.of_int 96));
       k <@ splat_argument (key);
@@ -608,8 +790,6 @@ module M = {
       k2 <@ splat_local ((SBArray32_16.get_sub128 seed 1));
       counter <- (W64.of_int 0);
       counter_calls (out, n, k, k1, k2, counter, xor);
-    } else {
-      
     }
     return ();
   }

@@ -10,8 +10,8 @@ skye_crypto_{major}_{minor}_{patch}_aesni_dext:
 	cmpq	$4, %rdx
 	je	3f
 	movq	$1, %rax
+	movq	$0, %r8
 	movq	$0, %rcx
-	movq	$0, %rdx
 	jmp	2f
 3:
 	movq	$0, %rax
@@ -61,21 +61,21 @@ skye_crypto_{major}_{minor}_{patch}_aesni_dext:
 	movq	$2, %rcx
 	vptest	%ymm0, %ymm0
 	cmove	%rcx, %rax
-	movq	1(%rsi), %rcx
-	xorq	33(%rsi), %rcx
-	movq	33(%rsi), %r8
-	xorq	65(%rsi), %r8
-	movq	65(%rsi), %rdx
-	xorq	97(%rsi), %rdx
-	shlq	$21, %rcx
-	movq	%r8, %rsi
+	movq	1(%rsi), %r8
+	xorq	33(%rsi), %r8
+	movq	33(%rsi), %rdx
+	xorq	65(%rsi), %rdx
+	movq	65(%rsi), %rcx
+	xorq	97(%rsi), %rcx
+	shlq	$21, %r8
+	movq	%rdx, %rsi
 	shlq	$21, %rsi
 	shrq	$43, %rsi
-	orq 	%rsi, %rcx
-	shlq	$42, %r8
-	shlq	$22, %rdx
-	shrq	$22, %rdx
-	orq 	%r8, %rdx
+	orq 	%rsi, %r8
+	shlq	$42, %rdx
+	shlq	$22, %rcx
+	shrq	$22, %rcx
+	orq 	%rdx, %rcx
 4:
 	jmp	2f
 1:
@@ -107,19 +107,19 @@ skye_crypto_{major}_{minor}_{patch}_aesni_dext:
 	movq	$2, %rcx
 	vptest	%ymm0, %ymm0
 	cmove	%rcx, %rax
-	movq	1(%rsi), %rcx
-	xorq	33(%rsi), %rcx
-	movq	33(%rsi), %rdx
-	xorq	65(%rsi), %rdx
+	movq	1(%rsi), %r8
+	xorq	33(%rsi), %r8
+	movq	33(%rsi), %rcx
+	xorq	65(%rsi), %rcx
 2:
-	movq	$0, %rsi
+	movq	$0, %rdx
 	cmpq	$0, %rax
-	cmovne	%rsi, %rcx
-	cmovne	%rsi, %rdx
+	cmovne	%rdx, %r8
+	cmovne	%rdx, %rcx
+	bswapq	%r8
 	bswapq	%rcx
-	bswapq	%rdx
-	movq	%rcx, (%rdi)
-	movq	%rdx, 8(%rdi)
+	movq	%r8, (%rdi)
+	movq	%rcx, 8(%rdi)
 	ret
 	skye_end_unwind
 	skye_end	skye_crypto_{major}_{minor}_{patch}_aesni_dext
@@ -128,736 +128,1476 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream_xor:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream_xor
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream_xor, %r10
-	leaq	-1536(%rsp), %rsp
+	leaq	-768(%rsp), %rsp
 	andq	$-16, %rsp
 	lfence
 	movq	$0, %rax
 	vmovdqu	(%rdx), %xmm3
 	movq	%rcx, %rdx
-	vmovdqu	(%rdx), %xmm1
+	vmovdqu	(%rdx), %xmm0
 	leaq	16(%rcx), %rcx
-	vmovdqu	(%rcx), %xmm0
+	vmovdqu	(%rcx), %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm4
 	vpand	%xmm4, %xmm3, %xmm2
 	vpsrlw	$4, %xmm3, %xmm3
 	vpand	%xmm4, %xmm3, %xmm3
+	cmpq	$256, %rsi
+	jb	6f
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 256(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 272(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 288(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 304(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 320(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 336(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm4
 	vmovdqu	%xmm4, 352(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 368(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 400(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 416(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 432(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 448(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 464(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 480(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm3, %xmm1, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm1
-	vmovdqu	%xmm1, 496(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%r8, %xmm1
-	vpbroadcastq	%xmm1, %xmm3
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
 	vmovdqu	256(%rsp), %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	16(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	32(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm6
-	vmovdqu	48(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm11
-	vmovdqu	64(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm12
-	vmovdqu	80(%rax), %xmm1
-	vpaddq	%xmm1, %xmm3, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm1
-	vmovdqu	96(%rax), %xmm2
-	vpaddq	%xmm2, %xmm3, %xmm2
+	vpxor	%xmm1, %xmm8, %xmm8
+	vmovdqu	(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm9
+	vmovdqu	16(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm11
+	vmovdqu	32(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm5
+	vmovdqu	48(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
-	vpshufb	%xmm7, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm10
+	vmovdqu	64(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm13
+	vmovdqu	80(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm14
+	vmovdqu	96(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm6
 	vmovdqu	112(%rax), %xmm7
-	vpaddq	%xmm7, %xmm3, %xmm3
+	vpaddq	%xmm7, %xmm4, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
-	vpshufb	%xmm7, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	272(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm7
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vaesenc	%xmm13, %xmm6, %xmm10
-	vaesenc	%xmm13, %xmm11, %xmm4
-	vaesenc	%xmm13, %xmm12, %xmm5
-	vaesenc	%xmm13, %xmm1, %xmm6
-	vaesenc	%xmm13, %xmm2, %xmm8
-	vaesenc	%xmm13, %xmm3, %xmm12
-	vmovdqu	288(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm7, %xmm1
-	vaesenc	%xmm13, %xmm9, %xmm2
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm7
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vaesenc	%xmm13, %xmm6, %xmm10
-	vaesenc	%xmm13, %xmm8, %xmm11
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vmovdqu	304(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm1, %xmm4
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vmovdqu	320(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm9
-	vaesenc	%xmm8, %xmm11, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vmovdqu	336(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vmovdqu	352(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	%xmm3, (%rsp)
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	%xmm3, 16(%rsp)
-	vaesenc	%xmm8, %xmm5, %xmm3
-	vmovdqu	%xmm3, 32(%rsp)
-	vaesenc	%xmm8, %xmm6, %xmm3
-	vmovdqu	%xmm3, 48(%rsp)
-	vaesenc	%xmm8, %xmm7, %xmm3
-	vmovdqu	%xmm3, 64(%rsp)
-	vaesenc	%xmm8, %xmm9, %xmm3
-	vmovdqu	%xmm3, 80(%rsp)
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vmovdqu	%xmm1, 96(%rsp)
-	vaesenc	%xmm8, %xmm2, %xmm1
-	vmovdqu	%xmm1, 112(%rsp)
-	jmp	8f
-9:
-	vmovdqu	(%rsp), %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vmovdqu	16(%rsp), %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	vmovdqu	32(%rsp), %xmm1
-	vmovdqu	%xmm1, 160(%rsp)
-	vmovdqu	48(%rsp), %xmm1
-	vmovdqu	%xmm1, 176(%rsp)
-	vmovdqu	64(%rsp), %xmm1
-	vmovdqu	%xmm1, 192(%rsp)
-	vmovdqu	80(%rsp), %xmm1
-	vmovdqu	%xmm1, 208(%rsp)
-	vmovdqu	96(%rsp), %xmm1
-	vmovdqu	%xmm1, 224(%rsp)
-	vmovdqu	112(%rsp), %xmm1
-	vmovdqu	%xmm1, 240(%rsp)
-	addq	$8, %r8
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%r8, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	256(%rsp), %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm4
-	vmovdqu	16(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm5
-	vmovdqu	32(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm6
-	vmovdqu	48(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm12
-	vmovdqu	64(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm13
-	vmovdqu	80(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	96(%rax), %xmm7
-	vpaddq	%xmm7, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
-	vpshufb	%xmm7, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	112(%rax), %xmm7
-	vpaddq	%xmm7, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
-	vpshufb	%xmm7, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm7
+	vpshufb	%xmm7, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm4, %xmm7
 	vmovdqu	272(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm9
-	vaesenc	%xmm8, %xmm5, %xmm10
-	vaesenc	%xmm8, %xmm6, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm1
-	vaesenc	%xmm8, %xmm13, %xmm4
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm8
-	vmovdqu	288(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm14
-	vaesenc	%xmm13, %xmm10, %xmm2
-	vaesenc	%xmm13, %xmm11, %xmm3
-	vaesenc	%xmm13, %xmm1, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm9
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm8, %xmm12
-	vmovdqu	304(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm14, %xmm4
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm11
+	vaesenc	%xmm8, %xmm10, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm13
+	vaesenc	%xmm8, %xmm14, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	288(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm4, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vmovdqu	320(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm9
-	vaesenc	%xmm8, %xmm11, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vmovdqu	336(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vmovdqu	352(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	%xmm3, (%rsp)
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	%xmm3, 16(%rsp)
-	vaesenc	%xmm8, %xmm5, %xmm3
-	vmovdqu	%xmm3, 32(%rsp)
-	vaesenc	%xmm8, %xmm6, %xmm3
-	vmovdqu	%xmm3, 48(%rsp)
-	vaesenc	%xmm8, %xmm7, %xmm3
-	vmovdqu	%xmm3, 64(%rsp)
-	vaesenc	%xmm8, %xmm9, %xmm3
-	vmovdqu	%xmm3, 80(%rsp)
-	vaesenc	%xmm8, %xmm1, %xmm1
-	vmovdqu	%xmm1, 96(%rsp)
-	vaesenc	%xmm8, %xmm2, %xmm1
-	vmovdqu	%xmm1, 112(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	10f
-11:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	368(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	128(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm4
-	vmovdqu	144(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm5
-	vmovdqu	160(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm6
-	vmovdqu	176(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm11
-	vmovdqu	192(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm12
-	vmovdqu	208(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	224(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	240(%rsp), %xmm7
-	vpxor	%xmm8, %xmm7, %xmm7
-	vmovdqu	384(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm9
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vaesenc	%xmm13, %xmm6, %xmm4
-	vaesenc	%xmm13, %xmm11, %xmm5
-	vaesenc	%xmm13, %xmm12, %xmm6
-	vaesenc	%xmm13, %xmm2, %xmm8
-	vaesenc	%xmm13, %xmm3, %xmm12
-	vaesenc	%xmm13, %xmm7, %xmm13
-	vmovdqu	400(%rsp), %xmm14
-	vpxor	%xmm1, %xmm14, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm2
-	vaesenc	%xmm14, %xmm10, %xmm3
-	vaesenc	%xmm14, %xmm4, %xmm7
-	vaesenc	%xmm14, %xmm5, %xmm9
-	vaesenc	%xmm14, %xmm6, %xmm10
-	vaesenc	%xmm14, %xmm8, %xmm11
-	vaesenc	%xmm14, %xmm12, %xmm4
-	vaesenc	%xmm14, %xmm13, %xmm5
-	vmovdqu	416(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm6
-	vaesenc	%xmm8, %xmm3, %xmm2
-	vaesenc	%xmm8, %xmm7, %xmm3
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm9
-	vaesenc	%xmm8, %xmm11, %xmm10
-	vaesenc	%xmm8, %xmm4, %xmm11
-	vaesenc	%xmm8, %xmm5, %xmm12
-	vmovdqu	432(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm6, %xmm4
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	304(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
 	vaesenc	%xmm8, %xmm12, %xmm12
-	vmovdqu	448(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm2
-	vaesenc	%xmm8, %xmm10, %xmm3
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm12, %xmm10
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vmovdqu	320(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vmovdqu	336(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	352(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 368(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 384(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm13
+	vpxor	%xmm13, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm13
+	vpxor	%xmm13, %xmm0, %xmm0
+	vmovdqu	%xmm0, 496(%rsp)
+	vmovdqu	%xmm9, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
+	vmovdqu	%xmm11, 32(%rsp)
+	vmovdqu	%xmm12, 48(%rsp)
+	vmovdqu	%xmm4, 64(%rsp)
+	vmovdqu	%xmm5, 80(%rsp)
+	vmovdqu	%xmm6, 96(%rsp)
+	vmovdqu	%xmm7, 112(%rsp)
+	jmp	10f
+11:
+	vmovdqu	(%rsp), %xmm0
+	vmovdqu	%xmm0, 128(%rsp)
+	vmovdqu	16(%rsp), %xmm0
+	vmovdqu	%xmm0, 144(%rsp)
+	vmovdqu	32(%rsp), %xmm0
+	vmovdqu	%xmm0, 160(%rsp)
+	vmovdqu	48(%rsp), %xmm0
+	vmovdqu	%xmm0, 176(%rsp)
+	vmovdqu	64(%rsp), %xmm0
+	vmovdqu	%xmm0, 192(%rsp)
+	vmovdqu	80(%rsp), %xmm0
+	vmovdqu	%xmm0, 208(%rsp)
+	vmovdqu	96(%rsp), %xmm0
+	vmovdqu	%xmm0, 224(%rsp)
+	vmovdqu	112(%rsp), %xmm0
+	vmovdqu	%xmm0, 240(%rsp)
+	addq	$8, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%r8, %xmm0
+	vpbroadcastq	%xmm0, %xmm2
+	vmovdqu	256(%rsp), %xmm0
+	vpxor	%xmm1, %xmm0, %xmm3
+	vmovdqu	(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm6
+	vmovdqu	16(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm7
+	vmovdqu	32(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm8
+	vmovdqu	48(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm10
+	vmovdqu	64(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm11
+	vmovdqu	80(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
+	vpshufb	%xmm4, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm0
+	vmovdqu	96(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm3, %xmm4, %xmm4
+	vmovdqu	112(%rax), %xmm5
+	vpaddq	%xmm5, %xmm2, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm2, %xmm13
+	vpxor	%xmm3, %xmm13, %xmm5
+	vmovdqu	272(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm12
+	vaesenc	%xmm9, %xmm8, %xmm13
+	vaesenc	%xmm9, %xmm10, %xmm2
+	vaesenc	%xmm9, %xmm11, %xmm3
+	vaesenc	%xmm9, %xmm0, %xmm7
+	vaesenc	%xmm9, %xmm4, %xmm8
+	vaesenc	%xmm9, %xmm5, %xmm9
+	vmovdqu	288(%rsp), %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm0
+	vaesenc	%xmm10, %xmm13, %xmm4
+	vaesenc	%xmm10, %xmm2, %xmm5
+	vaesenc	%xmm10, %xmm3, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vmovdqu	304(%rsp), %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm2
+	vaesenc	%xmm10, %xmm0, %xmm3
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vmovdqu	320(%rsp), %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vaesenc	%xmm0, %xmm4, %xmm4
+	vaesenc	%xmm0, %xmm5, %xmm5
+	vaesenc	%xmm0, %xmm6, %xmm6
+	vaesenc	%xmm0, %xmm7, %xmm7
+	vaesenc	%xmm0, %xmm8, %xmm8
+	vaesenc	%xmm0, %xmm9, %xmm0
+	vmovdqu	336(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vpxor	%xmm9, %xmm9, %xmm9
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vaesenc	%xmm9, %xmm4, %xmm11
+	vaesenc	%xmm9, %xmm5, %xmm12
+	vaesenc	%xmm9, %xmm6, %xmm4
+	vaesenc	%xmm9, %xmm7, %xmm5
+	vaesenc	%xmm9, %xmm8, %xmm6
+	vaesenc	%xmm9, %xmm0, %xmm7
+	vmovdqu	%xmm2, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
+	vmovdqu	%xmm11, 32(%rsp)
+	vmovdqu	%xmm12, 48(%rsp)
+	vmovdqu	%xmm4, 64(%rsp)
+	vmovdqu	%xmm5, 80(%rsp)
+	vmovdqu	%xmm6, 96(%rsp)
+	vmovdqu	%xmm7, 112(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	movq	$0, %rcx
+	jmp	12f
+13:
+	vmovdqu	(%rax,%rcx), %xmm0
+	vmovdqu	368(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm3
+	vmovdqu	384(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm12
+	vmovdqu	400(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm10
+	vmovdqu	416(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm2
+	vmovdqu	432(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	128(%rsp), %xmm4
+	vpxor	%xmm3, %xmm4, %xmm4
+	vmovdqu	144(%rsp), %xmm6
+	vpxor	%xmm3, %xmm6, %xmm14
+	vmovdqu	160(%rsp), %xmm6
+	vpxor	%xmm3, %xmm6, %xmm5
+	vmovdqu	176(%rsp), %xmm6
+	vpxor	%xmm3, %xmm6, %xmm6
+	vmovdqu	192(%rsp), %xmm13
+	vpxor	%xmm3, %xmm13, %xmm7
+	vmovdqu	208(%rsp), %xmm13
+	vpxor	%xmm3, %xmm13, %xmm9
+	vmovdqu	224(%rsp), %xmm13
+	vpxor	%xmm3, %xmm13, %xmm11
+	vmovdqu	240(%rsp), %xmm13
+	vpxor	%xmm3, %xmm13, %xmm13
+	vaesenc	%xmm12, %xmm4, %xmm3
+	vaesenc	%xmm12, %xmm14, %xmm4
+	vaesenc	%xmm12, %xmm5, %xmm5
+	vaesenc	%xmm12, %xmm6, %xmm6
+	vaesenc	%xmm12, %xmm7, %xmm7
+	vaesenc	%xmm12, %xmm9, %xmm9
+	vaesenc	%xmm12, %xmm11, %xmm11
+	vaesenc	%xmm12, %xmm13, %xmm12
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm13
+	vaesenc	%xmm10, %xmm9, %xmm7
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm12, %xmm10
+	vaesenc	%xmm2, %xmm3, %xmm11
+	vaesenc	%xmm2, %xmm4, %xmm12
+	vaesenc	%xmm2, %xmm5, %xmm4
+	vaesenc	%xmm2, %xmm6, %xmm5
+	vaesenc	%xmm2, %xmm13, %xmm6
+	vaesenc	%xmm2, %xmm7, %xmm7
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vaesenc	%xmm2, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	448(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm8
+	vmovdqu	464(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm2
+	vmovdqu	480(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm3
+	vmovdqu	496(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm0
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm8
-	vmovdqu	480(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	496(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vmovdqu	128(%rsp), %xmm1
-	vpxor	%xmm13, %xmm1, %xmm14
-	vaesenc	%xmm14, %xmm4, %xmm1
-	vmovdqu	144(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm14
-	vaesenc	%xmm14, %xmm5, %xmm4
-	vmovdqu	160(%rsp), %xmm5
-	vpxor	%xmm13, %xmm5, %xmm14
-	vaesenc	%xmm14, %xmm6, %xmm5
-	vmovdqu	176(%rsp), %xmm6
-	vpxor	%xmm13, %xmm6, %xmm14
-	vaesenc	%xmm14, %xmm7, %xmm6
-	vmovdqu	192(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm14
+	vaesenc	%xmm2, %xmm11, %xmm10
+	vaesenc	%xmm2, %xmm12, %xmm11
+	vaesenc	%xmm2, %xmm4, %xmm4
+	vaesenc	%xmm2, %xmm5, %xmm5
+	vaesenc	%xmm2, %xmm6, %xmm6
+	vaesenc	%xmm2, %xmm7, %xmm7
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vaesenc	%xmm2, %xmm8, %xmm2
+	vaesenc	%xmm3, %xmm10, %xmm8
+	vaesenc	%xmm3, %xmm11, %xmm10
+	vaesenc	%xmm3, %xmm4, %xmm4
+	vaesenc	%xmm3, %xmm5, %xmm5
+	vaesenc	%xmm3, %xmm6, %xmm6
+	vaesenc	%xmm3, %xmm7, %xmm7
+	vaesenc	%xmm3, %xmm9, %xmm9
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	128(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm3
+	vmovdqu	144(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm14
+	vaesenc	%xmm3, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm10, %xmm3
+	vmovdqu	160(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	176(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm14
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vmovdqu	192(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	208(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm14
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vmovdqu	224(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	240(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm14
+	vaesenc	%xmm10, %xmm9, %xmm0
 	vaesenc	%xmm14, %xmm2, %xmm2
-	vmovdqu	208(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm14
-	vaesenc	%xmm14, %xmm3, %xmm3
-	vmovdqu	224(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm7
-	vmovdqu	240(%rsp), %xmm9
-	vpxor	%xmm13, %xmm9, %xmm13
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm1, %xmm1
-	vmovdqu	%xmm1, (%rdi,%rcx)
-	vmovdqu	128(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm4, %xmm1
-	vmovdqu	%xmm1, 128(%rdi,%rcx)
-	vmovdqu	256(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm5, %xmm1
-	vmovdqu	%xmm1, 256(%rdi,%rcx)
-	vmovdqu	384(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm6, %xmm1
-	vmovdqu	%xmm1, 384(%rdi,%rcx)
-	vmovdqu	512(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm2, %xmm1
-	vmovdqu	%xmm1, 512(%rdi,%rcx)
-	vmovdqu	640(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm3, %xmm1
-	vmovdqu	%xmm1, 640(%rdi,%rcx)
-	vmovdqu	768(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm7, %xmm1
-	vmovdqu	%xmm1, 768(%rdi,%rcx)
-	vmovdqu	896(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm8, %xmm1
-	vmovdqu	%xmm1, 896(%rdi,%rcx)
+	vpxor	(%rdi,%rcx), %xmm8, %xmm8
+	vmovdqu	%xmm8, (%rdi,%rcx)
+	vpxor	128(%rdi,%rcx), %xmm3, %xmm3
+	vmovdqu	%xmm3, 128(%rdi,%rcx)
+	vpxor	256(%rdi,%rcx), %xmm4, %xmm3
+	vmovdqu	%xmm3, 256(%rdi,%rcx)
+	vpxor	384(%rdi,%rcx), %xmm5, %xmm3
+	vmovdqu	%xmm3, 384(%rdi,%rcx)
+	vpxor	512(%rdi,%rcx), %xmm6, %xmm3
+	vmovdqu	%xmm3, 512(%rdi,%rcx)
+	vpxor	640(%rdi,%rcx), %xmm7, %xmm3
+	vmovdqu	%xmm3, 640(%rdi,%rcx)
+	vpxor	768(%rdi,%rcx), %xmm0, %xmm0
+	vmovdqu	%xmm0, 768(%rdi,%rcx)
+	vpxor	896(%rdi,%rcx), %xmm2, %xmm0
+	vmovdqu	%xmm0, 896(%rdi,%rcx)
 	addq	$16, %rcx
-10:
+12:
 	cmpq	$128, %rcx
-	jb	11b
+	jb	13b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-8:
+10:
 	cmpq	$1024, %rsi
+	jnb	11b
+	jmp	8f
+9:
+	addq	$2, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%r8, %xmm0
+	vpbroadcastq	%xmm0, %xmm2
+	vmovdqu	256(%rsp), %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vmovdqu	(%rax), %xmm6
+	vpaddq	%xmm6, %xmm2, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm3, %xmm6
+	vpxor	%xmm0, %xmm6, %xmm3
+	vmovdqu	16(%rax), %xmm6
+	vpaddq	%xmm6, %xmm2, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm2, %xmm6
+	vpxor	%xmm0, %xmm6, %xmm0
+	vmovdqu	272(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	288(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	304(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	320(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	336(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm2, %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm9
+	vaesenc	%xmm2, %xmm0, %xmm10
+	vmovdqu	%xmm9, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
+	vmovdqu	368(%rsp), %xmm3
+	vpxor	(%rcx), %xmm3, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm6
+	vpxor	%xmm0, %xmm4, %xmm7
+	vpxor	16(%rcx), %xmm3, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vpxor	32(%rcx), %xmm3, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	48(%rcx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm10
+	vpxor	%xmm3, %xmm4, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	384(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm14, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm14, %xmm10
+	vaesenc	%xmm10, %xmm0, %xmm0
+	vaesenc	%xmm10, %xmm2, %xmm13
+	vmovdqu	%xmm0, %xmm10
+	vpxor	48(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm11, %xmm11
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm11, %xmm2
+	vmovdqu	400(%rsp), %xmm3
+	vpxor	(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm11
+	vaesenc	%xmm14, %xmm7, %xmm12
+	vpxor	16(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm6
+	vaesenc	%xmm14, %xmm9, %xmm7
+	vpxor	32(%rcx), %xmm3, %xmm8
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm13, %xmm9
+	vmovdqu	%xmm10, %xmm8
+	vpxor	48(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm10
+	vaesenc	%xmm3, %xmm2, %xmm0
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm2
+	vaesenc	%xmm2, %xmm11, %xmm11
+	vaesenc	%xmm2, %xmm12, %xmm3
+	vmovdqu	%xmm11, %xmm2
+	vpxor	16(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm6, %xmm11
+	vaesenc	%xmm15, %xmm7, %xmm12
+	vpxor	32(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm8, %xmm13
+	vaesenc	%xmm15, %xmm9, %xmm8
+	vpxor	48(%rcx), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm6
+	vaesenc	%xmm9, %xmm0, %xmm7
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	(%rcx), %xmm0, %xmm9
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm2, %xmm9
+	vpxor	16(%rcx), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm11, %xmm11
+	vaesenc	%xmm2, %xmm12, %xmm12
+	vpxor	32(%rcx), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm13, %xmm13
+	vaesenc	%xmm2, %xmm8, %xmm3
+	vmovdqu	%xmm13, %xmm2
+	vpxor	48(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm6, %xmm6
+	vaesenc	%xmm0, %xmm7, %xmm7
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	(%rcx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm13
+	vaesenc	%xmm8, %xmm10, %xmm9
+	vmovdqu	%xmm13, %xmm8
+	vpxor	16(%rcx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	32(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm2, %xmm2
+	vaesenc	%xmm14, %xmm3, %xmm3
+	vpxor	48(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm6, %xmm6
+	vaesenc	%xmm0, %xmm7, %xmm7
+	vmovdqu	%xmm6, %xmm0
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	464(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm8, %xmm7
+	vaesenc	%xmm15, %xmm9, %xmm8
+	vpxor	16(%rcx), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm10
+	vaesenc	%xmm9, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm9
+	vmovdqu	%xmm11, %xmm10
+	vpxor	32(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm2, %xmm2
+	vaesenc	%xmm15, %xmm3, %xmm3
+	vpxor	48(%rcx), %xmm14, %xmm14
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vmovdqu	480(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vaesenc	%xmm15, %xmm8, %xmm8
+	vpxor	16(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vaesenc	%xmm15, %xmm10, %xmm10
+	vpxor	32(%rcx), %xmm14, %xmm15
+	vaesenc	%xmm15, %xmm2, %xmm2
+	vaesenc	%xmm15, %xmm3, %xmm3
+	vpxor	48(%rcx), %xmm14, %xmm14
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vmovdqu	496(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm15
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vpxor	16(%rcx), %xmm14, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm15
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	32(%rcx), %xmm14, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm15
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm15, %xmm2, %xmm2
+	vaesenc	%xmm11, %xmm3, %xmm11
+	vmovdqu	%xmm2, %xmm3
+	vmovdqu	%xmm11, %xmm2
+	vpxor	48(%rcx), %xmm14, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vmovdqu	%xmm0, %xmm11
+	vmovdqu	%xmm6, %xmm0
+	vpxor	(%rdi,%rax), %xmm7, %xmm6
+	vmovdqu	%xmm6, (%rdi,%rax)
+	vpxor	16(%rdi,%rax), %xmm9, %xmm6
+	vmovdqu	%xmm6, 16(%rdi,%rax)
+	vpxor	32(%rdi,%rax), %xmm3, %xmm3
+	vmovdqu	%xmm3, 32(%rdi,%rax)
+	vpxor	48(%rdi,%rax), %xmm11, %xmm3
+	vmovdqu	%xmm3, 48(%rdi,%rax)
+	vpxor	128(%rdi,%rax), %xmm8, %xmm3
+	vmovdqu	%xmm3, 128(%rdi,%rax)
+	vpxor	144(%rdi,%rax), %xmm10, %xmm3
+	vmovdqu	%xmm3, 144(%rdi,%rax)
+	vpxor	160(%rdi,%rax), %xmm2, %xmm2
+	vmovdqu	%xmm2, 160(%rdi,%rax)
+	vpxor	176(%rdi,%rax), %xmm0, %xmm0
+	vmovdqu	%xmm0, 176(%rdi,%rax)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rcx), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm10
+	vpxor	%xmm11, %xmm4, %xmm11
+	vpxor	96(%rcx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	384(%rsp), %xmm14
+	vpxor	64(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	80(%rcx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	96(%rcx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	112(%rcx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	64(%rcx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	80(%rcx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	96(%rcx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	112(%rcx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	416(%rsp), %xmm15
+	vpxor	64(%rcx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rcx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rcx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	112(%rcx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	96(%rcx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	96(%rcx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vpxor	64(%rdi,%rax), %xmm6, %xmm3
+	vmovdqu	%xmm3, 64(%rdi,%rax)
+	vpxor	80(%rdi,%rax), %xmm8, %xmm3
+	vmovdqu	%xmm3, 80(%rdi,%rax)
+	vpxor	96(%rdi,%rax), %xmm10, %xmm3
+	vmovdqu	%xmm3, 96(%rdi,%rax)
+	vpxor	112(%rdi,%rax), %xmm0, %xmm0
+	vmovdqu	%xmm0, 112(%rdi,%rax)
+	vpxor	192(%rdi,%rax), %xmm7, %xmm0
+	vmovdqu	%xmm0, 192(%rdi,%rax)
+	vpxor	208(%rdi,%rax), %xmm9, %xmm0
+	vmovdqu	%xmm0, 208(%rdi,%rax)
+	vpxor	224(%rdi,%rax), %xmm11, %xmm0
+	vmovdqu	%xmm0, 224(%rdi,%rax)
+	vpxor	240(%rdi,%rax), %xmm2, %xmm0
+	vmovdqu	%xmm0, 240(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+8:
+	vmovdqu	(%rsp), %xmm5
+	vmovdqu	16(%rsp), %xmm4
+	cmpq	$256, %rsi
 	jnb	9b
+	jmp	7f
+6:
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm4, %xmm5
+	incq	%r8
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 256(%rsp)
+	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm8, %xmm5, %xmm1
+	vpxor	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 272(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 304(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 320(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 336(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 352(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm5
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 368(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 384(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm6
+	vpxor	%xmm6, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm6
+	vpxor	%xmm6, %xmm0, %xmm0
+	vmovdqu	%xmm0, 496(%rsp)
+7:
 	cmpq	$0, %rsi
 	jbe	1f
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	6f
-7:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	368(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm0
-	vmovdqu	16(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	32(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	48(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm9
-	vmovdqu	64(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm10
-	vmovdqu	80(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm13
-	vmovdqu	96(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	112(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm6
+	vmovdqu	%xmm2, %xmm3
+	vpxor	16(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm7
+	vpxor	%xmm11, %xmm4, %xmm8
+	vpxor	32(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm9
+	vpxor	%xmm11, %xmm4, %xmm14
+	vpxor	48(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm1
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	384(%rsp), %xmm2
+	vpxor	(%rax), %xmm2, %xmm10
+	vaesenc	%xmm10, %xmm3, %xmm11
+	vaesenc	%xmm10, %xmm6, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm3, %xmm11
+	vpxor	16(%rax), %xmm2, %xmm3
+	vaesenc	%xmm3, %xmm7, %xmm12
+	vaesenc	%xmm3, %xmm8, %xmm13
+	vpxor	32(%rax), %xmm2, %xmm3
+	vaesenc	%xmm3, %xmm9, %xmm6
+	vaesenc	%xmm3, %xmm14, %xmm7
+	vmovdqu	%xmm6, %xmm3
+	vmovdqu	%xmm7, %xmm6
+	vpxor	48(%rax), %xmm2, %xmm2
+	vaesenc	%xmm2, %xmm0, %xmm7
+	vaesenc	%xmm2, %xmm1, %xmm8
+	vmovdqu	400(%rsp), %xmm9
+	vpxor	(%rax), %xmm9, %xmm0
+	vaesenc	%xmm0, %xmm10, %xmm2
+	vaesenc	%xmm0, %xmm11, %xmm1
+	vmovdqu	%xmm2, %xmm11
+	vpxor	16(%rax), %xmm9, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	32(%rax), %xmm9, %xmm10
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vaesenc	%xmm10, %xmm6, %xmm10
+	vpxor	48(%rax), %xmm9, %xmm9
+	vaesenc	%xmm9, %xmm7, %xmm12
+	vaesenc	%xmm9, %xmm8, %xmm13
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm6
+	vaesenc	%xmm8, %xmm1, %xmm7
+	vpxor	16(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm2, %xmm10
+	vpxor	48(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	48(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 512(%rsp)
+	vmovdqu	%xmm8, 528(%rsp)
+	vmovdqu	%xmm10, 544(%rsp)
+	vmovdqu	%xmm0, 560(%rsp)
+	vmovdqu	%xmm7, 640(%rsp)
+	vmovdqu	%xmm9, 656(%rsp)
+	vmovdqu	%xmm1, 672(%rsp)
+	vmovdqu	%xmm2, 688(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rax), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	96(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
 	vmovdqu	384(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm0, %xmm5
-	vaesenc	%xmm8, %xmm2, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm11
-	vaesenc	%xmm8, %xmm9, %xmm12
-	vaesenc	%xmm8, %xmm10, %xmm0
-	vaesenc	%xmm8, %xmm13, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm7
-	vmovdqu	400(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm5, %xmm9
-	vaesenc	%xmm8, %xmm6, %xmm10
-	vaesenc	%xmm8, %xmm11, %xmm4
-	vaesenc	%xmm8, %xmm12, %xmm5
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	80(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	96(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm0, %xmm6
-	vaesenc	%xmm8, %xmm2, %xmm11
-	vaesenc	%xmm8, %xmm3, %xmm12
-	vaesenc	%xmm8, %xmm7, %xmm0
-	vmovdqu	416(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm9, %xmm2
-	vaesenc	%xmm8, %xmm10, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm7
-	vaesenc	%xmm8, %xmm5, %xmm9
-	vaesenc	%xmm8, %xmm6, %xmm10
-	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm12
-	vaesenc	%xmm8, %xmm0, %xmm4
-	vmovdqu	432(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	448(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm0
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	64(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	80(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	64(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rax), %xmm14, %xmm8
 	vaesenc	%xmm8, %xmm0, %xmm0
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	480(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm10
-	vaesenc	%xmm8, %xmm6, %xmm11
-	vaesenc	%xmm8, %xmm7, %xmm12
-	vaesenc	%xmm8, %xmm0, %xmm0
-	vaesenc	%xmm8, %xmm9, %xmm5
-	vaesenc	%xmm8, %xmm2, %xmm6
-	vaesenc	%xmm8, %xmm3, %xmm2
-	vmovdqu	496(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vmovdqu	16(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vmovdqu	32(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vmovdqu	48(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vmovdqu	64(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm0, %xmm0
-	vmovdqu	80(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm3
-	vmovdqu	96(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vmovdqu	112(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vmovdqu	%xmm4, 512(%rsp,%rcx)
-	vmovdqu	%xmm10, 640(%rsp,%rcx)
-	vmovdqu	%xmm11, 768(%rsp,%rcx)
-	vmovdqu	%xmm12, 896(%rsp,%rcx)
-	vmovdqu	%xmm0, 1024(%rsp,%rcx)
-	vmovdqu	%xmm3, 1152(%rsp,%rcx)
-	vmovdqu	%xmm6, 1280(%rsp,%rcx)
-	vmovdqu	%xmm2, 1408(%rsp,%rcx)
-	addq	$16, %rcx
-6:
-	cmpq	$128, %rcx
-	jb	7b
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	112(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	112(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 576(%rsp)
+	vmovdqu	%xmm8, 592(%rsp)
+	vmovdqu	%xmm10, 608(%rsp)
+	vmovdqu	%xmm0, 624(%rsp)
+	vmovdqu	%xmm7, 704(%rsp)
+	vmovdqu	%xmm9, 720(%rsp)
+	vmovdqu	%xmm1, 736(%rsp)
+	vmovdqu	%xmm2, 752(%rsp)
 	movq	%rsi, %rax
 	andq	$-16, %rax
 	movq	$0, %rcx
 	jmp	4f
 5:
-	vmovdqu	512(%rsp,%rcx), %xmm1
-	vmovdqu	(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm1, %xmm1
-	vmovdqu	%xmm1, (%rdi,%rcx)
+	vmovdqu	512(%rsp,%rcx), %xmm0
+	vpxor	(%rdi,%rcx), %xmm0, %xmm0
+	vmovdqu	%xmm0, (%rdi,%rcx)
 	addq	$16, %rcx
 4:
 	cmpq	%rax, %rcx
@@ -878,55 +1618,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream_xor:
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream_xor, %rsi
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1536, %rsp
-	vmovdqu	%xmm2, 1520(%rsp)
-	vmovdqu	%xmm2, 1504(%rsp)
-	vmovdqu	%xmm2, 1488(%rsp)
-	vmovdqu	%xmm2, 1472(%rsp)
-	vmovdqu	%xmm2, 1456(%rsp)
-	vmovdqu	%xmm2, 1440(%rsp)
-	vmovdqu	%xmm2, 1424(%rsp)
-	vmovdqu	%xmm2, 1408(%rsp)
-	vmovdqu	%xmm2, 1392(%rsp)
-	vmovdqu	%xmm2, 1376(%rsp)
-	vmovdqu	%xmm2, 1360(%rsp)
-	vmovdqu	%xmm2, 1344(%rsp)
-	vmovdqu	%xmm2, 1328(%rsp)
-	vmovdqu	%xmm2, 1312(%rsp)
-	vmovdqu	%xmm2, 1296(%rsp)
-	vmovdqu	%xmm2, 1280(%rsp)
-	vmovdqu	%xmm2, 1264(%rsp)
-	vmovdqu	%xmm2, 1248(%rsp)
-	vmovdqu	%xmm2, 1232(%rsp)
-	vmovdqu	%xmm2, 1216(%rsp)
-	vmovdqu	%xmm2, 1200(%rsp)
-	vmovdqu	%xmm2, 1184(%rsp)
-	vmovdqu	%xmm2, 1168(%rsp)
-	vmovdqu	%xmm2, 1152(%rsp)
-	vmovdqu	%xmm2, 1136(%rsp)
-	vmovdqu	%xmm2, 1120(%rsp)
-	vmovdqu	%xmm2, 1104(%rsp)
-	vmovdqu	%xmm2, 1088(%rsp)
-	vmovdqu	%xmm2, 1072(%rsp)
-	vmovdqu	%xmm2, 1056(%rsp)
-	vmovdqu	%xmm2, 1040(%rsp)
-	vmovdqu	%xmm2, 1024(%rsp)
-	vmovdqu	%xmm2, 1008(%rsp)
-	vmovdqu	%xmm2, 992(%rsp)
-	vmovdqu	%xmm2, 976(%rsp)
-	vmovdqu	%xmm2, 960(%rsp)
-	vmovdqu	%xmm2, 944(%rsp)
-	vmovdqu	%xmm2, 928(%rsp)
-	vmovdqu	%xmm2, 912(%rsp)
-	vmovdqu	%xmm2, 896(%rsp)
-	vmovdqu	%xmm2, 880(%rsp)
-	vmovdqu	%xmm2, 864(%rsp)
-	vmovdqu	%xmm2, 848(%rsp)
-	vmovdqu	%xmm2, 832(%rsp)
-	vmovdqu	%xmm2, 816(%rsp)
-	vmovdqu	%xmm2, 800(%rsp)
-	vmovdqu	%xmm2, 784(%rsp)
-	vmovdqu	%xmm2, 768(%rsp)
+	subq	$768, %rsp
 	vmovdqu	%xmm2, 752(%rsp)
 	vmovdqu	%xmm2, 736(%rsp)
 	vmovdqu	%xmm2, 720(%rsp)
@@ -985,22 +1677,25 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream, %r10
-	leaq	-1536(%rsp), %rsp
+	leaq	-768(%rsp), %rsp
 	andq	$-16, %rsp
+	movq	%rdi, %rax
 	lfence
-	movq	$0, %rax
+	movq	$0, %rdi
 	vmovdqu	(%rdx), %xmm3
 	movq	%rcx, %rdx
-	vmovdqu	(%rdx), %xmm1
+	vmovdqu	(%rdx), %xmm0
 	leaq	16(%rcx), %rcx
-	vmovdqu	(%rcx), %xmm0
+	vmovdqu	(%rcx), %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm4
 	vpand	%xmm4, %xmm3, %xmm2
 	vpsrlw	$4, %xmm3, %xmm3
 	vpand	%xmm4, %xmm3, %xmm3
+	cmpq	$256, %rsi
+	jb	6f
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
@@ -1009,7 +1704,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 256(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1020,7 +1715,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 272(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1031,7 +1726,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 288(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1042,7 +1737,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 304(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1053,7 +1748,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 320(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1064,7 +1759,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	%xmm4, 336(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
 	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
 	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
@@ -1073,641 +1768,1368 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 352(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 368(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 400(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 416(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 432(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 448(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 464(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm4
-	vpshufb	%xmm3, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm4
-	vpxor	%xmm4, %xmm8, %xmm4
-	vmovdqu	%xmm4, 480(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm3, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm8, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm8, %xmm1
-	vmovdqu	%xmm1, 496(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%r8, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rcx
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
 	vmovdqu	256(%rsp), %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rax), %xmm7
-	vpaddq	%xmm7, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm10
-	vmovdqu	48(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rax), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rax), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	272(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vmovdqu	288(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm9, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vmovdqu	304(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm11, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vmovdqu	320(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm1
-	vaesenc	%xmm8, %xmm10, %xmm8
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, (%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 16(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 96(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 112(%rsp)
-	jmp	8f
-9:
-	vmovdqu	(%rsp), %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vmovdqu	16(%rsp), %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	vmovdqu	32(%rsp), %xmm1
-	vmovdqu	%xmm1, 160(%rsp)
-	vmovdqu	48(%rsp), %xmm1
-	vmovdqu	%xmm1, 176(%rsp)
-	vmovdqu	64(%rsp), %xmm1
-	vmovdqu	%xmm1, 192(%rsp)
-	vmovdqu	80(%rsp), %xmm1
-	vmovdqu	%xmm1, 208(%rsp)
-	vmovdqu	96(%rsp), %xmm1
-	vmovdqu	%xmm1, 224(%rsp)
-	vmovdqu	112(%rsp), %xmm1
-	vmovdqu	%xmm1, 240(%rsp)
-	addq	$8, %r8
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%r8, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	256(%rsp), %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm10
-	vmovdqu	48(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rax), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rax), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	272(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vmovdqu	288(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm9, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vmovdqu	304(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm11, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vmovdqu	320(%rsp), %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm1
-	vaesenc	%xmm8, %xmm10, %xmm8
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, (%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 16(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 96(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 112(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	10f
-11:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	368(%rsp), %xmm8
 	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	128(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	144(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	160(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm10
-	vmovdqu	176(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm11
-	vmovdqu	192(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm12
-	vmovdqu	208(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	224(%rsp), %xmm5
-	vpxor	%xmm8, %xmm5, %xmm5
-	vmovdqu	240(%rsp), %xmm6
+	vmovdqu	(%rcx), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm9
+	vmovdqu	16(%rcx), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm11
+	vmovdqu	32(%rcx), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm5
+	vmovdqu	48(%rcx), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm10
+	vmovdqu	64(%rcx), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm13
+	vmovdqu	80(%rcx), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm14
+	vmovdqu	96(%rcx), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
 	vpxor	%xmm8, %xmm6, %xmm6
-	vmovdqu	384(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm7
-	vaesenc	%xmm13, %xmm3, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm2
-	vaesenc	%xmm13, %xmm11, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm8
-	vaesenc	%xmm13, %xmm4, %xmm10
-	vaesenc	%xmm13, %xmm5, %xmm11
-	vaesenc	%xmm13, %xmm6, %xmm12
-	vmovdqu	400(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm7, %xmm4
-	vaesenc	%xmm13, %xmm9, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm12, %xmm3
-	vmovdqu	416(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	112(%rcx), %xmm7
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm4, %xmm7
+	vmovdqu	272(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vaesenc	%xmm8, %xmm2, %xmm11
-	vaesenc	%xmm8, %xmm3, %xmm12
-	vmovdqu	432(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm11, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm11
+	vaesenc	%xmm8, %xmm10, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm13
+	vaesenc	%xmm8, %xmm14, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	288(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm4, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	304(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
 	vaesenc	%xmm8, %xmm12, %xmm12
-	vmovdqu	448(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm2
-	vaesenc	%xmm8, %xmm6, %xmm3
-	vaesenc	%xmm8, %xmm7, %xmm5
-	vaesenc	%xmm8, %xmm9, %xmm6
-	vaesenc	%xmm8, %xmm10, %xmm7
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm12, %xmm10
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm8
-	vmovdqu	480(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	496(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vmovdqu	128(%rsp), %xmm1
-	vpxor	%xmm13, %xmm1, %xmm14
-	vaesenc	%xmm14, %xmm4, %xmm1
-	vmovdqu	144(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm14
-	vaesenc	%xmm14, %xmm2, %xmm2
-	vmovdqu	160(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm14
-	vaesenc	%xmm14, %xmm3, %xmm3
-	vmovdqu	176(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm14
-	vaesenc	%xmm14, %xmm5, %xmm4
-	vmovdqu	192(%rsp), %xmm5
-	vpxor	%xmm13, %xmm5, %xmm14
-	vaesenc	%xmm14, %xmm6, %xmm5
-	vmovdqu	208(%rsp), %xmm6
-	vpxor	%xmm13, %xmm6, %xmm14
-	vaesenc	%xmm14, %xmm7, %xmm6
-	vmovdqu	224(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm7
-	vmovdqu	240(%rsp), %xmm9
-	vpxor	%xmm13, %xmm9, %xmm13
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	%xmm1, (%rdi,%rcx)
-	vmovdqu	%xmm2, 128(%rdi,%rcx)
-	vmovdqu	%xmm3, 256(%rdi,%rcx)
-	vmovdqu	%xmm4, 384(%rdi,%rcx)
-	vmovdqu	%xmm5, 512(%rdi,%rcx)
-	vmovdqu	%xmm6, 640(%rdi,%rcx)
-	vmovdqu	%xmm7, 768(%rdi,%rcx)
-	vmovdqu	%xmm8, 896(%rdi,%rcx)
-	addq	$16, %rcx
-10:
-	cmpq	$128, %rcx
-	jb	11b
-	addq	$1024, %rdi
-	addq	$-1024, %rsi
-8:
-	cmpq	$1024, %rsi
-	jnb	9b
-	cmpq	$0, %rsi
-	jbe	1f
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	6f
-7:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	368(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	32(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm7
-	vmovdqu	48(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm9
-	vmovdqu	64(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm10
-	vmovdqu	80(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm13
-	vmovdqu	96(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm0
-	vmovdqu	112(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	384(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm11
-	vaesenc	%xmm8, %xmm9, %xmm12
-	vaesenc	%xmm8, %xmm10, %xmm2
-	vaesenc	%xmm8, %xmm13, %xmm3
-	vaesenc	%xmm8, %xmm0, %xmm7
-	vaesenc	%xmm8, %xmm4, %xmm8
-	vmovdqu	400(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vaesenc	%xmm13, %xmm6, %xmm10
-	vaesenc	%xmm13, %xmm11, %xmm0
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm5
-	vaesenc	%xmm13, %xmm3, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm12
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	416(%rsp), %xmm13
-	vpxor	%xmm1, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm2
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm0, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm9
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vaesenc	%xmm13, %xmm8, %xmm4
-	vmovdqu	432(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	320(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	448(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm0
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm0, %xmm0
+	vmovdqu	336(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	480(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 368(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 384(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm13
+	vpxor	%xmm13, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm13
+	vpxor	%xmm13, %xmm0, %xmm0
+	vmovdqu	%xmm0, 496(%rsp)
+	vmovdqu	%xmm9, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
+	vmovdqu	%xmm11, 32(%rsp)
+	vmovdqu	%xmm12, 48(%rsp)
+	vmovdqu	%xmm4, 64(%rsp)
+	vmovdqu	%xmm5, 80(%rsp)
+	vmovdqu	%xmm6, 96(%rsp)
+	vmovdqu	%xmm7, 112(%rsp)
+	jmp	10f
+11:
+	vmovdqu	(%rsp), %xmm0
+	vmovdqu	%xmm0, 128(%rsp)
+	vmovdqu	16(%rsp), %xmm0
+	vmovdqu	%xmm0, 144(%rsp)
+	vmovdqu	32(%rsp), %xmm0
+	vmovdqu	%xmm0, 160(%rsp)
+	vmovdqu	48(%rsp), %xmm0
+	vmovdqu	%xmm0, 176(%rsp)
+	vmovdqu	64(%rsp), %xmm0
+	vmovdqu	%xmm0, 192(%rsp)
+	vmovdqu	80(%rsp), %xmm0
+	vmovdqu	%xmm0, 208(%rsp)
+	vmovdqu	96(%rsp), %xmm0
+	vmovdqu	%xmm0, 224(%rsp)
+	vmovdqu	112(%rsp), %xmm0
+	vmovdqu	%xmm0, 240(%rsp)
+	addq	$8, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rcx
+	vmovq	%r8, %xmm0
+	vpbroadcastq	%xmm0, %xmm4
+	vmovdqu	256(%rsp), %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vmovdqu	(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm6
+	vpxor	%xmm0, %xmm6, %xmm5
+	vmovdqu	16(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm6
+	vpxor	%xmm0, %xmm6, %xmm6
+	vmovdqu	32(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm13
+	vpxor	%xmm0, %xmm13, %xmm7
+	vmovdqu	48(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm13
+	vpxor	%xmm0, %xmm13, %xmm9
+	vmovdqu	64(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm13
+	vpxor	%xmm0, %xmm13, %xmm13
+	vmovdqu	80(%rcx), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	96(%rcx), %xmm3
+	vpaddq	%xmm3, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm3, %xmm3
+	vpxor	%xmm0, %xmm3, %xmm3
+	vmovdqu	112(%rcx), %xmm8
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm0, %xmm4, %xmm4
+	vmovdqu	272(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm5, %xmm10
+	vaesenc	%xmm8, %xmm6, %xmm11
+	vaesenc	%xmm8, %xmm7, %xmm12
+	vaesenc	%xmm8, %xmm9, %xmm0
+	vaesenc	%xmm8, %xmm13, %xmm5
+	vaesenc	%xmm8, %xmm2, %xmm6
+	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm4, %xmm8
+	vmovdqu	288(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm10
+	vaesenc	%xmm9, %xmm11, %xmm2
+	vaesenc	%xmm9, %xmm12, %xmm3
+	vaesenc	%xmm9, %xmm0, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	304(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	320(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	336(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	352(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vpxor	%xmm9, %xmm9, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm10
+	vaesenc	%xmm9, %xmm3, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm12
+	vaesenc	%xmm9, %xmm5, %xmm4
+	vaesenc	%xmm9, %xmm6, %xmm5
+	vaesenc	%xmm9, %xmm7, %xmm6
+	vaesenc	%xmm9, %xmm8, %xmm7
+	vmovdqu	%xmm0, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
+	vmovdqu	%xmm11, 32(%rsp)
+	vmovdqu	%xmm12, 48(%rsp)
+	vmovdqu	%xmm4, 64(%rsp)
+	vmovdqu	%xmm5, 80(%rsp)
+	vmovdqu	%xmm6, 96(%rsp)
+	vmovdqu	%xmm7, 112(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
+	movq	$0, %rdx
+	jmp	12f
+13:
+	vmovdqu	(%rcx,%rdx), %xmm0
+	vmovdqu	368(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm15
+	vmovdqu	384(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm14
+	vmovdqu	400(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm10
+	vmovdqu	416(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	432(%rsp), %xmm3
+	vpxor	%xmm0, %xmm3, %xmm8
+	vmovdqu	128(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm4
+	vmovdqu	144(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm5
+	vmovdqu	160(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm3
+	vmovdqu	176(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm7
+	vmovdqu	192(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm13
+	vmovdqu	208(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm9
+	vmovdqu	224(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm11
+	vmovdqu	240(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm12
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vaesenc	%xmm14, %xmm3, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vaesenc	%xmm14, %xmm13, %xmm3
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm3, %xmm13
+	vaesenc	%xmm10, %xmm9, %xmm3
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm12, %xmm10
+	vaesenc	%xmm2, %xmm4, %xmm11
+	vaesenc	%xmm2, %xmm5, %xmm12
+	vaesenc	%xmm2, %xmm6, %xmm4
+	vaesenc	%xmm2, %xmm7, %xmm5
+	vaesenc	%xmm2, %xmm13, %xmm6
+	vaesenc	%xmm2, %xmm3, %xmm7
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vaesenc	%xmm2, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm2
+	vaesenc	%xmm8, %xmm9, %xmm3
+	vaesenc	%xmm8, %xmm10, %xmm7
+	vmovdqu	448(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm8
+	vmovdqu	464(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm9
+	vmovdqu	480(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	496(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm0
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm2, %xmm2
 	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	496(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vmovdqu	16(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vmovdqu	32(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vmovdqu	48(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm7, %xmm12
-	vmovdqu	64(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm0, %xmm0
-	vmovdqu	80(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm5
-	vmovdqu	96(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vmovdqu	112(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm2
-	vmovdqu	%xmm4, 512(%rsp,%rcx)
-	vmovdqu	%xmm10, 640(%rsp,%rcx)
-	vmovdqu	%xmm11, 768(%rsp,%rcx)
-	vmovdqu	%xmm12, 896(%rsp,%rcx)
-	vmovdqu	%xmm0, 1024(%rsp,%rcx)
-	vmovdqu	%xmm5, 1152(%rsp,%rcx)
-	vmovdqu	%xmm6, 1280(%rsp,%rcx)
-	vmovdqu	%xmm2, 1408(%rsp,%rcx)
-	addq	$16, %rcx
-6:
-	cmpq	$128, %rcx
-	jb	7b
-	movq	%rsi, %rax
-	andq	$-16, %rax
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm11, %xmm8
+	vaesenc	%xmm9, %xmm12, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm2, %xmm2
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vmovdqu	128(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	144(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vmovdqu	160(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	176(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm11, %xmm5, %xmm5
+	vmovdqu	192(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	208(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm2, %xmm2
+	vmovdqu	224(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm10
+	vmovdqu	240(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm0
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vaesenc	%xmm0, %xmm7, %xmm0
+	vmovdqu	%xmm8, (%rax,%rdx)
+	vmovdqu	%xmm9, 128(%rax,%rdx)
+	vmovdqu	%xmm4, 256(%rax,%rdx)
+	vmovdqu	%xmm5, 384(%rax,%rdx)
+	vmovdqu	%xmm6, 512(%rax,%rdx)
+	vmovdqu	%xmm2, 640(%rax,%rdx)
+	vmovdqu	%xmm3, 768(%rax,%rdx)
+	vmovdqu	%xmm0, 896(%rax,%rdx)
+	addq	$16, %rdx
+12:
+	cmpq	$128, %rdx
+	jb	13b
+	addq	$1024, %rax
+	addq	$-1024, %rsi
+10:
+	cmpq	$1024, %rsi
+	jnb	11b
+	jmp	8f
+9:
+	addq	$2, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rcx
+	vmovq	%r8, %xmm0
+	vpbroadcastq	%xmm0, %xmm0
+	vmovdqu	256(%rsp), %xmm2
+	vpxor	%xmm1, %xmm2, %xmm2
+	vmovdqu	(%rcx), %xmm3
+	vpaddq	%xmm3, %xmm0, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm3, %xmm3
+	vpxor	%xmm2, %xmm3, %xmm3
+	vmovdqu	16(%rcx), %xmm6
+	vpaddq	%xmm6, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	272(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	288(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	304(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	320(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	336(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm2, %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm9
+	vaesenc	%xmm2, %xmm0, %xmm10
+	vmovdqu	%xmm9, (%rsp)
+	vmovdqu	%xmm10, 16(%rsp)
 	movq	$0, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	32(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	384(%rsp), %xmm14
+	vpxor	(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	16(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	32(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	48(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	16(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	32(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	48(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	416(%rsp), %xmm15
+	vpxor	(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	48(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	32(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	448(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, (%rax,%rcx)
+	vmovdqu	%xmm8, 16(%rax,%rcx)
+	vmovdqu	%xmm10, 32(%rax,%rcx)
+	vmovdqu	%xmm0, 48(%rax,%rcx)
+	vmovdqu	%xmm7, 128(%rax,%rcx)
+	vmovdqu	%xmm9, 144(%rax,%rcx)
+	vmovdqu	%xmm11, 160(%rax,%rcx)
+	vmovdqu	%xmm2, 176(%rax,%rcx)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	96(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	384(%rsp), %xmm14
+	vpxor	64(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	80(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	96(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	112(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	64(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	80(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	96(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	112(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	416(%rsp), %xmm15
+	vpxor	64(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	112(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 64(%rax,%rcx)
+	vmovdqu	%xmm8, 80(%rax,%rcx)
+	vmovdqu	%xmm10, 96(%rax,%rcx)
+	vmovdqu	%xmm0, 112(%rax,%rcx)
+	vmovdqu	%xmm7, 192(%rax,%rcx)
+	vmovdqu	%xmm9, 208(%rax,%rcx)
+	vmovdqu	%xmm11, 224(%rax,%rcx)
+	vmovdqu	%xmm2, 240(%rax,%rcx)
+	addq	$256, %rax
+	addq	$-256, %rsi
+8:
+	vmovdqu	(%rsp), %xmm5
+	vmovdqu	16(%rsp), %xmm4
+	cmpq	$256, %rsi
+	jnb	9b
+	jmp	7f
+6:
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm4, %xmm5
+	incq	%r8
+	vmovq	%r8, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 256(%rsp)
+	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm8, %xmm5, %xmm1
+	vpxor	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 272(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 304(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 320(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 336(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 352(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm5
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 368(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 384(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm6
+	vpxor	%xmm6, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm6
+	vpxor	%xmm6, %xmm0, %xmm0
+	vmovdqu	%xmm0, 496(%rsp)
+7:
+	cmpq	$0, %rsi
+	jbe	1f
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	(%rcx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rcx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	32(%rcx), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	48(%rcx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	384(%rsp), %xmm8
+	vpxor	(%rcx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	16(%rcx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	32(%rcx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	48(%rcx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	(%rcx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	16(%rcx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	32(%rcx), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	48(%rcx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	(%rcx), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rcx), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	48(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	48(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	48(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	48(%rcx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 512(%rsp)
+	vmovdqu	%xmm8, 528(%rsp)
+	vmovdqu	%xmm10, 544(%rsp)
+	vmovdqu	%xmm0, 560(%rsp)
+	vmovdqu	%xmm7, 640(%rsp)
+	vmovdqu	%xmm9, 656(%rsp)
+	vmovdqu	%xmm1, 672(%rsp)
+	vmovdqu	%xmm2, 688(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
+	vmovdqu	368(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rcx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	96(%rcx), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	384(%rsp), %xmm8
+	vpxor	64(%rcx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	80(%rcx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	96(%rcx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	112(%rcx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	400(%rsp), %xmm8
+	vpxor	64(%rcx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	80(%rcx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	96(%rcx), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	112(%rcx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	64(%rcx), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rcx), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	112(%rcx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	432(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	448(%rsp), %xmm0
+	vpxor	64(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rcx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	480(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rcx), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	112(%rcx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 576(%rsp)
+	vmovdqu	%xmm8, 592(%rsp)
+	vmovdqu	%xmm10, 608(%rsp)
+	vmovdqu	%xmm0, 624(%rsp)
+	vmovdqu	%xmm7, 704(%rsp)
+	vmovdqu	%xmm9, 720(%rsp)
+	vmovdqu	%xmm1, 736(%rsp)
+	vmovdqu	%xmm2, 752(%rsp)
+	movq	%rsi, %rcx
+	andq	$-16, %rcx
+	movq	$0, %rdx
 	jmp	4f
 5:
-	vmovdqu	512(%rsp,%rcx), %xmm1
-	vmovdqu	%xmm1, (%rdi,%rcx)
-	addq	$16, %rcx
+	vmovdqu	512(%rsp,%rdx), %xmm0
+	vmovdqu	%xmm0, (%rax,%rdx)
+	addq	$16, %rdx
 4:
-	cmpq	%rax, %rcx
+	cmpq	%rcx, %rdx
 	jb	5b
 	jmp	2f
 3:
-	movb	512(%rsp,%rcx), %al
-	movb	%al, (%rdi,%rcx)
-	incq	%rcx
+	movb	512(%rsp,%rdx), %cl
+	movb	%cl, (%rax,%rdx)
+	incq	%rdx
 2:
-	cmpq	%rsi, %rcx
+	cmpq	%rsi, %rdx
 	jb	3b
 1:
 	movq	%r10, %rsp
@@ -1716,55 +3138,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream:
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_stream, %rsi
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1536, %rsp
-	vmovdqu	%xmm2, 1520(%rsp)
-	vmovdqu	%xmm2, 1504(%rsp)
-	vmovdqu	%xmm2, 1488(%rsp)
-	vmovdqu	%xmm2, 1472(%rsp)
-	vmovdqu	%xmm2, 1456(%rsp)
-	vmovdqu	%xmm2, 1440(%rsp)
-	vmovdqu	%xmm2, 1424(%rsp)
-	vmovdqu	%xmm2, 1408(%rsp)
-	vmovdqu	%xmm2, 1392(%rsp)
-	vmovdqu	%xmm2, 1376(%rsp)
-	vmovdqu	%xmm2, 1360(%rsp)
-	vmovdqu	%xmm2, 1344(%rsp)
-	vmovdqu	%xmm2, 1328(%rsp)
-	vmovdqu	%xmm2, 1312(%rsp)
-	vmovdqu	%xmm2, 1296(%rsp)
-	vmovdqu	%xmm2, 1280(%rsp)
-	vmovdqu	%xmm2, 1264(%rsp)
-	vmovdqu	%xmm2, 1248(%rsp)
-	vmovdqu	%xmm2, 1232(%rsp)
-	vmovdqu	%xmm2, 1216(%rsp)
-	vmovdqu	%xmm2, 1200(%rsp)
-	vmovdqu	%xmm2, 1184(%rsp)
-	vmovdqu	%xmm2, 1168(%rsp)
-	vmovdqu	%xmm2, 1152(%rsp)
-	vmovdqu	%xmm2, 1136(%rsp)
-	vmovdqu	%xmm2, 1120(%rsp)
-	vmovdqu	%xmm2, 1104(%rsp)
-	vmovdqu	%xmm2, 1088(%rsp)
-	vmovdqu	%xmm2, 1072(%rsp)
-	vmovdqu	%xmm2, 1056(%rsp)
-	vmovdqu	%xmm2, 1040(%rsp)
-	vmovdqu	%xmm2, 1024(%rsp)
-	vmovdqu	%xmm2, 1008(%rsp)
-	vmovdqu	%xmm2, 992(%rsp)
-	vmovdqu	%xmm2, 976(%rsp)
-	vmovdqu	%xmm2, 960(%rsp)
-	vmovdqu	%xmm2, 944(%rsp)
-	vmovdqu	%xmm2, 928(%rsp)
-	vmovdqu	%xmm2, 912(%rsp)
-	vmovdqu	%xmm2, 896(%rsp)
-	vmovdqu	%xmm2, 880(%rsp)
-	vmovdqu	%xmm2, 864(%rsp)
-	vmovdqu	%xmm2, 848(%rsp)
-	vmovdqu	%xmm2, 832(%rsp)
-	vmovdqu	%xmm2, 816(%rsp)
-	vmovdqu	%xmm2, 800(%rsp)
-	vmovdqu	%xmm2, 784(%rsp)
-	vmovdqu	%xmm2, 768(%rsp)
+	subq	$768, %rsp
 	vmovdqu	%xmm2, 752(%rsp)
 	vmovdqu	%xmm2, 736(%rsp)
 	vmovdqu	%xmm2, 720(%rsp)
@@ -1823,1094 +3197,1848 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor, %r10
-	leaq	-1568(%rsp), %rsp
+	leaq	-800(%rsp), %rsp
 	andq	$-16, %rsp
 	lfence
 	movq	$0, %rax
-	vmovdqu	(%rdx), %xmm3
+	vmovdqu	(%rdx), %xmm4
 	movq	%rcx, %r8
 	vmovdqu	(%r8), %xmm0
 	leaq	16(%rcx), %rcx
-	vmovdqu	(%rcx), %xmm4
+	vmovdqu	(%rcx), %xmm1
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm2
-	vpand	%xmm2, %xmm3, %xmm1
-	vpsrlw	$4, %xmm3, %xmm5
-	vpand	%xmm2, %xmm5, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm4, %xmm5, %xmm4
-	vpxor	%xmm0, %xmm3, %xmm8
-	vpxor	%xmm8, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm3
+	vpand	%xmm3, %xmm4, %xmm2
+	vpsrlw	$4, %xmm4, %xmm5
+	vpand	%xmm3, %xmm5, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm1, %xmm6, %xmm6
+	vpxor	%xmm0, %xmm4, %xmm8
+	vpxor	%xmm8, %xmm6, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm8
+	vpshufb	%xmm2, %xmm4, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
 	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
 	vpshufb	%xmm5, %xmm4, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
 	vpxor	%xmm4, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm3, %xmm4
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm3, %xmm11
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm3, %xmm5
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm3, %xmm10
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm3, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm3, %xmm14
-	vpxor	96(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm6
+	vpxor	(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm11
+	vpxor	32(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm5
+	vpxor	48(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm10
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm14
+	vpxor	96(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm1, %xmm7
 	vpxor	%xmm8, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm9
-	vpshufb	%xmm2, %xmm9, %xmm9
+	vpshufb	%xmm3, %xmm9, %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vpxor	(%rax), %xmm8, %xmm9
 	vaesenc	%xmm9, %xmm4, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm11, %xmm4
 	vpxor	32(%rax), %xmm8, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm10, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm13, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm14, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm6, %xmm6
+	vpxor	48(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm10, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm13, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm14, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm10
-	vpshufb	%xmm2, %xmm10, %xmm10
+	vpshufb	%xmm3, %xmm10, %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm10
 	vpshufb	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm4, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm13, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm13, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm8, %xmm1
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm3, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm0
-	vpxor	80(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm3
-	vpxor	96(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm6, %xmm6
-	vpxor	112(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm7, %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vpxor	(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm10, %xmm8
+	vpxor	32(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm11, %xmm2
+	vpxor	48(%rax), %xmm0, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm3
+	vpxor	64(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm7, %xmm0
 	vmovdqu	%xmm9, (%rsp)
-	vmovdqu	%xmm10, 16(%rsp)
-	vmovdqu	%xmm11, 544(%rsp)
-	vmovdqu	%xmm12, 560(%rsp)
-	vmovdqu	%xmm0, 576(%rsp)
-	vmovdqu	%xmm3, 592(%rsp)
-	vmovdqu	%xmm6, 608(%rsp)
-	vmovdqu	%xmm2, 624(%rsp)
-	movq	$96, %rax
-	cmpq	$96, %rsi
-	cmovb	%rsi, %rax
-	movq	%rax, %rcx
-	andq	$-16, %rcx
-	movq	$0, %r8
-	jmp	15f
-16:
-	vmovdqu	544(%rsp,%r8), %xmm1
-	vmovdqu	(%rdi,%r8), %xmm9
-	vpxor	%xmm9, %xmm1, %xmm1
-	vmovdqu	%xmm1, (%rdi,%r8)
-	addq	$16, %r8
-15:
-	cmpq	%rcx, %r8
-	jb	16b
-	jmp	13f
-14:
-	movb	544(%rsp,%r8), %cl
-	xorb	(%rdi,%r8), %cl
-	movb	%cl, (%rdi,%r8)
-	incq	%r8
-13:
-	cmpq	%rax, %r8
-	jb	14b
+	vmovdqu	%xmm8, 16(%rsp)
 	cmpq	$96, %rsi
 	jbe	1f
+	movq	$0, %rax
+	vpxor	(%rdi,%rax), %xmm2, %xmm2
+	vmovdqu	%xmm2, (%rdi,%rax)
+	vpxor	16(%rdi,%rax), %xmm3, %xmm2
+	vmovdqu	%xmm2, 16(%rdi,%rax)
+	vpxor	32(%rdi,%rax), %xmm4, %xmm2
+	vmovdqu	%xmm2, 32(%rdi,%rax)
+	vpxor	48(%rdi,%rax), %xmm5, %xmm2
+	vmovdqu	%xmm2, 48(%rdi,%rax)
+	vpxor	64(%rdi,%rax), %xmm6, %xmm2
+	vmovdqu	%xmm2, 64(%rdi,%rax)
+	vpxor	80(%rdi,%rax), %xmm0, %xmm0
+	vmovdqu	%xmm0, 80(%rdi,%rax)
 	addq	$96, %rdi
 	addq	$-96, %rsi
 	vmovdqu	(%rdx), %xmm3
-	vmovdqu	(%rsp), %xmm1
-	vmovdqu	16(%rsp), %xmm0
-	movq	$0, %rax
+	vmovdqu	(%rsp), %xmm0
+	vmovdqu	16(%rsp), %xmm1
+	movq	$0, %rcx
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm4
 	vpand	%xmm4, %xmm3, %xmm2
 	vpsrlw	$4, %xmm3, %xmm3
 	vpand	%xmm4, %xmm3, %xmm3
+	cmpq	$256, %rsi
+	jb	12f
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 288(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 304(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 320(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 336(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 352(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 368(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 400(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 416(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 432(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 448(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 464(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 480(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 496(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 512(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm3, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm4, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm4, %xmm1
-	vmovdqu	%xmm1, 528(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rcx
-	vmovq	%rax, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	288(%rsp), %xmm4
-	vpxor	%xmm0, %xmm4, %xmm8
-	vmovdqu	(%rcx), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm9
-	vmovdqu	48(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rcx), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rcx), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	304(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm10
-	vaesenc	%xmm13, %xmm9, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vmovdqu	320(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm10
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	368(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	384(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 96(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 112(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	jmp	9f
-10:
-	vmovdqu	32(%rsp), %xmm1
-	vmovdqu	%xmm1, 160(%rsp)
-	vmovdqu	48(%rsp), %xmm1
-	vmovdqu	%xmm1, 176(%rsp)
-	vmovdqu	64(%rsp), %xmm1
-	vmovdqu	%xmm1, 192(%rsp)
-	vmovdqu	80(%rsp), %xmm1
-	vmovdqu	%xmm1, 208(%rsp)
-	vmovdqu	96(%rsp), %xmm1
-	vmovdqu	%xmm1, 224(%rsp)
-	vmovdqu	112(%rsp), %xmm1
-	vmovdqu	%xmm1, 240(%rsp)
-	vmovdqu	128(%rsp), %xmm1
-	vmovdqu	%xmm1, 256(%rsp)
-	vmovdqu	144(%rsp), %xmm1
-	vmovdqu	%xmm1, 272(%rsp)
-	addq	$8, %rax
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rcx
-	vmovq	%rax, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	288(%rsp), %xmm4
-	vpxor	%xmm0, %xmm4, %xmm8
-	vmovdqu	(%rcx), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm9
-	vmovdqu	48(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rcx), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rcx), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rcx), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	304(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm10
-	vaesenc	%xmm13, %xmm9, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vmovdqu	320(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm10
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	368(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	384(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 96(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 112(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rcx
-	movq	$0, %rdx
-	jmp	11f
-12:
-	vmovdqu	(%rcx,%rdx), %xmm1
-	vmovdqu	400(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vmovdqu	160(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	176(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm6
-	vmovdqu	192(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	208(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm12
-	vmovdqu	224(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	240(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	256(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	272(%rsp), %xmm5
-	vpxor	%xmm8, %xmm5, %xmm5
-	vmovdqu	416(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm9
-	vaesenc	%xmm13, %xmm6, %xmm10
-	vaesenc	%xmm13, %xmm7, %xmm11
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm13
-	vmovdqu	432(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm4
-	vaesenc	%xmm14, %xmm10, %xmm5
-	vaesenc	%xmm14, %xmm11, %xmm6
-	vaesenc	%xmm14, %xmm12, %xmm7
-	vaesenc	%xmm14, %xmm2, %xmm9
-	vaesenc	%xmm14, %xmm3, %xmm10
-	vaesenc	%xmm14, %xmm8, %xmm2
-	vaesenc	%xmm14, %xmm13, %xmm3
-	vmovdqu	448(%rsp), %xmm8
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	288(%rsp), %xmm8
 	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm9
+	vmovdqu	16(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm11
+	vmovdqu	32(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm5
+	vmovdqu	48(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm10
+	vmovdqu	64(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm13
+	vmovdqu	80(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm14
+	vmovdqu	96(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm6
+	vmovdqu	112(%rax), %xmm7
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm4, %xmm7
+	vmovdqu	304(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vaesenc	%xmm8, %xmm2, %xmm11
-	vaesenc	%xmm8, %xmm3, %xmm12
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm11, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm11
+	vaesenc	%xmm8, %xmm10, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm13
+	vaesenc	%xmm8, %xmm14, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	320(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm4, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	336(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
 	vaesenc	%xmm8, %xmm12, %xmm12
-	vmovdqu	480(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	352(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	368(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	384(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 496(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 512(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	%xmm0, 528(%rsp)
+	vmovdqu	%xmm9, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	vmovdqu	%xmm11, 64(%rsp)
+	vmovdqu	%xmm12, 80(%rsp)
+	vmovdqu	%xmm4, 96(%rsp)
+	vmovdqu	%xmm5, 112(%rsp)
+	vmovdqu	%xmm6, 128(%rsp)
+	vmovdqu	%xmm7, 144(%rsp)
+	jmp	16f
+17:
+	vmovdqu	32(%rsp), %xmm0
+	vmovdqu	%xmm0, 160(%rsp)
+	vmovdqu	48(%rsp), %xmm0
+	vmovdqu	%xmm0, 176(%rsp)
+	vmovdqu	64(%rsp), %xmm0
+	vmovdqu	%xmm0, 192(%rsp)
+	vmovdqu	80(%rsp), %xmm0
+	vmovdqu	%xmm0, 208(%rsp)
+	vmovdqu	96(%rsp), %xmm0
+	vmovdqu	%xmm0, 224(%rsp)
+	vmovdqu	112(%rsp), %xmm0
+	vmovdqu	%xmm0, 240(%rsp)
+	vmovdqu	128(%rsp), %xmm0
+	vmovdqu	%xmm0, 256(%rsp)
+	vmovdqu	144(%rsp), %xmm0
+	vmovdqu	%xmm0, 272(%rsp)
+	addq	$8, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%rcx, %xmm0
+	vpbroadcastq	%xmm0, %xmm4
+	vmovdqu	288(%rsp), %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vmovdqu	(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm5
+	vmovdqu	16(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm6
+	vmovdqu	32(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm7
+	vmovdqu	48(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm9
+	vmovdqu	64(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm13
+	vmovdqu	80(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	96(%rax), %xmm3
+	vpaddq	%xmm3, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm3, %xmm3
+	vpxor	%xmm0, %xmm3, %xmm3
+	vmovdqu	112(%rax), %xmm8
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm0, %xmm4, %xmm4
+	vmovdqu	304(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm5, %xmm10
+	vaesenc	%xmm8, %xmm6, %xmm11
+	vaesenc	%xmm8, %xmm7, %xmm12
+	vaesenc	%xmm8, %xmm9, %xmm0
+	vaesenc	%xmm8, %xmm13, %xmm5
+	vaesenc	%xmm8, %xmm2, %xmm6
+	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm4, %xmm8
+	vmovdqu	320(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm10
+	vaesenc	%xmm9, %xmm11, %xmm2
+	vaesenc	%xmm9, %xmm12, %xmm3
+	vaesenc	%xmm9, %xmm0, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	336(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	352(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	368(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	384(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vpxor	%xmm9, %xmm9, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm10
+	vaesenc	%xmm9, %xmm3, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm12
+	vaesenc	%xmm9, %xmm5, %xmm4
+	vaesenc	%xmm9, %xmm6, %xmm5
+	vaesenc	%xmm9, %xmm7, %xmm6
+	vaesenc	%xmm9, %xmm8, %xmm7
+	vmovdqu	%xmm0, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	vmovdqu	%xmm11, 64(%rsp)
+	vmovdqu	%xmm12, 80(%rsp)
+	vmovdqu	%xmm4, 96(%rsp)
+	vmovdqu	%xmm5, 112(%rsp)
+	vmovdqu	%xmm6, 128(%rsp)
+	vmovdqu	%xmm7, 144(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	movq	$0, %rdx
+	jmp	18f
+19:
+	vmovdqu	(%rax,%rdx), %xmm0
+	vmovdqu	400(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm15
+	vmovdqu	416(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm14
+	vmovdqu	432(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm10
+	vmovdqu	448(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	%xmm0, %xmm3, %xmm8
+	vmovdqu	160(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm4
+	vmovdqu	176(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm5
+	vmovdqu	192(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm3
+	vmovdqu	208(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm7
+	vmovdqu	224(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm13
+	vmovdqu	240(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm9
+	vmovdqu	256(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm11
+	vmovdqu	272(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm12
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vaesenc	%xmm14, %xmm3, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vaesenc	%xmm14, %xmm13, %xmm3
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm3, %xmm13
+	vaesenc	%xmm10, %xmm9, %xmm3
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm12, %xmm10
+	vaesenc	%xmm2, %xmm4, %xmm11
+	vaesenc	%xmm2, %xmm5, %xmm12
+	vaesenc	%xmm2, %xmm6, %xmm4
+	vaesenc	%xmm2, %xmm7, %xmm5
+	vaesenc	%xmm2, %xmm13, %xmm6
+	vaesenc	%xmm2, %xmm3, %xmm7
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vaesenc	%xmm2, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vaesenc	%xmm8, %xmm9, %xmm2
 	vaesenc	%xmm8, %xmm10, %xmm3
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm12, %xmm10
-	vmovdqu	496(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vmovdqu	480(%rsp), %xmm9
+	vpxor	%xmm0, %xmm9, %xmm8
+	vmovdqu	496(%rsp), %xmm9
+	vpxor	%xmm0, %xmm9, %xmm9
+	vmovdqu	512(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	528(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm0
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vaesenc	%xmm8, %xmm2, %xmm2
 	vaesenc	%xmm8, %xmm3, %xmm3
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm8
-	vmovdqu	512(%rsp), %xmm11
-	vpxor	%xmm1, %xmm11, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	528(%rsp), %xmm11
-	vpxor	%xmm1, %xmm11, %xmm13
-	vmovdqu	160(%rsp), %xmm1
-	vpxor	%xmm13, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm1
-	vmovdqu	176(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm4
-	vmovdqu	192(%rsp), %xmm5
-	vpxor	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm5
-	vmovdqu	208(%rsp), %xmm6
-	vpxor	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm6, %xmm7, %xmm6
-	vmovdqu	224(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm11
-	vaesenc	%xmm11, %xmm2, %xmm2
-	vmovdqu	240(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm11
-	vaesenc	%xmm11, %xmm3, %xmm3
-	vmovdqu	256(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm7
-	vmovdqu	272(%rsp), %xmm9
-	vpxor	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm9, %xmm8, %xmm8
-	vmovdqu	(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm1, %xmm1
-	vmovdqu	%xmm1, (%rdi,%rdx)
-	vmovdqu	128(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm4, %xmm1
-	vmovdqu	%xmm1, 128(%rdi,%rdx)
-	vmovdqu	256(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm5, %xmm1
-	vmovdqu	%xmm1, 256(%rdi,%rdx)
-	vmovdqu	384(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm6, %xmm1
-	vmovdqu	%xmm1, 384(%rdi,%rdx)
-	vmovdqu	512(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm2, %xmm1
-	vmovdqu	%xmm1, 512(%rdi,%rdx)
-	vmovdqu	640(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm3, %xmm1
-	vmovdqu	%xmm1, 640(%rdi,%rdx)
-	vmovdqu	768(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm7, %xmm1
-	vmovdqu	%xmm1, 768(%rdi,%rdx)
-	vmovdqu	896(%rdi,%rdx), %xmm9
-	vpxor	%xmm9, %xmm8, %xmm1
-	vmovdqu	%xmm1, 896(%rdi,%rdx)
+	vaesenc	%xmm9, %xmm11, %xmm8
+	vaesenc	%xmm9, %xmm12, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm2, %xmm2
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vmovdqu	160(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	176(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vmovdqu	192(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	208(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm11, %xmm5, %xmm5
+	vmovdqu	224(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	240(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vmovdqu	256(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	272(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm2, %xmm0
+	vaesenc	%xmm11, %xmm3, %xmm2
+	vpxor	(%rdi,%rdx), %xmm8, %xmm3
+	vmovdqu	%xmm3, (%rdi,%rdx)
+	vpxor	128(%rdi,%rdx), %xmm9, %xmm3
+	vmovdqu	%xmm3, 128(%rdi,%rdx)
+	vpxor	256(%rdi,%rdx), %xmm4, %xmm3
+	vmovdqu	%xmm3, 256(%rdi,%rdx)
+	vpxor	384(%rdi,%rdx), %xmm5, %xmm3
+	vmovdqu	%xmm3, 384(%rdi,%rdx)
+	vpxor	512(%rdi,%rdx), %xmm6, %xmm3
+	vmovdqu	%xmm3, 512(%rdi,%rdx)
+	vpxor	640(%rdi,%rdx), %xmm7, %xmm3
+	vmovdqu	%xmm3, 640(%rdi,%rdx)
+	vpxor	768(%rdi,%rdx), %xmm0, %xmm0
+	vmovdqu	%xmm0, 768(%rdi,%rdx)
+	vpxor	896(%rdi,%rdx), %xmm2, %xmm0
+	vmovdqu	%xmm0, 896(%rdi,%rdx)
 	addq	$16, %rdx
-11:
+18:
 	cmpq	$128, %rdx
-	jb	12b
+	jb	19b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-9:
+16:
 	cmpq	$1024, %rsi
-	jnb	10b
-	cmpq	$0, %rsi
-	jbe	1f
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	7f
-8:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	400(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vmovdqu	32(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	48(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	64(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm7
-	vmovdqu	80(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm9
-	vmovdqu	96(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm10
-	vmovdqu	112(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm11
-	vmovdqu	128(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm0
-	vmovdqu	144(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	416(%rsp), %xmm5
-	vpxor	%xmm1, %xmm5, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm12
-	vaesenc	%xmm8, %xmm9, %xmm14
-	vaesenc	%xmm8, %xmm10, %xmm2
-	vaesenc	%xmm8, %xmm11, %xmm3
-	vaesenc	%xmm8, %xmm0, %xmm7
-	vaesenc	%xmm8, %xmm4, %xmm9
-	vmovdqu	432(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm12, %xmm0
-	vaesenc	%xmm13, %xmm14, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm5
-	vaesenc	%xmm13, %xmm3, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm13
-	vmovdqu	448(%rsp), %xmm9
-	vpxor	%xmm1, %xmm9, %xmm14
-	vaesenc	%xmm14, %xmm10, %xmm2
-	vaesenc	%xmm14, %xmm11, %xmm3
-	vaesenc	%xmm14, %xmm0, %xmm7
-	vaesenc	%xmm14, %xmm4, %xmm9
-	vaesenc	%xmm14, %xmm5, %xmm10
-	vaesenc	%xmm14, %xmm6, %xmm11
-	vaesenc	%xmm14, %xmm8, %xmm12
-	vaesenc	%xmm14, %xmm13, %xmm4
-	vmovdqu	464(%rsp), %xmm5
-	vpxor	%xmm1, %xmm5, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
+	jnb	17b
+	jmp	14f
+15:
+	addq	$2, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%rcx, %xmm0
+	vpbroadcastq	%xmm0, %xmm0
+	vmovdqu	288(%rsp), %xmm2
+	vpxor	%xmm1, %xmm2, %xmm2
+	vmovdqu	(%rax), %xmm3
+	vpaddq	%xmm3, %xmm0, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm3, %xmm3
+	vpxor	%xmm2, %xmm3, %xmm3
+	vmovdqu	16(%rax), %xmm6
+	vpaddq	%xmm6, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	304(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	320(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	336(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	368(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	384(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm2, %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm9
+	vaesenc	%xmm2, %xmm0, %xmm10
+	vmovdqu	%xmm9, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	32(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	16(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	32(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	48(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	16(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	32(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	48(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	448(%rsp), %xmm15
+	vpxor	(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	48(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	32(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm0, %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	32(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm12
+	vmovdqu	%xmm6, %xmm7
+	vmovdqu	%xmm12, %xmm6
+	vpxor	16(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm0, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vpxor	(%rdi,%rax), %xmm7, %xmm2
+	vmovdqu	%xmm2, (%rdi,%rax)
+	vpxor	16(%rdi,%rax), %xmm8, %xmm2
+	vmovdqu	%xmm2, 16(%rdi,%rax)
+	vpxor	32(%rdi,%rax), %xmm10, %xmm2
+	vmovdqu	%xmm2, 32(%rdi,%rax)
+	vpxor	48(%rdi,%rax), %xmm3, %xmm2
+	vmovdqu	%xmm2, 48(%rdi,%rax)
+	vpxor	128(%rdi,%rax), %xmm6, %xmm2
+	vmovdqu	%xmm2, 128(%rdi,%rax)
+	vpxor	144(%rdi,%rax), %xmm9, %xmm2
+	vmovdqu	%xmm2, 144(%rdi,%rax)
+	vpxor	160(%rdi,%rax), %xmm11, %xmm2
+	vmovdqu	%xmm2, 160(%rdi,%rax)
+	vpxor	176(%rdi,%rax), %xmm0, %xmm0
+	vmovdqu	%xmm0, 176(%rdi,%rax)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	96(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	64(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	80(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	96(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	112(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	64(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	80(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	96(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	112(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	448(%rsp), %xmm15
+	vpxor	64(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	112(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm8
 	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	480(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm0
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	496(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm8
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm0, %xmm0
+	vpxor	80(%rdx), %xmm0, %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	512(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vpxor	64(%rdi,%rax), %xmm6, %xmm3
+	vmovdqu	%xmm3, 64(%rdi,%rax)
+	vpxor	80(%rdi,%rax), %xmm8, %xmm3
+	vmovdqu	%xmm3, 80(%rdi,%rax)
+	vpxor	96(%rdi,%rax), %xmm10, %xmm3
+	vmovdqu	%xmm3, 96(%rdi,%rax)
+	vpxor	112(%rdi,%rax), %xmm0, %xmm0
+	vmovdqu	%xmm0, 112(%rdi,%rax)
+	vpxor	192(%rdi,%rax), %xmm7, %xmm0
+	vmovdqu	%xmm0, 192(%rdi,%rax)
+	vpxor	208(%rdi,%rax), %xmm9, %xmm0
+	vmovdqu	%xmm0, 208(%rdi,%rax)
+	vpxor	224(%rdi,%rax), %xmm11, %xmm0
+	vmovdqu	%xmm0, 224(%rdi,%rax)
+	vpxor	240(%rdi,%rax), %xmm2, %xmm0
+	vmovdqu	%xmm0, 240(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+14:
+	vmovdqu	32(%rsp), %xmm5
+	vmovdqu	48(%rsp), %xmm4
+	cmpq	$256, %rsi
+	jnb	15b
+	jmp	13f
+12:
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm4, %xmm5
+	incq	%rcx
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
 	vpxor	%xmm1, %xmm8, %xmm8
+	vpxor	%xmm8, %xmm5, %xmm1
+	vpxor	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 304(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 320(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 336(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 352(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 368(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 384(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm5
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 496(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	%xmm0, 528(%rsp)
+13:
+	cmpq	$0, %rsi
+	jbe	2f
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rax), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	32(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	416(%rsp), %xmm8
+	vpxor	(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	32(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	48(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	16(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	32(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	48(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	448(%rsp), %xmm14
+	vpxor	(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rax), %xmm14, %xmm8
 	vaesenc	%xmm8, %xmm0, %xmm0
-	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	528(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	32(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm4
-	vmovdqu	48(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm5, %xmm10
-	vmovdqu	64(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm11
-	vmovdqu	80(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm7, %xmm12
-	vmovdqu	96(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm0, %xmm0
-	vmovdqu	112(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm9, %xmm5
-	vmovdqu	128(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm6
-	vaesenc	%xmm6, %xmm2, %xmm6
-	vmovdqu	144(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm2
-	vmovdqu	%xmm4, 544(%rsp,%rcx)
-	vmovdqu	%xmm10, 672(%rsp,%rcx)
-	vmovdqu	%xmm11, 800(%rsp,%rcx)
-	vmovdqu	%xmm12, 928(%rsp,%rcx)
-	vmovdqu	%xmm0, 1056(%rsp,%rcx)
-	vmovdqu	%xmm5, 1184(%rsp,%rcx)
-	vmovdqu	%xmm6, 1312(%rsp,%rcx)
-	vmovdqu	%xmm2, 1440(%rsp,%rcx)
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	48(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm1
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vaesenc	%xmm11, %xmm1, %xmm11
+	vmovdqu	%xmm10, %xmm1
+	vmovdqu	%xmm11, %xmm10
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	48(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 544(%rsp)
+	vmovdqu	%xmm8, 560(%rsp)
+	vmovdqu	%xmm10, 576(%rsp)
+	vmovdqu	%xmm0, 592(%rsp)
+	vmovdqu	%xmm7, 672(%rsp)
+	vmovdqu	%xmm9, 688(%rsp)
+	vmovdqu	%xmm1, 704(%rsp)
+	vmovdqu	%xmm2, 720(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rax), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	96(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	416(%rsp), %xmm8
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	80(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	96(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	64(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	80(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	448(%rsp), %xmm14
+	vpxor	64(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	112(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	112(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 608(%rsp)
+	vmovdqu	%xmm8, 624(%rsp)
+	vmovdqu	%xmm10, 640(%rsp)
+	vmovdqu	%xmm0, 656(%rsp)
+	vmovdqu	%xmm7, 736(%rsp)
+	vmovdqu	%xmm9, 752(%rsp)
+	vmovdqu	%xmm1, 768(%rsp)
+	vmovdqu	%xmm2, 784(%rsp)
+	movq	%rsi, %rax
+	andq	$-16, %rax
+	movq	$0, %rcx
+	jmp	10f
+11:
+	vmovdqu	544(%rsp,%rcx), %xmm0
+	vpxor	(%rdi,%rcx), %xmm0, %xmm0
+	vmovdqu	%xmm0, (%rdi,%rcx)
 	addq	$16, %rcx
+10:
+	cmpq	%rax, %rcx
+	jb	11b
+	jmp	8f
+9:
+	movb	544(%rsp,%rcx), %al
+	xorb	(%rdi,%rcx), %al
+	movb	%al, (%rdi,%rcx)
+	incq	%rcx
+8:
+	cmpq	%rsi, %rcx
+	jb	9b
 7:
-	cmpq	$128, %rcx
-	jb	8b
+	jmp	2f
+1:
+	vmovdqu	%xmm2, 288(%rsp)
+	vmovdqu	%xmm3, 304(%rsp)
+	vmovdqu	%xmm4, 320(%rsp)
+	vmovdqu	%xmm5, 336(%rsp)
+	vmovdqu	%xmm6, 352(%rsp)
+	vmovdqu	%xmm0, 368(%rsp)
 	movq	%rsi, %rax
 	andq	$-16, %rax
 	movq	$0, %rcx
 	jmp	5f
 6:
-	vmovdqu	544(%rsp,%rcx), %xmm1
-	vmovdqu	(%rdi,%rcx), %xmm9
-	vpxor	%xmm9, %xmm1, %xmm1
-	vmovdqu	%xmm1, (%rdi,%rcx)
+	vmovdqu	288(%rsp,%rcx), %xmm0
+	vpxor	(%rdi,%rcx), %xmm0, %xmm0
+	vmovdqu	%xmm0, (%rdi,%rcx)
 	addq	$16, %rcx
 5:
 	cmpq	%rax, %rcx
 	jb	6b
 	jmp	3f
 4:
-	movb	544(%rsp,%rcx), %al
+	movb	288(%rsp,%rcx), %al
 	xorb	(%rdi,%rcx), %al
 	movb	%al, (%rdi,%rcx)
 	incq	%rcx
@@ -2918,62 +5046,13 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor:
 	cmpq	%rsi, %rcx
 	jb	4b
 2:
-1:
 	movq	%r10, %rsp
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor, %rsp
 	movq	%rsp, %rsi
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp_xor, %rsi
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1568, %rsp
-	vmovdqu	%xmm2, 1552(%rsp)
-	vmovdqu	%xmm2, 1536(%rsp)
-	vmovdqu	%xmm2, 1520(%rsp)
-	vmovdqu	%xmm2, 1504(%rsp)
-	vmovdqu	%xmm2, 1488(%rsp)
-	vmovdqu	%xmm2, 1472(%rsp)
-	vmovdqu	%xmm2, 1456(%rsp)
-	vmovdqu	%xmm2, 1440(%rsp)
-	vmovdqu	%xmm2, 1424(%rsp)
-	vmovdqu	%xmm2, 1408(%rsp)
-	vmovdqu	%xmm2, 1392(%rsp)
-	vmovdqu	%xmm2, 1376(%rsp)
-	vmovdqu	%xmm2, 1360(%rsp)
-	vmovdqu	%xmm2, 1344(%rsp)
-	vmovdqu	%xmm2, 1328(%rsp)
-	vmovdqu	%xmm2, 1312(%rsp)
-	vmovdqu	%xmm2, 1296(%rsp)
-	vmovdqu	%xmm2, 1280(%rsp)
-	vmovdqu	%xmm2, 1264(%rsp)
-	vmovdqu	%xmm2, 1248(%rsp)
-	vmovdqu	%xmm2, 1232(%rsp)
-	vmovdqu	%xmm2, 1216(%rsp)
-	vmovdqu	%xmm2, 1200(%rsp)
-	vmovdqu	%xmm2, 1184(%rsp)
-	vmovdqu	%xmm2, 1168(%rsp)
-	vmovdqu	%xmm2, 1152(%rsp)
-	vmovdqu	%xmm2, 1136(%rsp)
-	vmovdqu	%xmm2, 1120(%rsp)
-	vmovdqu	%xmm2, 1104(%rsp)
-	vmovdqu	%xmm2, 1088(%rsp)
-	vmovdqu	%xmm2, 1072(%rsp)
-	vmovdqu	%xmm2, 1056(%rsp)
-	vmovdqu	%xmm2, 1040(%rsp)
-	vmovdqu	%xmm2, 1024(%rsp)
-	vmovdqu	%xmm2, 1008(%rsp)
-	vmovdqu	%xmm2, 992(%rsp)
-	vmovdqu	%xmm2, 976(%rsp)
-	vmovdqu	%xmm2, 960(%rsp)
-	vmovdqu	%xmm2, 944(%rsp)
-	vmovdqu	%xmm2, 928(%rsp)
-	vmovdqu	%xmm2, 912(%rsp)
-	vmovdqu	%xmm2, 896(%rsp)
-	vmovdqu	%xmm2, 880(%rsp)
-	vmovdqu	%xmm2, 864(%rsp)
-	vmovdqu	%xmm2, 848(%rsp)
-	vmovdqu	%xmm2, 832(%rsp)
-	vmovdqu	%xmm2, 816(%rsp)
-	vmovdqu	%xmm2, 800(%rsp)
+	subq	$800, %rsp
 	vmovdqu	%xmm2, 784(%rsp)
 	vmovdqu	%xmm2, 768(%rsp)
 	vmovdqu	%xmm2, 752(%rsp)
@@ -3034,7 +5113,7 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_fexp
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp, %r10
-	leaq	-1568(%rsp), %rsp
+	leaq	-800(%rsp), %rsp
 	andq	$-16, %rsp
 	lfence
 	movq	$0, %rax
@@ -3042,1127 +5121,1814 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp:
 	movq	%rcx, %r8
 	vmovdqu	(%r8), %xmm0
 	leaq	16(%rcx), %rcx
-	vmovdqu	(%rcx), %xmm3
+	vmovdqu	(%rcx), %xmm1
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm2
-	vpand	%xmm2, %xmm4, %xmm1
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm3
+	vpand	%xmm3, %xmm4, %xmm2
 	vpsrlw	$4, %xmm4, %xmm5
-	vpand	%xmm2, %xmm5, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm3, %xmm5, %xmm3
-	vpxor	%xmm0, %xmm4, %xmm4
-	vpxor	%xmm4, %xmm3, %xmm3
+	vpand	%xmm3, %xmm5, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm1, %xmm6, %xmm6
+	vpxor	%xmm0, %xmm4, %xmm8
+	vpxor	%xmm8, %xmm6, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm8
-	vpxor	(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm4
-	vpxor	16(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm11
-	vpxor	32(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm5
-	vpxor	48(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm10
-	vpxor	64(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm14
-	vpxor	96(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm6
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vpxor	(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm11
+	vpxor	32(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm5
+	vpxor	48(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm10
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm14
+	vpxor	96(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm1, %xmm7
 	vpxor	%xmm8, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm9
-	vpshufb	%xmm2, %xmm9, %xmm9
+	vpshufb	%xmm3, %xmm9, %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vpxor	(%rax), %xmm8, %xmm9
 	vaesenc	%xmm9, %xmm4, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm11, %xmm4
 	vpxor	32(%rax), %xmm8, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm10, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm13, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm14, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm6, %xmm6
+	vpxor	48(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm10, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm13, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm14, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm10
-	vpshufb	%xmm2, %xmm10, %xmm10
+	vpshufb	%xmm3, %xmm10, %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm10
 	vpshufb	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm4, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm13, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm13, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm8, %xmm1
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm3, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm0
-	vpxor	80(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm3
-	vpxor	96(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm6, %xmm6
-	vpxor	112(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm7, %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vpxor	(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm10, %xmm8
+	vpxor	32(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm11, %xmm2
+	vpxor	48(%rax), %xmm0, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm3
+	vpxor	64(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm7, %xmm0
 	vmovdqu	%xmm9, (%rsp)
-	vmovdqu	%xmm10, 16(%rsp)
-	vmovdqu	%xmm11, 544(%rsp)
-	vmovdqu	%xmm12, 560(%rsp)
-	vmovdqu	%xmm0, 576(%rsp)
-	vmovdqu	%xmm3, 592(%rsp)
-	vmovdqu	%xmm6, 608(%rsp)
-	vmovdqu	%xmm2, 624(%rsp)
-	movq	$96, %rax
-	cmpq	$96, %rsi
-	cmovb	%rsi, %rax
-	movq	%rax, %rcx
-	andq	$-16, %rcx
-	movq	$0, %r8
-	jmp	15f
-16:
-	vmovdqu	544(%rsp,%r8), %xmm1
-	vmovdqu	%xmm1, (%rdi,%r8)
-	addq	$16, %r8
-15:
-	cmpq	%rcx, %r8
-	jb	16b
-	jmp	13f
-14:
-	movb	544(%rsp,%r8), %cl
-	movb	%cl, (%rdi,%r8)
-	incq	%r8
-13:
-	cmpq	%rax, %r8
-	jb	14b
+	vmovdqu	%xmm8, 16(%rsp)
 	cmpq	$96, %rsi
 	jbe	1f
+	movq	$0, %rax
+	vmovdqu	%xmm2, (%rdi,%rax)
+	vmovdqu	%xmm3, 16(%rdi,%rax)
+	vmovdqu	%xmm4, 32(%rdi,%rax)
+	vmovdqu	%xmm5, 48(%rdi,%rax)
+	vmovdqu	%xmm6, 64(%rdi,%rax)
+	vmovdqu	%xmm0, 80(%rdi,%rax)
 	addq	$96, %rdi
 	addq	$-96, %rsi
 	vmovdqu	(%rdx), %xmm3
-	vmovdqu	(%rsp), %xmm1
-	vmovdqu	16(%rsp), %xmm0
+	vmovdqu	(%rsp), %xmm0
+	vmovdqu	16(%rsp), %xmm1
 	movq	$0, %rcx
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm4
 	vpand	%xmm4, %xmm3, %xmm2
 	vpsrlw	$4, %xmm3, %xmm3
 	vpand	%xmm4, %xmm3, %xmm3
+	cmpq	$256, %rsi
+	jb	12f
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 288(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 304(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 320(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 336(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 352(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 368(%rsp)
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	%xmm4, 384(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 400(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 416(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 432(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 448(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 464(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 480(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 496(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm5
-	vpshufb	%xmm3, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	%xmm4, 512(%rsp)
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm4
-	vpshufb	%xmm2, %xmm4, %xmm4
-	vpxor	%xmm1, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm3, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm4, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm4, %xmm1
-	vmovdqu	%xmm1, 528(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%rcx, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	288(%rsp), %xmm4
-	vpxor	%xmm0, %xmm4, %xmm8
-	vmovdqu	(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm9
-	vmovdqu	48(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rax), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rax), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	304(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm10
-	vaesenc	%xmm13, %xmm9, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vmovdqu	320(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm10
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	368(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	384(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 96(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 112(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	jmp	9f
-10:
-	vmovdqu	32(%rsp), %xmm1
-	vmovdqu	%xmm1, 160(%rsp)
-	vmovdqu	48(%rsp), %xmm1
-	vmovdqu	%xmm1, 176(%rsp)
-	vmovdqu	64(%rsp), %xmm1
-	vmovdqu	%xmm1, 192(%rsp)
-	vmovdqu	80(%rsp), %xmm1
-	vmovdqu	%xmm1, 208(%rsp)
-	vmovdqu	96(%rsp), %xmm1
-	vmovdqu	%xmm1, 224(%rsp)
-	vmovdqu	112(%rsp), %xmm1
-	vmovdqu	%xmm1, 240(%rsp)
-	vmovdqu	128(%rsp), %xmm1
-	vmovdqu	%xmm1, 256(%rsp)
-	vmovdqu	144(%rsp), %xmm1
-	vmovdqu	%xmm1, 272(%rsp)
-	addq	$8, %rcx
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
-	vmovq	%rcx, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	288(%rsp), %xmm4
-	vpxor	%xmm0, %xmm4, %xmm8
-	vmovdqu	(%rax), %xmm2
-	vpaddq	%xmm2, %xmm1, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
-	vpshufb	%xmm3, %xmm2, %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	16(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm7
-	vmovdqu	32(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm9
-	vmovdqu	48(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm11
-	vmovdqu	64(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm14
-	vmovdqu	80(%rax), %xmm3
-	vpaddq	%xmm3, %xmm1, %xmm3
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm4
-	vpshufb	%xmm4, %xmm3, %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	96(%rax), %xmm4
-	vpaddq	%xmm4, %xmm1, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	112(%rax), %xmm5
-	vpaddq	%xmm5, %xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
-	vpshufb	%xmm5, %xmm1, %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vmovdqu	304(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm10
-	vaesenc	%xmm13, %xmm9, %xmm12
-	vaesenc	%xmm13, %xmm11, %xmm1
-	vaesenc	%xmm13, %xmm14, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm4, %xmm8
-	vaesenc	%xmm13, %xmm5, %xmm9
-	vmovdqu	320(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm10, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm4
-	vaesenc	%xmm13, %xmm1, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm10
-	vmovdqu	336(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm8
-	vmovdqu	352(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	368(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	384(%rsp), %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vpxor	%xmm13, %xmm13, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vmovdqu	%xmm2, 32(%rsp)
-	vaesenc	%xmm13, %xmm3, %xmm2
-	vmovdqu	%xmm2, 48(%rsp)
-	vaesenc	%xmm13, %xmm4, %xmm2
-	vmovdqu	%xmm2, 64(%rsp)
-	vaesenc	%xmm13, %xmm5, %xmm2
-	vmovdqu	%xmm2, 80(%rsp)
-	vaesenc	%xmm13, %xmm6, %xmm2
-	vmovdqu	%xmm2, 96(%rsp)
-	vaesenc	%xmm13, %xmm7, %xmm2
-	vmovdqu	%xmm2, 112(%rsp)
-	vaesenc	%xmm13, %xmm1, %xmm1
-	vmovdqu	%xmm1, 128(%rsp)
-	vaesenc	%xmm13, %xmm8, %xmm1
-	vmovdqu	%xmm1, 144(%rsp)
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rdx
-	jmp	11f
-12:
-	vmovdqu	(%rax,%rdx), %xmm1
-	vmovdqu	400(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vmovdqu	160(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	176(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	192(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm10
-	vmovdqu	208(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm11
-	vmovdqu	224(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm12
-	vmovdqu	240(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	256(%rsp), %xmm5
-	vpxor	%xmm8, %xmm5, %xmm5
-	vmovdqu	272(%rsp), %xmm6
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	288(%rsp), %xmm8
+	vpxor	%xmm1, %xmm8, %xmm8
+	vmovdqu	(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm9
+	vmovdqu	16(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm11
+	vmovdqu	32(%rax), %xmm5
+	vpaddq	%xmm5, %xmm4, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm5
+	vmovdqu	48(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm10
+	vmovdqu	64(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm13
+	vmovdqu	80(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
+	vpxor	%xmm8, %xmm6, %xmm14
+	vmovdqu	96(%rax), %xmm6
+	vpaddq	%xmm6, %xmm4, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm6, %xmm6
 	vpxor	%xmm8, %xmm6, %xmm6
-	vmovdqu	416(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm2, %xmm7
-	vaesenc	%xmm13, %xmm3, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm2
-	vaesenc	%xmm13, %xmm11, %xmm3
-	vaesenc	%xmm13, %xmm12, %xmm8
-	vaesenc	%xmm13, %xmm4, %xmm10
-	vaesenc	%xmm13, %xmm5, %xmm11
-	vaesenc	%xmm13, %xmm6, %xmm12
-	vmovdqu	432(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm13
-	vaesenc	%xmm13, %xmm7, %xmm4
-	vaesenc	%xmm13, %xmm9, %xmm5
-	vaesenc	%xmm13, %xmm2, %xmm6
-	vaesenc	%xmm13, %xmm3, %xmm7
-	vaesenc	%xmm13, %xmm8, %xmm9
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vaesenc	%xmm13, %xmm11, %xmm2
-	vaesenc	%xmm13, %xmm12, %xmm3
-	vmovdqu	448(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm5
-	vaesenc	%xmm8, %xmm6, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	112(%rax), %xmm7
+	vpaddq	%xmm7, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm7
+	vpshufb	%xmm7, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm4, %xmm7
+	vmovdqu	304(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm10, %xmm10
-	vaesenc	%xmm8, %xmm2, %xmm11
-	vaesenc	%xmm8, %xmm3, %xmm12
-	vmovdqu	464(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm11, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm11
+	vaesenc	%xmm8, %xmm10, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm13
+	vaesenc	%xmm8, %xmm14, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	320(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm4, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm13, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	336(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
 	vaesenc	%xmm8, %xmm12, %xmm12
-	vmovdqu	480(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm4, %xmm4
-	vaesenc	%xmm8, %xmm5, %xmm2
-	vaesenc	%xmm8, %xmm6, %xmm3
-	vaesenc	%xmm8, %xmm7, %xmm5
-	vaesenc	%xmm8, %xmm9, %xmm6
-	vaesenc	%xmm8, %xmm10, %xmm7
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm12, %xmm8
-	vmovdqu	496(%rsp), %xmm11
-	vpxor	%xmm1, %xmm11, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	512(%rsp), %xmm11
-	vpxor	%xmm1, %xmm11, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm2
-	vaesenc	%xmm13, %xmm3, %xmm3
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm7
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm13, %xmm8, %xmm8
-	vmovdqu	528(%rsp), %xmm11
-	vpxor	%xmm1, %xmm11, %xmm13
-	vmovdqu	160(%rsp), %xmm1
-	vpxor	%xmm13, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm1
-	vmovdqu	176(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm2, %xmm2
-	vmovdqu	192(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
-	vmovdqu	208(%rsp), %xmm4
-	vpxor	%xmm13, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm4
-	vmovdqu	224(%rsp), %xmm5
-	vpxor	%xmm13, %xmm5, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm5
-	vmovdqu	240(%rsp), %xmm6
-	vpxor	%xmm13, %xmm6, %xmm6
-	vaesenc	%xmm6, %xmm7, %xmm6
-	vmovdqu	256(%rsp), %xmm7
-	vpxor	%xmm13, %xmm7, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm7
-	vmovdqu	272(%rsp), %xmm9
-	vpxor	%xmm13, %xmm9, %xmm9
-	vaesenc	%xmm9, %xmm8, %xmm8
-	vmovdqu	%xmm1, (%rdi,%rdx)
-	vmovdqu	%xmm2, 128(%rdi,%rdx)
-	vmovdqu	%xmm3, 256(%rdi,%rdx)
-	vmovdqu	%xmm4, 384(%rdi,%rdx)
-	vmovdqu	%xmm5, 512(%rdi,%rdx)
-	vmovdqu	%xmm6, 640(%rdi,%rdx)
-	vmovdqu	%xmm7, 768(%rdi,%rdx)
-	vmovdqu	%xmm8, 896(%rdi,%rdx)
-	addq	$16, %rdx
-11:
-	cmpq	$128, %rdx
-	jb	12b
-	addq	$1024, %rdi
-	addq	$-1024, %rsi
-9:
-	cmpq	$1024, %rsi
-	jnb	10b
-	cmpq	$0, %rsi
-	jbe	1f
-	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	movq	$0, %rcx
-	jmp	7f
-8:
-	vmovdqu	(%rax,%rcx), %xmm1
-	vmovdqu	400(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vmovdqu	32(%rsp), %xmm2
-	vpxor	%xmm8, %xmm2, %xmm2
-	vmovdqu	48(%rsp), %xmm3
-	vpxor	%xmm8, %xmm3, %xmm3
-	vmovdqu	64(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm7
-	vmovdqu	80(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm9
-	vmovdqu	96(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm10
-	vmovdqu	112(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm11
-	vmovdqu	128(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm0
-	vmovdqu	144(%rsp), %xmm4
-	vpxor	%xmm8, %xmm4, %xmm4
-	vmovdqu	416(%rsp), %xmm5
-	vpxor	%xmm1, %xmm5, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
-	vaesenc	%xmm8, %xmm7, %xmm12
-	vaesenc	%xmm8, %xmm9, %xmm14
-	vaesenc	%xmm8, %xmm10, %xmm2
-	vaesenc	%xmm8, %xmm11, %xmm3
-	vaesenc	%xmm8, %xmm0, %xmm7
-	vaesenc	%xmm8, %xmm4, %xmm9
-	vmovdqu	432(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm10
-	vaesenc	%xmm13, %xmm6, %xmm11
-	vaesenc	%xmm13, %xmm12, %xmm0
-	vaesenc	%xmm13, %xmm14, %xmm4
-	vaesenc	%xmm13, %xmm2, %xmm5
-	vaesenc	%xmm13, %xmm3, %xmm6
-	vaesenc	%xmm13, %xmm7, %xmm8
-	vaesenc	%xmm13, %xmm9, %xmm13
-	vmovdqu	448(%rsp), %xmm9
-	vpxor	%xmm1, %xmm9, %xmm14
-	vaesenc	%xmm14, %xmm10, %xmm2
-	vaesenc	%xmm14, %xmm11, %xmm3
-	vaesenc	%xmm14, %xmm0, %xmm7
-	vaesenc	%xmm14, %xmm4, %xmm9
-	vaesenc	%xmm14, %xmm5, %xmm10
-	vaesenc	%xmm14, %xmm6, %xmm11
-	vaesenc	%xmm14, %xmm8, %xmm12
-	vaesenc	%xmm14, %xmm13, %xmm4
-	vmovdqu	464(%rsp), %xmm5
-	vpxor	%xmm1, %xmm5, %xmm8
-	vaesenc	%xmm8, %xmm2, %xmm5
-	vaesenc	%xmm8, %xmm3, %xmm6
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	352(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
 	vaesenc	%xmm8, %xmm10, %xmm10
 	vaesenc	%xmm8, %xmm11, %xmm11
-	vaesenc	%xmm8, %xmm12, %xmm2
-	vaesenc	%xmm8, %xmm4, %xmm3
-	vmovdqu	480(%rsp), %xmm4
-	vpxor	%xmm1, %xmm4, %xmm8
-	vaesenc	%xmm8, %xmm5, %xmm4
-	vaesenc	%xmm8, %xmm6, %xmm5
-	vaesenc	%xmm8, %xmm7, %xmm6
-	vaesenc	%xmm8, %xmm9, %xmm7
-	vaesenc	%xmm8, %xmm10, %xmm0
-	vaesenc	%xmm8, %xmm11, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	496(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm0, %xmm0
+	vmovdqu	368(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
-	vaesenc	%xmm8, %xmm2, %xmm2
-	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	512(%rsp), %xmm8
-	vpxor	%xmm1, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
 	vaesenc	%xmm8, %xmm4, %xmm4
 	vaesenc	%xmm8, %xmm5, %xmm5
 	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm7, %xmm7
-	vaesenc	%xmm8, %xmm0, %xmm0
+	vmovdqu	384(%rsp), %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 496(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
+	vpshufb	%xmm13, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm8, %xmm8
+	vmovdqu	%xmm8, 512(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	%xmm0, 528(%rsp)
+	vmovdqu	%xmm9, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	vmovdqu	%xmm11, 64(%rsp)
+	vmovdqu	%xmm12, 80(%rsp)
+	vmovdqu	%xmm4, 96(%rsp)
+	vmovdqu	%xmm5, 112(%rsp)
+	vmovdqu	%xmm6, 128(%rsp)
+	vmovdqu	%xmm7, 144(%rsp)
+	jmp	16f
+17:
+	vmovdqu	32(%rsp), %xmm0
+	vmovdqu	%xmm0, 160(%rsp)
+	vmovdqu	48(%rsp), %xmm0
+	vmovdqu	%xmm0, 176(%rsp)
+	vmovdqu	64(%rsp), %xmm0
+	vmovdqu	%xmm0, 192(%rsp)
+	vmovdqu	80(%rsp), %xmm0
+	vmovdqu	%xmm0, 208(%rsp)
+	vmovdqu	96(%rsp), %xmm0
+	vmovdqu	%xmm0, 224(%rsp)
+	vmovdqu	112(%rsp), %xmm0
+	vmovdqu	%xmm0, 240(%rsp)
+	vmovdqu	128(%rsp), %xmm0
+	vmovdqu	%xmm0, 256(%rsp)
+	vmovdqu	144(%rsp), %xmm0
+	vmovdqu	%xmm0, 272(%rsp)
+	addq	$8, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%rcx, %xmm0
+	vpbroadcastq	%xmm0, %xmm4
+	vmovdqu	288(%rsp), %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vmovdqu	(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm5
+	vmovdqu	16(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm6
+	vmovdqu	32(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm7
+	vmovdqu	48(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm9
+	vmovdqu	64(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm13
+	vmovdqu	80(%rax), %xmm2
+	vpaddq	%xmm2, %xmm4, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm3
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	96(%rax), %xmm3
+	vpaddq	%xmm3, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm3, %xmm3
+	vpxor	%xmm0, %xmm3, %xmm3
+	vmovdqu	112(%rax), %xmm8
+	vpaddq	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm8
+	vpshufb	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm0, %xmm4, %xmm4
+	vmovdqu	304(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm5, %xmm10
+	vaesenc	%xmm8, %xmm6, %xmm11
+	vaesenc	%xmm8, %xmm7, %xmm12
+	vaesenc	%xmm8, %xmm9, %xmm0
+	vaesenc	%xmm8, %xmm13, %xmm5
+	vaesenc	%xmm8, %xmm2, %xmm6
+	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm4, %xmm8
+	vmovdqu	320(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm10
+	vaesenc	%xmm9, %xmm11, %xmm2
+	vaesenc	%xmm9, %xmm12, %xmm3
+	vaesenc	%xmm9, %xmm0, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	336(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm10, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	352(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	368(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vmovdqu	384(%rsp), %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm8, %xmm8
+	vpxor	%xmm9, %xmm9, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm10
+	vaesenc	%xmm9, %xmm3, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm12
+	vaesenc	%xmm9, %xmm5, %xmm4
+	vaesenc	%xmm9, %xmm6, %xmm5
+	vaesenc	%xmm9, %xmm7, %xmm6
+	vaesenc	%xmm9, %xmm8, %xmm7
+	vmovdqu	%xmm0, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	vmovdqu	%xmm11, 64(%rsp)
+	vmovdqu	%xmm12, 80(%rsp)
+	vmovdqu	%xmm4, 96(%rsp)
+	vmovdqu	%xmm5, 112(%rsp)
+	vmovdqu	%xmm6, 128(%rsp)
+	vmovdqu	%xmm7, 144(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	movq	$0, %rdx
+	jmp	18f
+19:
+	vmovdqu	(%rax,%rdx), %xmm0
+	vmovdqu	400(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm15
+	vmovdqu	416(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm14
+	vmovdqu	432(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm10
+	vmovdqu	448(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	464(%rsp), %xmm3
+	vpxor	%xmm0, %xmm3, %xmm8
+	vmovdqu	160(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm4
+	vmovdqu	176(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm5
+	vmovdqu	192(%rsp), %xmm3
+	vpxor	%xmm15, %xmm3, %xmm3
+	vmovdqu	208(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm7
+	vmovdqu	224(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm13
+	vmovdqu	240(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm9
+	vmovdqu	256(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm11
+	vmovdqu	272(%rsp), %xmm6
+	vpxor	%xmm15, %xmm6, %xmm12
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vaesenc	%xmm14, %xmm3, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vaesenc	%xmm14, %xmm13, %xmm3
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm3, %xmm13
+	vaesenc	%xmm10, %xmm9, %xmm3
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm12, %xmm10
+	vaesenc	%xmm2, %xmm4, %xmm11
+	vaesenc	%xmm2, %xmm5, %xmm12
+	vaesenc	%xmm2, %xmm6, %xmm4
+	vaesenc	%xmm2, %xmm7, %xmm5
+	vaesenc	%xmm2, %xmm13, %xmm6
+	vaesenc	%xmm2, %xmm3, %xmm7
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vaesenc	%xmm2, %xmm10, %xmm10
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm2
+	vaesenc	%xmm8, %xmm9, %xmm3
+	vaesenc	%xmm8, %xmm10, %xmm7
+	vmovdqu	480(%rsp), %xmm9
+	vpxor	%xmm0, %xmm9, %xmm8
+	vmovdqu	496(%rsp), %xmm9
+	vpxor	%xmm0, %xmm9, %xmm9
+	vmovdqu	512(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	528(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm0
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vaesenc	%xmm8, %xmm6, %xmm6
 	vaesenc	%xmm8, %xmm2, %xmm2
 	vaesenc	%xmm8, %xmm3, %xmm3
-	vmovdqu	528(%rsp), %xmm8
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vaesenc	%xmm9, %xmm11, %xmm8
+	vaesenc	%xmm9, %xmm12, %xmm11
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vaesenc	%xmm9, %xmm2, %xmm2
+	vaesenc	%xmm9, %xmm3, %xmm3
+	vaesenc	%xmm9, %xmm7, %xmm7
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm11, %xmm9
+	vaesenc	%xmm10, %xmm4, %xmm4
+	vaesenc	%xmm10, %xmm5, %xmm5
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm2, %xmm2
+	vaesenc	%xmm10, %xmm3, %xmm3
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vmovdqu	160(%rsp), %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	176(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm11
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm10
+	vmovdqu	192(%rsp), %xmm9
+	vpxor	%xmm0, %xmm9, %xmm9
+	vmovdqu	208(%rsp), %xmm13
+	vpxor	%xmm0, %xmm13, %xmm14
+	vaesenc	%xmm9, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm5, %xmm12
+	vmovdqu	224(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	240(%rsp), %xmm4
+	vpxor	%xmm0, %xmm4, %xmm14
+	vaesenc	%xmm9, %xmm6, %xmm4
+	vaesenc	%xmm14, %xmm2, %xmm5
+	vmovdqu	256(%rsp), %xmm2
+	vpxor	%xmm0, %xmm2, %xmm2
+	vmovdqu	272(%rsp), %xmm6
+	vpxor	%xmm0, %xmm6, %xmm0
+	vaesenc	%xmm2, %xmm3, %xmm6
+	vaesenc	%xmm0, %xmm7, %xmm2
+	vmovdqu	%xmm8, (%rdi,%rdx)
+	vmovdqu	%xmm10, 128(%rdi,%rdx)
+	vmovdqu	%xmm11, 256(%rdi,%rdx)
+	vmovdqu	%xmm12, 384(%rdi,%rdx)
+	vmovdqu	%xmm4, 512(%rdi,%rdx)
+	vmovdqu	%xmm5, 640(%rdi,%rdx)
+	vmovdqu	%xmm6, 768(%rdi,%rdx)
+	vmovdqu	%xmm2, 896(%rdi,%rdx)
+	addq	$16, %rdx
+18:
+	cmpq	$128, %rdx
+	jb	19b
+	addq	$1024, %rdi
+	addq	$-1024, %rsi
+16:
+	cmpq	$1024, %rsi
+	jnb	17b
+	jmp	14f
+15:
+	addq	$2, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 912(%rip), %rax
+	vmovq	%rcx, %xmm0
+	vpbroadcastq	%xmm0, %xmm0
+	vmovdqu	288(%rsp), %xmm2
+	vpxor	%xmm1, %xmm2, %xmm2
+	vmovdqu	(%rax), %xmm3
+	vpaddq	%xmm3, %xmm0, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm3, %xmm3
+	vpxor	%xmm2, %xmm3, %xmm3
+	vmovdqu	16(%rax), %xmm6
+	vpaddq	%xmm6, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	304(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	320(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	336(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	352(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	368(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vmovdqu	384(%rsp), %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm3
+	vaesenc	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm2, %xmm2, %xmm2
+	vaesenc	%xmm2, %xmm3, %xmm9
+	vaesenc	%xmm2, %xmm0, %xmm10
+	vmovdqu	%xmm9, 32(%rsp)
+	vmovdqu	%xmm10, 48(%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	32(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	16(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	32(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	48(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	16(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	32(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	48(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	448(%rsp), %xmm15
+	vpxor	(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	48(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	32(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	32(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	48(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	16(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	32(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	48(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, (%rdi,%rax)
+	vmovdqu	%xmm8, 16(%rdi,%rax)
+	vmovdqu	%xmm10, 32(%rdi,%rax)
+	vmovdqu	%xmm0, 48(%rdi,%rax)
+	vmovdqu	%xmm7, 128(%rdi,%rax)
+	vmovdqu	%xmm9, 144(%rdi,%rax)
+	vmovdqu	%xmm11, 160(%rdi,%rax)
+	vmovdqu	%xmm2, 176(%rdi,%rax)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rdx
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm2
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm10
+	vpxor	%xmm6, %xmm4, %xmm11
+	vpxor	96(%rdx), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm7
+	vpxor	%xmm6, %xmm4, %xmm8
+	vmovdqu	%xmm7, %xmm6
+	vmovdqu	%xmm8, %xmm7
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm4, %xmm9
+	vmovdqu	416(%rsp), %xmm14
+	vpxor	64(%rdx), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	80(%rdx), %xmm14, %xmm3
+	vaesenc	%xmm3, %xmm10, %xmm10
+	vaesenc	%xmm3, %xmm11, %xmm11
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm11, %xmm10
+	vpxor	96(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm12
+	vaesenc	%xmm11, %xmm7, %xmm13
+	vpxor	112(%rdx), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vaesenc	%xmm11, %xmm9, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	64(%rdx), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm0, %xmm0
+	vaesenc	%xmm9, %xmm2, %xmm11
+	vmovdqu	%xmm0, %xmm9
+	vpxor	80(%rdx), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vaesenc	%xmm0, %xmm10, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vpxor	96(%rdx), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm10
+	vaesenc	%xmm3, %xmm13, %xmm12
+	vmovdqu	%xmm10, %xmm3
+	vmovdqu	%xmm12, %xmm10
+	vpxor	112(%rdx), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm13
+	vaesenc	%xmm8, %xmm7, %xmm14
+	vmovdqu	448(%rsp), %xmm15
+	vpxor	64(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rdx), %xmm15, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm11
+	vaesenc	%xmm0, %xmm10, %xmm12
+	vpxor	112(%rdx), %xmm15, %xmm0
+	vaesenc	%xmm0, %xmm13, %xmm2
+	vaesenc	%xmm0, %xmm14, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
+	vaesenc	%xmm10, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm8, %xmm8
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	%xmm8, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm11, %xmm11
+	vaesenc	%xmm8, %xmm12, %xmm12
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	64(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vaesenc	%xmm8, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm9
+	vaesenc	%xmm8, %xmm10, %xmm10
+	vmovdqu	%xmm9, %xmm8
+	vmovdqu	%xmm10, %xmm9
+	vpxor	96(%rdx), %xmm0, %xmm10
+	vaesenc	%xmm10, %xmm11, %xmm11
+	vaesenc	%xmm10, %xmm12, %xmm12
+	vmovdqu	%xmm11, %xmm10
+	vmovdqu	%xmm12, %xmm11
+	vpxor	112(%rdx), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm3, %xmm2
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	64(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm15, %xmm7, %xmm7
+	vpxor	80(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm15, %xmm9, %xmm9
+	vpxor	96(%rdx), %xmm3, %xmm12
+	vpxor	%xmm12, %xmm5, %xmm14
+	vpxor	%xmm12, %xmm4, %xmm15
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm15, %xmm11, %xmm11
+	vpxor	112(%rdx), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm14
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm14, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 64(%rdi,%rax)
+	vmovdqu	%xmm8, 80(%rdi,%rax)
+	vmovdqu	%xmm10, 96(%rdi,%rax)
+	vmovdqu	%xmm0, 112(%rdi,%rax)
+	vmovdqu	%xmm7, 192(%rdi,%rax)
+	vmovdqu	%xmm9, 208(%rdi,%rax)
+	vmovdqu	%xmm11, 224(%rdi,%rax)
+	vmovdqu	%xmm2, 240(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+14:
+	vmovdqu	32(%rsp), %xmm5
+	vmovdqu	48(%rsp), %xmm4
+	cmpq	$256, %rsi
+	jnb	15b
+	jmp	13f
+12:
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm5
+	vpshufb	%xmm5, %xmm4, %xmm5
+	incq	%rcx
+	vmovq	%rcx, %xmm4
+	vpbroadcastq	%xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm6
+	vpshufb	%xmm6, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 864(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 848(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
 	vpxor	%xmm1, %xmm8, %xmm8
-	vmovdqu	32(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm4
-	vmovdqu	48(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm11
-	vaesenc	%xmm11, %xmm5, %xmm10
-	vmovdqu	64(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm11
-	vmovdqu	80(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm7, %xmm12
-	vmovdqu	96(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm0, %xmm0
-	vmovdqu	112(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm5
-	vaesenc	%xmm5, %xmm9, %xmm5
-	vmovdqu	128(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm6
-	vaesenc	%xmm6, %xmm2, %xmm6
-	vmovdqu	144(%rsp), %xmm1
-	vpxor	%xmm8, %xmm1, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm2
-	vmovdqu	%xmm4, 544(%rsp,%rcx)
-	vmovdqu	%xmm10, 672(%rsp,%rcx)
-	vmovdqu	%xmm11, 800(%rsp,%rcx)
-	vmovdqu	%xmm12, 928(%rsp,%rcx)
-	vmovdqu	%xmm0, 1056(%rsp,%rcx)
-	vmovdqu	%xmm5, 1184(%rsp,%rcx)
-	vmovdqu	%xmm6, 1312(%rsp,%rcx)
-	vmovdqu	%xmm2, 1440(%rsp,%rcx)
+	vpxor	%xmm8, %xmm5, %xmm1
+	vpxor	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 304(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 320(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 336(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 352(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 368(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm5
+	vpshufb	%xmm2, %xmm5, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
+	vpshufb	%xmm3, %xmm5, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm5
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm6
+	vpshufb	%xmm6, %xmm5, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 384(%rsp)
+	vaesenc	%xmm8, %xmm1, %xmm1
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vpxor	%xmm8, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm5
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 496(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm6
+	vpshufb	%xmm3, %xmm6, %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm1
+	vpshufb	%xmm1, %xmm6, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm6
+	vpxor	%xmm6, %xmm8, %xmm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm6
+	vpshufb	%xmm2, %xmm6, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	%xmm0, 528(%rsp)
+13:
+	cmpq	$0, %rsi
+	jbe	2f
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	16(%rax), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	32(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	416(%rsp), %xmm8
+	vpxor	(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	32(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	48(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	16(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	32(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	48(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	448(%rsp), %xmm14
+	vpxor	(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	16(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	32(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	48(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	48(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	16(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	32(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	48(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 544(%rsp)
+	vmovdqu	%xmm8, 560(%rsp)
+	vmovdqu	%xmm10, 576(%rsp)
+	vmovdqu	%xmm0, 592(%rsp)
+	vmovdqu	%xmm7, 672(%rsp)
+	vmovdqu	%xmm9, 688(%rsp)
+	vmovdqu	%xmm1, 704(%rsp)
+	vmovdqu	%xmm2, 720(%rsp)
+	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
+	vmovdqu	400(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm1
+	vpxor	%xmm3, %xmm4, %xmm3
+	vpxor	80(%rax), %xmm0, %xmm6
+	vpxor	%xmm6, %xmm5, %xmm2
+	vpxor	%xmm6, %xmm4, %xmm7
+	vmovdqu	%xmm2, %xmm6
+	vpxor	96(%rax), %xmm0, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm2
+	vpxor	%xmm11, %xmm4, %xmm14
+	vmovdqu	%xmm2, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vpxor	%xmm0, %xmm5, %xmm2
+	vpxor	%xmm0, %xmm4, %xmm8
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm8, %xmm2
+	vmovdqu	416(%rsp), %xmm8
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm1
+	vaesenc	%xmm9, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm9
+	vpxor	80(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm6, %xmm12
+	vaesenc	%xmm3, %xmm7, %xmm13
+	vpxor	96(%rax), %xmm8, %xmm3
+	vaesenc	%xmm3, %xmm11, %xmm1
+	vaesenc	%xmm3, %xmm14, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm6
+	vaesenc	%xmm8, %xmm2, %xmm7
+	vmovdqu	432(%rsp), %xmm8
+	vpxor	64(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm9, %xmm9
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vpxor	80(%rax), %xmm8, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm10
+	vmovdqu	%xmm2, %xmm0
+	vmovdqu	%xmm10, %xmm2
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
+	vaesenc	%xmm10, %xmm3, %xmm10
+	vmovdqu	%xmm1, %xmm3
+	vpxor	112(%rax), %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm12
+	vaesenc	%xmm8, %xmm7, %xmm13
+	vmovdqu	448(%rsp), %xmm14
+	vpxor	64(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm6
+	vaesenc	%xmm8, %xmm11, %xmm7
+	vpxor	80(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm0, %xmm0
+	vaesenc	%xmm8, %xmm2, %xmm9
+	vmovdqu	%xmm0, %xmm8
+	vpxor	96(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm3, %xmm1
+	vaesenc	%xmm0, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vpxor	112(%rax), %xmm14, %xmm0
+	vaesenc	%xmm0, %xmm12, %xmm2
+	vaesenc	%xmm0, %xmm13, %xmm3
+	vmovdqu	464(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm2
+	vaesenc	%xmm0, %xmm3, %xmm3
+	vmovdqu	480(%rsp), %xmm0
+	vpxor	64(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm0, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm2, %xmm1
+	vaesenc	%xmm0, %xmm3, %xmm2
+	vmovdqu	%xmm1, %xmm0
+	vmovdqu	496(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm14, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm1
+	vaesenc	%xmm14, %xmm11, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	512(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vaesenc	%xmm11, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm10
+	vpxor	112(%rax), %xmm3, %xmm3
+	vaesenc	%xmm3, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	528(%rsp), %xmm3
+	vpxor	64(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm6, %xmm6
+	vaesenc	%xmm11, %xmm7, %xmm7
+	vpxor	80(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm8, %xmm8
+	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	96(%rax), %xmm3, %xmm11
+	vpxor	%xmm11, %xmm5, %xmm14
+	vpxor	%xmm11, %xmm4, %xmm11
+	vaesenc	%xmm14, %xmm1, %xmm1
+	vaesenc	%xmm11, %xmm10, %xmm11
+	vmovdqu	%xmm1, %xmm10
+	vmovdqu	%xmm11, %xmm1
+	vpxor	112(%rax), %xmm3, %xmm3
+	vpxor	%xmm3, %xmm5, %xmm11
+	vpxor	%xmm3, %xmm4, %xmm3
+	vaesenc	%xmm11, %xmm0, %xmm0
+	vaesenc	%xmm3, %xmm2, %xmm2
+	vmovdqu	%xmm6, 608(%rsp)
+	vmovdqu	%xmm8, 624(%rsp)
+	vmovdqu	%xmm10, 640(%rsp)
+	vmovdqu	%xmm0, 656(%rsp)
+	vmovdqu	%xmm7, 736(%rsp)
+	vmovdqu	%xmm9, 752(%rsp)
+	vmovdqu	%xmm1, 768(%rsp)
+	vmovdqu	%xmm2, 784(%rsp)
+	movq	%rsi, %rax
+	andq	$-16, %rax
+	movq	$0, %rcx
+	jmp	10f
+11:
+	vmovdqu	544(%rsp,%rcx), %xmm0
+	vmovdqu	%xmm0, (%rdi,%rcx)
 	addq	$16, %rcx
+10:
+	cmpq	%rax, %rcx
+	jb	11b
+	jmp	8f
+9:
+	movb	544(%rsp,%rcx), %al
+	movb	%al, (%rdi,%rcx)
+	incq	%rcx
+8:
+	cmpq	%rsi, %rcx
+	jb	9b
 7:
-	cmpq	$128, %rcx
-	jb	8b
+	jmp	2f
+1:
+	vmovdqu	%xmm2, 288(%rsp)
+	vmovdqu	%xmm3, 304(%rsp)
+	vmovdqu	%xmm4, 320(%rsp)
+	vmovdqu	%xmm5, 336(%rsp)
+	vmovdqu	%xmm6, 352(%rsp)
+	vmovdqu	%xmm0, 368(%rsp)
 	movq	%rsi, %rax
 	andq	$-16, %rax
 	movq	$0, %rcx
 	jmp	5f
 6:
-	vmovdqu	544(%rsp,%rcx), %xmm1
-	vmovdqu	%xmm1, (%rdi,%rcx)
+	vmovdqu	288(%rsp,%rcx), %xmm0
+	vmovdqu	%xmm0, (%rdi,%rcx)
 	addq	$16, %rcx
 5:
 	cmpq	%rax, %rcx
 	jb	6b
 	jmp	3f
 4:
-	movb	544(%rsp,%rcx), %al
+	movb	288(%rsp,%rcx), %al
 	movb	%al, (%rdi,%rcx)
 	incq	%rcx
 3:
 	cmpq	%rsi, %rcx
 	jb	4b
 2:
-1:
 	movq	%r10, %rsp
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp, %rsp
 	movq	%rsp, %rsi
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_aesni_fexp, %rsi
 	vpxor	%xmm2, %xmm2, %xmm2
 	andq	$-16, %rsp
-	subq	$1568, %rsp
-	vmovdqu	%xmm2, 1552(%rsp)
-	vmovdqu	%xmm2, 1536(%rsp)
-	vmovdqu	%xmm2, 1520(%rsp)
-	vmovdqu	%xmm2, 1504(%rsp)
-	vmovdqu	%xmm2, 1488(%rsp)
-	vmovdqu	%xmm2, 1472(%rsp)
-	vmovdqu	%xmm2, 1456(%rsp)
-	vmovdqu	%xmm2, 1440(%rsp)
-	vmovdqu	%xmm2, 1424(%rsp)
-	vmovdqu	%xmm2, 1408(%rsp)
-	vmovdqu	%xmm2, 1392(%rsp)
-	vmovdqu	%xmm2, 1376(%rsp)
-	vmovdqu	%xmm2, 1360(%rsp)
-	vmovdqu	%xmm2, 1344(%rsp)
-	vmovdqu	%xmm2, 1328(%rsp)
-	vmovdqu	%xmm2, 1312(%rsp)
-	vmovdqu	%xmm2, 1296(%rsp)
-	vmovdqu	%xmm2, 1280(%rsp)
-	vmovdqu	%xmm2, 1264(%rsp)
-	vmovdqu	%xmm2, 1248(%rsp)
-	vmovdqu	%xmm2, 1232(%rsp)
-	vmovdqu	%xmm2, 1216(%rsp)
-	vmovdqu	%xmm2, 1200(%rsp)
-	vmovdqu	%xmm2, 1184(%rsp)
-	vmovdqu	%xmm2, 1168(%rsp)
-	vmovdqu	%xmm2, 1152(%rsp)
-	vmovdqu	%xmm2, 1136(%rsp)
-	vmovdqu	%xmm2, 1120(%rsp)
-	vmovdqu	%xmm2, 1104(%rsp)
-	vmovdqu	%xmm2, 1088(%rsp)
-	vmovdqu	%xmm2, 1072(%rsp)
-	vmovdqu	%xmm2, 1056(%rsp)
-	vmovdqu	%xmm2, 1040(%rsp)
-	vmovdqu	%xmm2, 1024(%rsp)
-	vmovdqu	%xmm2, 1008(%rsp)
-	vmovdqu	%xmm2, 992(%rsp)
-	vmovdqu	%xmm2, 976(%rsp)
-	vmovdqu	%xmm2, 960(%rsp)
-	vmovdqu	%xmm2, 944(%rsp)
-	vmovdqu	%xmm2, 928(%rsp)
-	vmovdqu	%xmm2, 912(%rsp)
-	vmovdqu	%xmm2, 896(%rsp)
-	vmovdqu	%xmm2, 880(%rsp)
-	vmovdqu	%xmm2, 864(%rsp)
-	vmovdqu	%xmm2, 848(%rsp)
-	vmovdqu	%xmm2, 832(%rsp)
-	vmovdqu	%xmm2, 816(%rsp)
-	vmovdqu	%xmm2, 800(%rsp)
+	subq	$800, %rsp
 	vmovdqu	%xmm2, 784(%rsp)
 	vmovdqu	%xmm2, 768(%rsp)
 	vmovdqu	%xmm2, 752(%rsp)
@@ -4223,292 +6989,292 @@ skye_crypto_{major}_{minor}_{patch}_aesni_chain_step:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_chain_step
 	lfence
 	movq	$0, %rax
-	vmovdqu	(%rdi), %xmm3
+	vmovdqu	(%rdi), %xmm8
 	vmovdqu	(%rdx), %xmm0
-	vmovq	%rcx, %xmm1
-	vpbroadcastq	%xmm1, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm4
+	vmovq	%rcx, %xmm2
+	vpbroadcastq	%xmm2, %xmm2
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 896(%rip), %xmm1
+	vpshufb	%xmm1, %xmm2, %xmm1
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm2
-	vpand	%xmm2, %xmm3, %xmm1
-	vpsrlw	$4, %xmm3, %xmm5
-	vpand	%xmm2, %xmm5, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm4, %xmm5, %xmm4
-	vpxor	%xmm0, %xmm3, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm3
+	vpand	%xmm3, %xmm8, %xmm2
+	vpsrlw	$4, %xmm8, %xmm5
+	vpand	%xmm3, %xmm5, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm4
+	vpxor	%xmm1, %xmm4, %xmm4
+	vpxor	%xmm0, %xmm8, %xmm8
+	vpxor	%xmm8, %xmm4, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vpxor	32(%rax), %xmm4, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm5
-	vpxor	48(%rax), %xmm4, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm6
-	vpxor	64(%rax), %xmm4, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm7
-	vpxor	80(%rax), %xmm4, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm8
-	vpxor	96(%rax), %xmm4, %xmm9
-	vaesenc	%xmm9, %xmm3, %xmm9
-	vpxor	112(%rax), %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm4
-	vpxor	%xmm11, %xmm11, %xmm11
-	vaesenc	%xmm11, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm5
+	vpxor	48(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm6
+	vpxor	64(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm7
+	vpxor	80(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm8
+	vpxor	96(%rax), %xmm10, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm4
+	vpxor	%xmm10, %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm10
-	vaesenc	%xmm10, %xmm5, %xmm5
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
+	vaesenc	%xmm11, %xmm5, %xmm5
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm9, %xmm9
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm10
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
-	vpxor	%xmm13, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm11
+	vpxor	%xmm0, %xmm11, %xmm11
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm11, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
-	vpshufb	%xmm13, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
-	vpxor	%xmm13, %xmm4, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm6
-	vaesenc	%xmm6, %xmm7, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm4, %xmm11
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm4
+	vpxor	%xmm4, %xmm11, %xmm14
+	vpxor	32(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm5, %xmm4
+	vpxor	48(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm5
+	vpxor	64(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm7, %xmm6
+	vpxor	80(%rax), %xmm14, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm8
+	vpxor	96(%rax), %xmm14, %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm9
+	vpxor	112(%rax), %xmm14, %xmm9
 	vaesenc	%xmm9, %xmm10, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm10
-	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm9
+	vpshufb	%xmm2, %xmm9, %xmm9
+	vpxor	%xmm0, %xmm9, %xmm9
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpshufb	%xmm13, %xmm9, %xmm9
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm9, %xmm14
+	vpxor	32(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm4, %xmm4
+	vpxor	48(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm5, %xmm5
+	vpxor	64(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm6, %xmm6
+	vpxor	80(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm7, %xmm9
+	vpxor	96(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm7
+	vpxor	112(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm10, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm11
+	vpshufb	%xmm3, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm11, %xmm1
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm14
+	vpxor	32(%rax), %xmm14, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
+	vpxor	48(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm5, %xmm12
+	vpxor	64(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm4
+	vpxor	80(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm9, %xmm5
+	vpxor	96(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm7, %xmm6
+	vpxor	112(%rax), %xmm14, %xmm9
+	vaesenc	%xmm9, %xmm8, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm11, %xmm11
-	vpxor	%xmm3, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm1
-	vpxor	48(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm2
-	vpxor	64(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm6, %xmm3
-	vpxor	80(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm7, %xmm4
-	vpxor	96(%rax), %xmm13, %xmm5
-	vaesenc	%xmm5, %xmm8, %xmm5
-	vpxor	112(%rax), %xmm13, %xmm6
-	vaesenc	%xmm6, %xmm9, %xmm6
-	vmovdqu	%xmm1, (%rdi)
-	vmovdqu	%xmm2, (%rsi)
-	vmovdqu	%xmm3, 16(%rsi)
-	vmovdqu	%xmm4, 32(%rsi)
-	vmovdqu	%xmm5, 48(%rsi)
-	vmovdqu	%xmm6, 64(%rsi)
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vpxor	32(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm10, %xmm2
+	vpxor	48(%rax), %xmm0, %xmm3
+	vaesenc	%xmm3, %xmm12, %xmm3
+	vpxor	64(%rax), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm0, %xmm8
+	vaesenc	%xmm8, %xmm6, %xmm6
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm7, %xmm0
+	vmovdqu	%xmm2, (%rdi)
+	vmovdqu	%xmm3, (%rsi)
+	vmovdqu	%xmm4, 16(%rsi)
+	vmovdqu	%xmm5, 32(%rsi)
+	vmovdqu	%xmm6, 48(%rsi)
+	vmovdqu	%xmm0, 64(%rsi)
 	ret
 	skye_end_unwind
 	skye_end	skye_crypto_{major}_{minor}_{patch}_aesni_chain_step
@@ -4523,284 +7289,284 @@ skye_crypto_{major}_{minor}_{patch}_aesni_fexp_step:
 	leaq	16(%rdx), %rcx
 	vmovdqu	(%rcx), %xmm4
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm2
-	vpand	%xmm2, %xmm3, %xmm1
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm1
+	vpand	%xmm1, %xmm3, %xmm2
 	vpsrlw	$4, %xmm3, %xmm5
-	vpand	%xmm2, %xmm5, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm4, %xmm5, %xmm4
-	vpxor	%xmm0, %xmm3, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm3
+	vpand	%xmm1, %xmm5, %xmm1
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm4, %xmm6, %xmm4
+	vpxor	%xmm0, %xmm3, %xmm3
+	vpxor	%xmm3, %xmm4, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vpxor	32(%rax), %xmm4, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm5
-	vpxor	48(%rax), %xmm4, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm6
-	vpxor	64(%rax), %xmm4, %xmm8
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm5
+	vpxor	48(%rax), %xmm10, %xmm8
+	vaesenc	%xmm8, %xmm3, %xmm6
+	vpxor	64(%rax), %xmm10, %xmm8
 	vaesenc	%xmm8, %xmm3, %xmm7
-	vpxor	80(%rax), %xmm4, %xmm8
+	vpxor	80(%rax), %xmm10, %xmm8
 	vaesenc	%xmm8, %xmm3, %xmm8
-	vpxor	96(%rax), %xmm4, %xmm9
+	vpxor	96(%rax), %xmm10, %xmm9
 	vaesenc	%xmm9, %xmm3, %xmm9
-	vpxor	112(%rax), %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm4
-	vpxor	%xmm11, %xmm11, %xmm11
-	vaesenc	%xmm11, %xmm3, %xmm3
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm3, %xmm4
+	vpxor	%xmm10, %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm3, %xmm3
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm13
+	vpshufb	%xmm1, %xmm13, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm9, %xmm9
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm10
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm11
+	vpxor	%xmm0, %xmm11, %xmm11
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm4
 	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
-	vpxor	%xmm13, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm11, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm13
-	vpshufb	%xmm13, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm13
-	vpxor	%xmm13, %xmm4, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm5
-	vaesenc	%xmm5, %xmm6, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm6
-	vaesenc	%xmm6, %xmm7, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm4, %xmm11
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm4
+	vpxor	%xmm4, %xmm11, %xmm14
+	vpxor	32(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm5, %xmm4
+	vpxor	48(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm5
+	vpxor	64(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm7, %xmm6
+	vpxor	80(%rax), %xmm14, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm8
+	vpxor	96(%rax), %xmm14, %xmm8
 	vaesenc	%xmm8, %xmm9, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm9
+	vpxor	112(%rax), %xmm14, %xmm9
 	vaesenc	%xmm9, %xmm10, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm11
+	vpshufb	%xmm1, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm11
+	vpshufb	%xmm1, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm11
+	vpshufb	%xmm1, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm10
 	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm11
+	vpshufb	%xmm1, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm10
-	vaesenc	%xmm10, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm10
-	vpshufb	%xmm2, %xmm10, %xmm10
-	vpxor	%xmm10, %xmm11, %xmm10
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
-	vpshufb	%xmm13, %xmm10, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm10
-	vpxor	%xmm10, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm4
-	vpxor	48(%rax), %xmm13, %xmm11
+	vpxor	48(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm5
-	vpxor	64(%rax), %xmm13, %xmm11
+	vpxor	64(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm6, %xmm6
-	vpxor	80(%rax), %xmm13, %xmm11
+	vpxor	80(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm7, %xmm7
-	vpxor	96(%rax), %xmm13, %xmm11
+	vpxor	96(%rax), %xmm10, %xmm11
 	vaesenc	%xmm11, %xmm8, %xmm8
-	vpxor	112(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm9, %xmm9
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm10
-	vpshufb	%xmm1, %xmm10, %xmm11
-	vpxor	%xmm0, %xmm11, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm11, %xmm1
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm11
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm11, %xmm11
-	vpxor	%xmm3, %xmm11, %xmm13
-	vpxor	32(%rax), %xmm13, %xmm11
-	vaesenc	%xmm11, %xmm4, %xmm11
-	vpxor	48(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm12
-	vpxor	64(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm6, %xmm0
-	vpxor	80(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm7, %xmm3
-	vpxor	96(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm8, %xmm6
-	vpxor	112(%rax), %xmm13, %xmm4
-	vaesenc	%xmm4, %xmm9, %xmm2
-	vmovdqu	%xmm11, (%rdi)
+	vpxor	112(%rax), %xmm10, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm10
+	vpshufb	%xmm2, %xmm10, %xmm10
+	vpxor	%xmm0, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm11
+	vpshufb	%xmm1, %xmm11, %xmm13
+	vpxor	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
+	vpshufb	%xmm13, %xmm10, %xmm10
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
+	vpxor	%xmm13, %xmm10, %xmm14
+	vpxor	32(%rax), %xmm14, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
+	vpxor	48(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm5, %xmm12
+	vpxor	64(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm6, %xmm4
+	vpxor	80(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm7, %xmm5
+	vpxor	96(%rax), %xmm14, %xmm11
+	vaesenc	%xmm11, %xmm8, %xmm6
+	vpxor	112(%rax), %xmm14, %xmm8
+	vaesenc	%xmm8, %xmm9, %xmm7
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm1, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm1
+	vpshufb	%xmm1, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm3, %xmm0, %xmm0
+	vpxor	32(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm10, %xmm10
+	vpxor	48(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm6, %xmm1
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm7, %xmm2
+	vmovdqu	%xmm10, (%rdi)
 	vmovdqu	%xmm12, 16(%rdi)
-	vmovdqu	%xmm0, 32(%rdi)
-	vmovdqu	%xmm3, 48(%rdi)
-	vmovdqu	%xmm6, 64(%rdi)
+	vmovdqu	%xmm4, 32(%rdi)
+	vmovdqu	%xmm5, 48(%rdi)
+	vmovdqu	%xmm1, 64(%rdi)
 	vmovdqu	%xmm2, 80(%rdi)
 	ret
 	skye_end_unwind
@@ -4810,326 +7576,326 @@ skye_crypto_{major}_{minor}_{patch}_aesni_butterknife:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_aesni_butterknife
 	lfence
 	movq	$0, %rax
-	vmovdqu	(%rsi), %xmm3
+	vmovdqu	(%rsi), %xmm4
 	vmovdqu	(%rdx), %xmm0
-	vmovdqu	(%rcx), %xmm4
+	vmovdqu	(%rcx), %xmm1
 	leaq	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 1040(%rip), %rax
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm2
-	vpand	%xmm2, %xmm3, %xmm1
-	vpsrlw	$4, %xmm3, %xmm5
-	vpand	%xmm2, %xmm5, %xmm2
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm5
-	vpxor	%xmm4, %xmm5, %xmm4
-	vpxor	%xmm0, %xmm3, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 880(%rip), %xmm3
+	vpand	%xmm3, %xmm4, %xmm2
+	vpsrlw	$4, %xmm4, %xmm5
+	vpand	%xmm3, %xmm5, %xmm3
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 832(%rip), %xmm6
+	vpxor	%xmm1, %xmm6, %xmm6
+	vpxor	%xmm0, %xmm4, %xmm8
+	vpxor	%xmm8, %xmm6, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 816(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 800(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 768(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 752(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 736(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 704(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 688(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 672(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm4
+	vpshufb	%xmm4, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 640(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 624(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 608(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 576(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 560(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 544(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 512(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 496(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 480(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm3
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 448(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 432(%rip), %xmm4
-	vpshufb	%xmm1, %xmm4, %xmm4
-	vpxor	%xmm0, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm5
-	vpshufb	%xmm2, %xmm5, %xmm5
-	vpxor	%xmm5, %xmm4, %xmm4
+	vpshufb	%xmm2, %xmm4, %xmm8
+	vpxor	%xmm0, %xmm8, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 416(%rip), %xmm4
+	vpshufb	%xmm3, %xmm4, %xmm4
+	vpxor	%xmm4, %xmm8, %xmm4
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm5
-	vpshufb	%xmm5, %xmm4, %xmm4
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm5
-	vpxor	%xmm5, %xmm4, %xmm8
-	vpxor	(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm3, %xmm4
-	vpxor	16(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm11
-	vpxor	32(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm3, %xmm5
-	vpxor	48(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm10
-	vpxor	64(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm14
-	vpxor	96(%rax), %xmm8, %xmm6
-	vaesenc	%xmm6, %xmm3, %xmm6
+	vpshufb	%xmm5, %xmm4, %xmm8
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 384(%rip), %xmm4
+	vpxor	%xmm4, %xmm8, %xmm8
+	vpxor	(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm11
+	vpxor	32(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm5
+	vpxor	48(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm10
+	vpxor	64(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm14
+	vpxor	96(%rax), %xmm8, %xmm9
+	vaesenc	%xmm9, %xmm1, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm7
+	vaesenc	%xmm8, %xmm1, %xmm7
 	vpxor	%xmm8, %xmm8, %xmm8
-	vaesenc	%xmm8, %xmm3, %xmm3
+	vaesenc	%xmm8, %xmm1, %xmm1
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 368(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 352(%rip), %xmm9
-	vpshufb	%xmm2, %xmm9, %xmm9
+	vpshufb	%xmm3, %xmm9, %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 336(%rip), %xmm9
 	vpxor	%xmm9, %xmm8, %xmm8
 	vpxor	(%rax), %xmm8, %xmm9
 	vaesenc	%xmm9, %xmm4, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm4
+	vpxor	16(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm11, %xmm4
 	vpxor	32(%rax), %xmm8, %xmm11
 	vaesenc	%xmm11, %xmm5, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm10, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm13, %xmm13
-	vpxor	80(%rax), %xmm8, %xmm5
-	vaesenc	%xmm5, %xmm14, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm6, %xmm6
+	vpxor	48(%rax), %xmm8, %xmm15
+	vaesenc	%xmm15, %xmm10, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm13, %xmm13
+	vpxor	80(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm14, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 320(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 304(%rip), %xmm10
-	vpshufb	%xmm2, %xmm10, %xmm10
+	vpshufb	%xmm3, %xmm10, %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 784(%rip), %xmm10
 	vpshufb	%xmm10, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 288(%rip), %xmm10
 	vpxor	%xmm10, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm14
-	vaesenc	%xmm14, %xmm4, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm13, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm10
+	vaesenc	%xmm10, %xmm4, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm13, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 272(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 256(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 720(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 240(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 224(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 208(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 656(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 192(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 176(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 160(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 592(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 144(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 128(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 112(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 528(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 96(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 80(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
+	vpshufb	%xmm2, %xmm8, %xmm8
 	vpxor	%xmm0, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 64(%rip), %xmm13
-	vpshufb	%xmm2, %xmm13, %xmm13
+	vpshufb	%xmm3, %xmm13, %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 464(%rip), %xmm13
 	vpshufb	%xmm13, %xmm8, %xmm8
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 48(%rip), %xmm13
 	vpxor	%xmm13, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm4
-	vpxor	80(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm5, %xmm5
-	vpxor	96(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm6, %xmm6
+	vpxor	(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm10, %xmm10
+	vpxor	32(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm11, %xmm11
+	vpxor	48(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm8, %xmm14
+	vaesenc	%xmm14, %xmm6, %xmm6
 	vpxor	112(%rax), %xmm8, %xmm8
 	vaesenc	%xmm8, %xmm7, %xmm7
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 32(%rip), %xmm8
-	vpshufb	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm0, %xmm8, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm1
-	vpshufb	%xmm2, %xmm1, %xmm1
-	vpxor	%xmm1, %xmm8, %xmm1
+	vpshufb	%xmm2, %xmm8, %xmm2
+	vpxor	%xmm0, %xmm2, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 16(%rip), %xmm2
+	vpshufb	%xmm3, %xmm2, %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
 	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 400(%rip), %xmm2
-	vpshufb	%xmm2, %xmm1, %xmm8
-	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm1
-	vpxor	%xmm1, %xmm8, %xmm8
-	vpxor	%xmm3, %xmm8, %xmm8
-	vpxor	(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm9, %xmm9
-	vpxor	16(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm10, %xmm10
-	vpxor	32(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm11, %xmm11
-	vpxor	48(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm12, %xmm12
-	vpxor	64(%rax), %xmm8, %xmm13
-	vaesenc	%xmm13, %xmm4, %xmm0
-	vpxor	80(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm5, %xmm3
-	vpxor	96(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm6, %xmm6
-	vpxor	112(%rax), %xmm8, %xmm4
-	vaesenc	%xmm4, %xmm7, %xmm2
+	vpshufb	%xmm2, %xmm0, %xmm0
+	vmovdqu	skye_crypto_{major}_{minor}_{patch}_aesni_tables + 0(%rip), %xmm2
+	vpxor	%xmm2, %xmm0, %xmm0
+	vpxor	%xmm1, %xmm0, %xmm0
+	vpxor	(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm9, %xmm9
+	vpxor	16(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm10, %xmm8
+	vpxor	32(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm11, %xmm10
+	vpxor	48(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm12, %xmm12
+	vpxor	64(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm4, %xmm4
+	vpxor	80(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm5, %xmm5
+	vpxor	96(%rax), %xmm0, %xmm2
+	vaesenc	%xmm2, %xmm6, %xmm1
+	vpxor	112(%rax), %xmm0, %xmm0
+	vaesenc	%xmm0, %xmm7, %xmm2
 	vmovdqu	%xmm9, (%rdi)
-	vmovdqu	%xmm10, 16(%rdi)
-	vmovdqu	%xmm11, 32(%rdi)
+	vmovdqu	%xmm8, 16(%rdi)
+	vmovdqu	%xmm10, 32(%rdi)
 	vmovdqu	%xmm12, 48(%rdi)
-	vmovdqu	%xmm0, 64(%rdi)
-	vmovdqu	%xmm3, 80(%rdi)
-	vmovdqu	%xmm6, 96(%rdi)
+	vmovdqu	%xmm4, 64(%rdi)
+	vmovdqu	%xmm5, 80(%rdi)
+	vmovdqu	%xmm1, 96(%rdi)
 	vmovdqu	%xmm2, 112(%rdi)
 	ret
 	skye_end_unwind

@@ -128,257 +128,259 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor, %r10
-	leaq	-1536(%rsp), %rsp
+	leaq	-768(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rdx), %ymm3
-	movq	%rcx, %rdx
 	vbroadcasti128	(%rdx), %ymm1
+	movq	%rcx, %rdx
+	vbroadcasti128	(%rdx), %ymm3
 	leaq	16(%rcx), %rcx
 	vbroadcasti128	(%rcx), %ymm0
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm4
-	vpand	%ymm4, %ymm3, %ymm2
-	vpsrlw	$4, %ymm3, %ymm3
-	vpand	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1280(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1296(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1312(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1328(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1344(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1360(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1376(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1392(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1408(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1424(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1440(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1456(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1472(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1488(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm4
-	vpshufb	%ymm3, %ymm4, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm4
-	vmovdqu	%xmm4, 1504(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm1
-	vpshufb	%ymm3, %ymm1, %ymm4
-	vpxor	%ymm4, %ymm10, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
-	vpshufb	%ymm2, %ymm1, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm4
-	vpxor	%ymm4, %ymm10, %ymm1
-	vmovdqu	%xmm1, 1520(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm5
+	vpand	%ymm5, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm1
+	vpand	%ymm5, %ymm1, %ymm5
+	cmpq	$256, %rsi
+	jb	6f
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 528(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 544(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 560(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 576(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 592(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 608(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
-	vmovq	%r8, %xmm4
-	vpbroadcastq	%xmm4, %ymm1
-	vbroadcasti128	1280(%rsp), %ymm10
-	vpxor	%ymm0, %ymm10, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm2
-	vmovdqu	32(%rax), %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm3
-	vmovdqu	64(%rax), %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1296(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1312(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	%ymm10, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm1
+	vmovq	%r8, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	512(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm7
+	vpshufb	%ymm7, %ymm6, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm6
+	vmovdqu	32(%rax), %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm7, %ymm7
+	vpxor	%ymm2, %ymm7, %ymm7
+	vmovdqu	64(%rax), %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vpxor	%ymm2, %ymm8, %ymm8
+	vmovdqu	96(%rax), %ymm9
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm9
+	vpshufb	%ymm9, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm9
+	vbroadcasti128	528(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	544(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	560(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	576(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	592(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	608(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vpxor	%ymm11, %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm1
+	vaesenc	%ymm11, %ymm7, %ymm2
+	vaesenc	%ymm11, %ymm8, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 624(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 640(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 656(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 672(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 688(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 704(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 720(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 736(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm4
+	vpshufb	%ymm4, %ymm5, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm5
+	vmovdqu	%xmm5, 752(%rsp)
 	vmovdqu	%ymm1, (%rsp)
-	vaesenc	%ymm10, %ymm3, %ymm1
-	vmovdqu	%ymm1, 32(%rsp)
-	vaesenc	%ymm10, %ymm4, %ymm1
-	vmovdqu	%ymm1, 64(%rsp)
-	vaesenc	%ymm10, %ymm5, %ymm1
-	vmovdqu	%ymm1, 96(%rsp)
-	jmp	8f
-9:
+	vmovdqu	%ymm2, 32(%rsp)
+	vmovdqu	%ymm6, 64(%rsp)
+	vmovdqu	%ymm7, 96(%rsp)
+	jmp	10f
+11:
 	vmovdqu	(%rsp), %ymm1
 	vmovdqu	%ymm1, 128(%rsp)
 	vmovdqu	32(%rsp), %ymm1
@@ -391,360 +393,755 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor:
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%r8, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1280(%rsp), %ymm10
-	vpxor	%ymm0, %ymm10, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm2
-	vmovdqu	32(%rax), %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
+	vbroadcasti128	512(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm5
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm3
-	vmovdqu	64(%rax), %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vbroadcasti128	1296(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1312(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	%ymm10, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm1
-	vmovdqu	%ymm1, (%rsp)
-	vaesenc	%ymm10, %ymm3, %ymm1
-	vmovdqu	%ymm1, 32(%rsp)
-	vaesenc	%ymm10, %ymm4, %ymm1
-	vmovdqu	%ymm1, 64(%rsp)
-	vaesenc	%ymm10, %ymm5, %ymm1
-	vmovdqu	%ymm1, 96(%rsp)
+	vpshufb	%ymm4, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm3
+	vmovdqu	32(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
+	vpshufb	%ymm4, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm4
+	vmovdqu	64(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm5
+	vmovdqu	96(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm6
+	vbroadcasti128	528(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	544(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	560(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	576(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	592(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	608(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm2
+	vaesenc	%ymm1, %ymm4, %ymm3
+	vaesenc	%ymm1, %ymm5, %ymm4
+	vaesenc	%ymm1, %ymm6, %ymm7
+	vmovdqu	%ymm2, (%rsp)
+	vmovdqu	%ymm3, 32(%rsp)
+	vmovdqu	%ymm4, 64(%rsp)
+	vmovdqu	%ymm7, 96(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	movq	$0, %rcx
-	jmp	10f
-11:
+	jmp	12f
+13:
 	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1392(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	128(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm2
-	vbroadcasti128	144(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm3
-	vbroadcasti128	160(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm8
-	vbroadcasti128	176(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm9
-	vbroadcasti128	192(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm11
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vbroadcasti128	224(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	240(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vbroadcasti128	1408(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm3
-	vaesenc	%ymm10, %ymm11, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vbroadcasti128	1424(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm4
-	vaesenc	%ymm10, %ymm13, %ymm5
-	vaesenc	%ymm10, %ymm2, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vbroadcasti128	1440(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm5
-	vaesenc	%ymm10, %ymm8, %ymm6
-	vaesenc	%ymm10, %ymm9, %ymm7
-	vaesenc	%ymm10, %ymm2, %ymm8
-	vaesenc	%ymm10, %ymm3, %ymm9
-	vbroadcasti128	1456(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm2
-	vaesenc	%ymm10, %ymm11, %ymm3
-	vaesenc	%ymm10, %ymm12, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	128(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	144(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm2, %ymm3, %ymm2
-	vbroadcasti128	160(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	176(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm4
-	vbroadcasti128	192(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vbroadcasti128	208(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	224(%rsp), %ymm7
-	vpxor	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm8, %ymm7
-	vbroadcasti128	240(%rsp), %ymm8
-	vpxor	%ymm10, %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vmovdqu	(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm1, %ymm1
-	vmovdqu	%ymm1, (%rdi,%rcx)
-	vmovdqu	128(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm2, %ymm1
-	vmovdqu	%ymm1, 128(%rdi,%rcx)
-	vmovdqu	256(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm3, %ymm1
-	vmovdqu	%ymm1, 256(%rdi,%rcx)
-	vmovdqu	384(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm4, %ymm1
-	vmovdqu	%ymm1, 384(%rdi,%rcx)
-	vmovdqu	512(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm5, %ymm1
-	vmovdqu	%ymm1, 512(%rdi,%rcx)
-	vmovdqu	640(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm6, %ymm1
-	vmovdqu	%ymm1, 640(%rdi,%rcx)
-	vmovdqu	768(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm7, %ymm1
+	vbroadcasti128	624(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm12
+	vbroadcasti128	640(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm14
+	vbroadcasti128	656(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm11
+	vbroadcasti128	672(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm8
+	vbroadcasti128	688(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	128(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm3
+	vbroadcasti128	144(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm4
+	vbroadcasti128	160(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm5
+	vbroadcasti128	176(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm6
+	vbroadcasti128	192(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm13
+	vbroadcasti128	208(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm7
+	vbroadcasti128	224(%rsp), %ymm9
+	vpxor	%ymm12, %ymm9, %ymm9
+	vbroadcasti128	240(%rsp), %ymm10
+	vpxor	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm14, %ymm3, %ymm3
+	vaesenc	%ymm14, %ymm4, %ymm4
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm12
+	vaesenc	%ymm14, %ymm13, %ymm6
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm14, %ymm9, %ymm9
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm12, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vaesenc	%ymm11, %ymm7, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vaesenc	%ymm8, %ymm3, %ymm10
+	vaesenc	%ymm8, %ymm4, %ymm11
+	vaesenc	%ymm8, %ymm5, %ymm3
+	vaesenc	%ymm8, %ymm12, %ymm4
+	vaesenc	%ymm8, %ymm13, %ymm5
+	vaesenc	%ymm8, %ymm6, %ymm6
+	vaesenc	%ymm8, %ymm7, %ymm7
+	vaesenc	%ymm8, %ymm9, %ymm8
+	vaesenc	%ymm2, %ymm10, %ymm9
+	vaesenc	%ymm2, %ymm11, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vbroadcasti128	704(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	720(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vbroadcasti128	736(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	752(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm1
+	vaesenc	%ymm2, %ymm9, %ymm9
+	vaesenc	%ymm2, %ymm10, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm8, %ymm8
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm3, %ymm3
+	vaesenc	%ymm12, %ymm4, %ymm4
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm8, %ymm2
+	vbroadcasti128	128(%rsp), %ymm8
+	vpxor	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	144(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm8, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vbroadcasti128	160(%rsp), %ymm8
+	vpxor	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	176(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vbroadcasti128	192(%rsp), %ymm8
+	vpxor	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	208(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm8, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vbroadcasti128	224(%rsp), %ymm8
+	vpxor	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	240(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm8, %ymm7, %ymm1
+	vaesenc	%ymm11, %ymm2, %ymm2
+	vpxor	(%rdi,%rcx), %ymm9, %ymm7
+	vmovdqu	%ymm7, (%rdi,%rcx)
+	vpxor	128(%rdi,%rcx), %ymm10, %ymm7
+	vmovdqu	%ymm7, 128(%rdi,%rcx)
+	vpxor	256(%rdi,%rcx), %ymm3, %ymm7
+	vmovdqu	%ymm7, 256(%rdi,%rcx)
+	vpxor	384(%rdi,%rcx), %ymm4, %ymm7
+	vmovdqu	%ymm7, 384(%rdi,%rcx)
+	vpxor	512(%rdi,%rcx), %ymm5, %ymm5
+	vmovdqu	%ymm5, 512(%rdi,%rcx)
+	vpxor	640(%rdi,%rcx), %ymm6, %ymm5
+	vmovdqu	%ymm5, 640(%rdi,%rcx)
+	vpxor	768(%rdi,%rcx), %ymm1, %ymm1
 	vmovdqu	%ymm1, 768(%rdi,%rcx)
-	vmovdqu	896(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm1
+	vpxor	896(%rdi,%rcx), %ymm2, %ymm1
 	vmovdqu	%ymm1, 896(%rdi,%rcx)
 	addq	$32, %rcx
-10:
+12:
 	cmpq	$128, %rcx
-	jb	11b
+	jb	13b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-8:
+10:
 	cmpq	$1024, %rsi
+	jnb	11b
+	jmp	8f
+9:
+	addq	$2, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
+	vmovq	%r8, %xmm6
+	vpbroadcastq	%xmm6, %ymm3
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	%ymm0, %ymm8, %ymm8
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm3, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
+	vpshufb	%ymm4, %ymm5, %ymm6
+	vpxor	%ymm8, %ymm6, %ymm3
+	vbroadcasti128	528(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	544(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	560(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	576(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	592(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	608(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vpxor	%ymm8, %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vmovdqu	%ymm3, (%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rcx
+	vbroadcasti128	624(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm6
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm6, %ymm4
+	vpxor	32(%rcx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm10
+	vpxor	%ymm5, %ymm1, %ymm12
+	vpxor	64(%rcx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm6
+	vpxor	%ymm5, %ymm1, %ymm7
+	vmovdqu	%ymm6, %ymm5
+	vmovdqu	%ymm7, %ymm6
+	vpxor	96(%rcx), %ymm8, %ymm7
+	vpxor	%ymm7, %ymm2, %ymm8
+	vpxor	%ymm7, %ymm1, %ymm9
+	vmovdqu	%ymm8, %ymm7
+	vbroadcasti128	640(%rsp), %ymm11
+	vpxor	(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vpxor	32(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm10
+	vaesenc	%ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	64(%rcx), %ymm11, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm13
+	vmovdqu	%ymm5, %ymm12
+	vpxor	96(%rcx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vbroadcasti128	656(%rsp), %ymm11
+	vpxor	(%rcx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm3, %ymm7
+	vaesenc	%ymm14, %ymm4, %ymm9
+	vpxor	32(%rcx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm8, %ymm3
+	vaesenc	%ymm14, %ymm10, %ymm4
+	vpxor	64(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm10
+	vaesenc	%ymm8, %ymm13, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	96(%rcx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vbroadcasti128	672(%rsp), %ymm14
+	vpxor	(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vpxor	32(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm3, %ymm10
+	vpxor	96(%rcx), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	688(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	704(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	720(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	736(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	752(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vpxor	(%rdi,%rax), %ymm5, %ymm1
+	vmovdqu	%ymm1, (%rdi,%rax)
+	vpxor	32(%rdi,%rax), %ymm7, %ymm1
+	vmovdqu	%ymm1, 32(%rdi,%rax)
+	vpxor	64(%rdi,%rax), %ymm10, %ymm1
+	vmovdqu	%ymm1, 64(%rdi,%rax)
+	vpxor	96(%rdi,%rax), %ymm3, %ymm1
+	vmovdqu	%ymm1, 96(%rdi,%rax)
+	vpxor	128(%rdi,%rax), %ymm6, %ymm1
+	vmovdqu	%ymm1, 128(%rdi,%rax)
+	vpxor	160(%rdi,%rax), %ymm9, %ymm1
+	vmovdqu	%ymm1, 160(%rdi,%rax)
+	vpxor	192(%rdi,%rax), %ymm11, %ymm1
+	vmovdqu	%ymm1, 192(%rdi,%rax)
+	vpxor	224(%rdi,%rax), %ymm4, %ymm1
+	vmovdqu	%ymm1, 224(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+8:
+	vbroadcasti128	(%rsp), %ymm2
+	vbroadcasti128	16(%rsp), %ymm1
+	cmpq	$256, %rsi
 	jnb	9b
+	jmp	7f
+6:
+	vmovq	%r8, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm2
+	incq	%r8
+	vmovq	%r8, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vpxor	%ymm0, %ymm8, %ymm8
+	vpxor	%ymm8, %ymm2, %ymm0
+	vpxor	%ymm8, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 528(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 544(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 560(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 576(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 592(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 608(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 624(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 640(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 656(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 672(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 688(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 704(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 720(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 736(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm5, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm5
+	vmovdqu	%xmm5, 752(%rsp)
+7:
 	cmpq	$0, %rsi
 	jbe	1f
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
-	movq	$0, %rcx
-	jmp	6f
-7:
-	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1392(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vbroadcasti128	(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm3
-	vbroadcasti128	16(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm4
-	vbroadcasti128	32(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm5
-	vbroadcasti128	48(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm9
-	vbroadcasti128	64(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm11
-	vbroadcasti128	80(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm12
-	vbroadcasti128	96(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm0
-	vbroadcasti128	112(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1408(%rsp), %ymm6
-	vpxor	%ymm1, %ymm6, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm6
-	vaesenc	%ymm10, %ymm4, %ymm7
-	vaesenc	%ymm10, %ymm5, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm3
-	vaesenc	%ymm10, %ymm12, %ymm4
-	vaesenc	%ymm10, %ymm0, %ymm5
-	vaesenc	%ymm10, %ymm2, %ymm11
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm0
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm4, %ymm8
-	vaesenc	%ymm10, %ymm5, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm11
-	vbroadcasti128	1440(%rsp), %ymm3
-	vpxor	%ymm1, %ymm3, %ymm10
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm0, %ymm4
-	vaesenc	%ymm10, %ymm2, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vbroadcasti128	1456(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm0
-	vaesenc	%ymm10, %ymm6, %ymm5
-	vaesenc	%ymm10, %ymm7, %ymm6
-	vaesenc	%ymm10, %ymm8, %ymm7
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm0, %ymm0
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vbroadcasti128	16(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm4, %ymm13
-	vbroadcasti128	32(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm0, %ymm0
-	vbroadcasti128	48(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	64(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm6, %ymm6
-	vbroadcasti128	80(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm7, %ymm7
-	vbroadcasti128	96(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm8, %ymm4
-	vbroadcasti128	112(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm3, 256(%rsp,%rcx)
-	vmovdqu	%ymm13, 384(%rsp,%rcx)
-	vmovdqu	%ymm0, 512(%rsp,%rcx)
-	vmovdqu	%ymm5, 640(%rsp,%rcx)
-	vmovdqu	%ymm6, 768(%rsp,%rcx)
-	vmovdqu	%ymm7, 896(%rsp,%rcx)
-	vmovdqu	%ymm4, 1024(%rsp,%rcx)
-	vmovdqu	%ymm2, 1152(%rsp,%rcx)
-	addq	$32, %rcx
-6:
-	cmpq	$128, %rcx
-	jb	7b
+	vbroadcasti128	624(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm5
+	vpxor	32(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm6
+	vpxor	%ymm3, %ymm1, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm9
+	vpxor	%ymm3, %ymm1, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm0
+	vpxor	%ymm3, %ymm1, %ymm3
+	vbroadcasti128	640(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm4, %ymm4
+	vaesenc	%ymm12, %ymm5, %ymm10
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm6, %ymm5
+	vaesenc	%ymm12, %ymm7, %ymm13
+	vmovdqu	%ymm5, %ymm12
+	vpxor	64(%rax), %ymm8, %ymm14
+	vaesenc	%ymm14, %ymm9, %ymm5
+	vaesenc	%ymm14, %ymm11, %ymm6
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm0, %ymm7
+	vaesenc	%ymm8, %ymm3, %ymm9
+	vbroadcasti128	656(%rsp), %ymm11
+	vpxor	(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm4, %ymm0
+	vaesenc	%ymm8, %ymm10, %ymm15
+	vpxor	32(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vpxor	64(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm5, %ymm5
+	vaesenc	%ymm8, %ymm6, %ymm10
+	vmovdqu	%ymm5, %ymm8
+	vpxor	96(%rax), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm12
+	vaesenc	%ymm11, %ymm9, %ymm13
+	vbroadcasti128	672(%rsp), %ymm14
+	vpxor	(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm0, %ymm5
+	vaesenc	%ymm11, %ymm15, %ymm6
+	vpxor	32(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm0, %ymm10
+	vpxor	96(%rax), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	688(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	704(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	720(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm0
+	vaesenc	%ymm12, %ymm11, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	736(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm0, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	752(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm11
+	vaesenc	%ymm12, %ymm9, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm0, %ymm0
+	vaesenc	%ymm12, %ymm10, %ymm9
+	vpxor	96(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, 256(%rsp)
+	vmovdqu	%ymm11, 288(%rsp)
+	vmovdqu	%ymm0, 320(%rsp)
+	vmovdqu	%ymm3, 352(%rsp)
+	vmovdqu	%ymm6, 384(%rsp)
+	vmovdqu	%ymm7, 416(%rsp)
+	vmovdqu	%ymm9, 448(%rsp)
+	vmovdqu	%ymm4, 480(%rsp)
 	movq	%rsi, %rax
 	andq	$-32, %rax
 	movq	$0, %rcx
 	jmp	4f
 5:
 	vmovdqu	256(%rsp,%rcx), %ymm1
-	vmovdqu	(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm1, %ymm1
+	vpxor	(%rdi,%rcx), %ymm1, %ymm1
 	vmovdqu	%ymm1, (%rdi,%rcx)
 	addq	$32, %rcx
 4:
@@ -766,31 +1163,7 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor:
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream_xor, %rsi
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1536, %rsp
-	vmovdqu	%ymm2, 1504(%rsp)
-	vmovdqu	%ymm2, 1472(%rsp)
-	vmovdqu	%ymm2, 1440(%rsp)
-	vmovdqu	%ymm2, 1408(%rsp)
-	vmovdqu	%ymm2, 1376(%rsp)
-	vmovdqu	%ymm2, 1344(%rsp)
-	vmovdqu	%ymm2, 1312(%rsp)
-	vmovdqu	%ymm2, 1280(%rsp)
-	vmovdqu	%ymm2, 1248(%rsp)
-	vmovdqu	%ymm2, 1216(%rsp)
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	%ymm2, 1152(%rsp)
-	vmovdqu	%ymm2, 1120(%rsp)
-	vmovdqu	%ymm2, 1088(%rsp)
-	vmovdqu	%ymm2, 1056(%rsp)
-	vmovdqu	%ymm2, 1024(%rsp)
-	vmovdqu	%ymm2, 992(%rsp)
-	vmovdqu	%ymm2, 960(%rsp)
-	vmovdqu	%ymm2, 928(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
-	vmovdqu	%ymm2, 864(%rsp)
-	vmovdqu	%ymm2, 832(%rsp)
-	vmovdqu	%ymm2, 800(%rsp)
-	vmovdqu	%ymm2, 768(%rsp)
+	subq	$768, %rsp
 	vmovdqu	%ymm2, 736(%rsp)
 	vmovdqu	%ymm2, 704(%rsp)
 	vmovdqu	%ymm2, 672(%rsp)
@@ -825,257 +1198,259 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream, %r10
-	leaq	-1536(%rsp), %rsp
+	leaq	-768(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rdx), %ymm3
-	movq	%rcx, %rdx
 	vbroadcasti128	(%rdx), %ymm1
+	movq	%rcx, %rdx
+	vbroadcasti128	(%rdx), %ymm3
 	leaq	16(%rcx), %rcx
 	vbroadcasti128	(%rcx), %ymm0
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm4
-	vpand	%ymm4, %ymm3, %ymm2
-	vpsrlw	$4, %ymm3, %ymm3
-	vpand	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1280(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1296(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1312(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1328(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1344(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1360(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1376(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1392(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1408(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1424(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1440(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1456(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1472(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1488(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1504(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm2
-	vpxor	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
-	vpshufb	%ymm3, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm1
+	vpand	%ymm2, %ymm1, %ymm5
+	cmpq	$256, %rsi
+	jb	6f
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vmovdqu	%xmm1, 1520(%rsp)
+	vmovdqu	%xmm1, 528(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 544(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 560(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 576(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 592(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 608(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%r8, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1280(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1296(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1312(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vpxor	%ymm1, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, (%rsp)
-	vaesenc	%ymm1, %ymm3, %ymm2
+	vbroadcasti128	512(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm7
+	vpshufb	%ymm7, %ymm6, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm6
+	vmovdqu	32(%rax), %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm7, %ymm7
+	vpxor	%ymm2, %ymm7, %ymm7
+	vmovdqu	64(%rax), %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vpxor	%ymm2, %ymm8, %ymm8
+	vmovdqu	96(%rax), %ymm9
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm9
+	vpshufb	%ymm9, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm9
+	vbroadcasti128	528(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	544(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	560(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	576(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	592(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	608(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vpxor	%ymm11, %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm1
+	vaesenc	%ymm11, %ymm7, %ymm2
+	vaesenc	%ymm11, %ymm8, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 624(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 640(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 656(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 672(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 688(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 704(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 720(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 736(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vmovdqu	%xmm3, 752(%rsp)
+	vmovdqu	%ymm1, (%rsp)
 	vmovdqu	%ymm2, 32(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
-	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 96(%rsp)
-	jmp	8f
-9:
+	vmovdqu	%ymm6, 64(%rsp)
+	vmovdqu	%ymm7, 96(%rsp)
+	jmp	10f
+11:
 	vmovdqu	(%rsp), %ymm1
 	vmovdqu	%ymm1, 128(%rsp)
 	vmovdqu	32(%rsp), %ymm1
@@ -1088,336 +1463,734 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream:
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%r8, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1280(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
+	vbroadcasti128	512(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm3
 	vpaddq	%ymm3, %ymm1, %ymm3
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm3
+	vmovdqu	32(%rax), %ymm4
 	vpaddq	%ymm4, %ymm1, %ymm4
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1296(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vpshufb	%ymm5, %ymm4, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm4
+	vmovdqu	64(%rax), %ymm5
+	vpaddq	%ymm5, %ymm1, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm5
+	vmovdqu	96(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm6
+	vbroadcasti128	528(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1312(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	544(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	560(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vbroadcasti128	1360(%rsp), %ymm5
-	vaesenc	%ymm5, %ymm2, %ymm2
-	vaesenc	%ymm5, %ymm3, %ymm3
-	vaesenc	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm5, %ymm1, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	576(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	592(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	608(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
 	vpxor	%ymm1, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, (%rsp)
 	vaesenc	%ymm1, %ymm3, %ymm2
-	vmovdqu	%ymm2, 32(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
-	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 96(%rsp)
+	vaesenc	%ymm1, %ymm4, %ymm3
+	vaesenc	%ymm1, %ymm5, %ymm4
+	vaesenc	%ymm1, %ymm6, %ymm7
+	vmovdqu	%ymm2, (%rsp)
+	vmovdqu	%ymm3, 32(%rsp)
+	vmovdqu	%ymm4, 64(%rsp)
+	vmovdqu	%ymm7, 96(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	movq	$0, %rcx
-	jmp	10f
-11:
+	jmp	12f
+13:
 	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1392(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
+	vbroadcasti128	624(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm12
+	vbroadcasti128	640(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm14
+	vbroadcasti128	656(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm11
+	vbroadcasti128	672(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm8
+	vbroadcasti128	688(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	128(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm3
+	vbroadcasti128	144(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm4
+	vbroadcasti128	160(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm5
+	vbroadcasti128	176(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm6
+	vbroadcasti128	192(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm13
+	vbroadcasti128	208(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm7
+	vbroadcasti128	224(%rsp), %ymm9
+	vpxor	%ymm12, %ymm9, %ymm9
+	vbroadcasti128	240(%rsp), %ymm10
+	vpxor	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm14, %ymm3, %ymm3
+	vaesenc	%ymm14, %ymm4, %ymm4
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm12
+	vaesenc	%ymm14, %ymm13, %ymm6
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm14, %ymm9, %ymm9
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm12, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vaesenc	%ymm11, %ymm7, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vaesenc	%ymm8, %ymm3, %ymm10
+	vaesenc	%ymm8, %ymm4, %ymm11
+	vaesenc	%ymm8, %ymm5, %ymm3
+	vaesenc	%ymm8, %ymm12, %ymm4
+	vaesenc	%ymm8, %ymm13, %ymm5
+	vaesenc	%ymm8, %ymm6, %ymm6
+	vaesenc	%ymm8, %ymm7, %ymm7
+	vaesenc	%ymm8, %ymm9, %ymm8
+	vaesenc	%ymm2, %ymm10, %ymm9
+	vaesenc	%ymm2, %ymm11, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vbroadcasti128	704(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	720(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vbroadcasti128	736(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	752(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm1
+	vaesenc	%ymm2, %ymm9, %ymm9
+	vaesenc	%ymm2, %ymm10, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm8, %ymm8
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm3, %ymm3
+	vaesenc	%ymm12, %ymm4, %ymm4
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm8, %ymm8
 	vbroadcasti128	128(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	144(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vbroadcasti128	160(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm8
-	vbroadcasti128	176(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm9
-	vbroadcasti128	192(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm11
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vbroadcasti128	224(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	144(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm2, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vbroadcasti128	160(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	176(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm12
+	vaesenc	%ymm2, %ymm3, %ymm11
+	vaesenc	%ymm12, %ymm4, %ymm2
+	vbroadcasti128	192(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	208(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm14
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm3
+	vbroadcasti128	224(%rsp), %ymm6
+	vpxor	%ymm1, %ymm6, %ymm12
 	vbroadcasti128	240(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vbroadcasti128	1408(%rsp), %ymm7
-	vpxor	%ymm1, %ymm7, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm3
-	vaesenc	%ymm10, %ymm11, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vbroadcasti128	1424(%rsp), %ymm4
-	vpxor	%ymm1, %ymm4, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm4
-	vaesenc	%ymm10, %ymm13, %ymm5
-	vaesenc	%ymm10, %ymm2, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vbroadcasti128	1440(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm5
-	vaesenc	%ymm10, %ymm8, %ymm6
-	vaesenc	%ymm10, %ymm9, %ymm7
-	vaesenc	%ymm10, %ymm2, %ymm8
-	vaesenc	%ymm10, %ymm3, %ymm9
-	vbroadcasti128	1456(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm2
-	vaesenc	%ymm10, %ymm11, %ymm3
-	vaesenc	%ymm10, %ymm12, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	128(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	144(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm2, %ymm3, %ymm2
-	vbroadcasti128	160(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	176(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm4
-	vbroadcasti128	192(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vbroadcasti128	208(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	224(%rsp), %ymm7
-	vpxor	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm8, %ymm7
-	vbroadcasti128	240(%rsp), %ymm8
-	vpxor	%ymm10, %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vmovdqu	%ymm1, (%rdi,%rcx)
-	vmovdqu	%ymm2, 128(%rdi,%rcx)
-	vmovdqu	%ymm3, 256(%rdi,%rcx)
-	vmovdqu	%ymm4, 384(%rdi,%rcx)
+	vpxor	%ymm1, %ymm6, %ymm1
+	vaesenc	%ymm12, %ymm7, %ymm4
+	vaesenc	%ymm1, %ymm8, %ymm1
+	vmovdqu	%ymm9, (%rdi,%rcx)
+	vmovdqu	%ymm10, 128(%rdi,%rcx)
+	vmovdqu	%ymm11, 256(%rdi,%rcx)
+	vmovdqu	%ymm2, 384(%rdi,%rcx)
 	vmovdqu	%ymm5, 512(%rdi,%rcx)
-	vmovdqu	%ymm6, 640(%rdi,%rcx)
-	vmovdqu	%ymm7, 768(%rdi,%rcx)
-	vmovdqu	%ymm8, 896(%rdi,%rcx)
+	vmovdqu	%ymm3, 640(%rdi,%rcx)
+	vmovdqu	%ymm4, 768(%rdi,%rcx)
+	vmovdqu	%ymm1, 896(%rdi,%rcx)
 	addq	$32, %rcx
-10:
+12:
 	cmpq	$128, %rcx
-	jb	11b
+	jb	13b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-8:
+10:
 	cmpq	$1024, %rsi
+	jnb	11b
+	jmp	8f
+9:
+	addq	$2, %r8
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
+	vmovq	%r8, %xmm6
+	vpbroadcastq	%xmm6, %ymm3
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	%ymm0, %ymm8, %ymm8
+	vmovdqu	(%rax), %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm8, %ymm6, %ymm3
+	vbroadcasti128	528(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	544(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	560(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	576(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	592(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	608(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vpxor	%ymm8, %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vmovdqu	%ymm3, (%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rcx
+	vbroadcasti128	624(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm5
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm5, %ymm4
+	vpxor	32(%rcx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm10
+	vpxor	%ymm5, %ymm1, %ymm12
+	vpxor	64(%rcx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm6
+	vpxor	%ymm5, %ymm1, %ymm7
+	vmovdqu	%ymm6, %ymm5
+	vmovdqu	%ymm7, %ymm6
+	vpxor	96(%rcx), %ymm8, %ymm7
+	vpxor	%ymm7, %ymm2, %ymm8
+	vpxor	%ymm7, %ymm1, %ymm9
+	vmovdqu	%ymm8, %ymm7
+	vbroadcasti128	640(%rsp), %ymm11
+	vpxor	(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vpxor	32(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm10
+	vaesenc	%ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	64(%rcx), %ymm11, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm13
+	vmovdqu	%ymm5, %ymm12
+	vpxor	96(%rcx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vbroadcasti128	656(%rsp), %ymm11
+	vpxor	(%rcx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm3, %ymm7
+	vaesenc	%ymm14, %ymm4, %ymm9
+	vpxor	32(%rcx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm8, %ymm3
+	vaesenc	%ymm14, %ymm10, %ymm4
+	vpxor	64(%rcx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm10
+	vaesenc	%ymm8, %ymm13, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	96(%rcx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vbroadcasti128	672(%rsp), %ymm14
+	vpxor	(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vpxor	32(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rcx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm3, %ymm10
+	vpxor	96(%rcx), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	688(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	704(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	720(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	736(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	752(%rsp), %ymm8
+	vpxor	(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rcx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, (%rdi,%rax)
+	vmovdqu	%ymm7, 32(%rdi,%rax)
+	vmovdqu	%ymm10, 64(%rdi,%rax)
+	vmovdqu	%ymm3, 96(%rdi,%rax)
+	vmovdqu	%ymm6, 128(%rdi,%rax)
+	vmovdqu	%ymm9, 160(%rdi,%rax)
+	vmovdqu	%ymm11, 192(%rdi,%rax)
+	vmovdqu	%ymm4, 224(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+8:
+	vbroadcasti128	(%rsp), %ymm2
+	vbroadcasti128	16(%rsp), %ymm1
+	cmpq	$256, %rsi
 	jnb	9b
+	jmp	7f
+6:
+	vmovq	%r8, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm2
+	incq	%r8
+	vmovq	%r8, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vpxor	%ymm0, %ymm8, %ymm8
+	vpxor	%ymm8, %ymm2, %ymm0
+	vpxor	%ymm8, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 528(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 544(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 560(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 576(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 592(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 608(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 624(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 640(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 656(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 672(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 688(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 704(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 720(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 736(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vmovdqu	%xmm3, 752(%rsp)
+7:
 	cmpq	$0, %rsi
 	jbe	1f
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
-	movq	$0, %rcx
-	jmp	6f
-7:
-	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1392(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vbroadcasti128	(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm0
-	vbroadcasti128	16(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm3
-	vbroadcasti128	32(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm4
-	vbroadcasti128	48(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm9
-	vbroadcasti128	64(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm11
-	vbroadcasti128	80(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm12
-	vbroadcasti128	96(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	112(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1408(%rsp), %ymm6
-	vpxor	%ymm1, %ymm6, %ymm10
-	vaesenc	%ymm10, %ymm0, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm4, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm0
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm2, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm6
-	vaesenc	%ymm10, %ymm0, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vbroadcasti128	1440(%rsp), %ymm3
-	vpxor	%ymm1, %ymm3, %ymm10
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm13, %ymm4
-	vaesenc	%ymm10, %ymm2, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vbroadcasti128	1456(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm0
-	vaesenc	%ymm10, %ymm6, %ymm5
-	vaesenc	%ymm10, %ymm7, %ymm6
-	vaesenc	%ymm10, %ymm8, %ymm7
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm0, %ymm0
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vbroadcasti128	16(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm4, %ymm13
-	vbroadcasti128	32(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm0, %ymm0
-	vbroadcasti128	48(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	64(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm6, %ymm6
-	vbroadcasti128	80(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm7, %ymm7
-	vbroadcasti128	96(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm8, %ymm4
-	vbroadcasti128	112(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm3, 256(%rsp,%rcx)
-	vmovdqu	%ymm13, 384(%rsp,%rcx)
-	vmovdqu	%ymm0, 512(%rsp,%rcx)
-	vmovdqu	%ymm5, 640(%rsp,%rcx)
-	vmovdqu	%ymm6, 768(%rsp,%rcx)
-	vmovdqu	%ymm7, 896(%rsp,%rcx)
-	vmovdqu	%ymm4, 1024(%rsp,%rcx)
-	vmovdqu	%ymm2, 1152(%rsp,%rcx)
-	addq	$32, %rcx
-6:
-	cmpq	$128, %rcx
-	jb	7b
+	vbroadcasti128	624(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm0
+	vpxor	%ymm3, %ymm1, %ymm5
+	vpxor	32(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm6
+	vpxor	%ymm3, %ymm1, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm11
+	vpxor	%ymm3, %ymm1, %ymm15
+	vpxor	96(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm8
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm8, %ymm4
+	vbroadcasti128	640(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm0, %ymm9
+	vaesenc	%ymm12, %ymm5, %ymm10
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm6, %ymm0
+	vaesenc	%ymm12, %ymm7, %ymm13
+	vmovdqu	%ymm0, %ymm12
+	vpxor	64(%rax), %ymm8, %ymm14
+	vaesenc	%ymm14, %ymm11, %ymm0
+	vaesenc	%ymm14, %ymm15, %ymm5
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm6
+	vaesenc	%ymm8, %ymm4, %ymm7
+	vbroadcasti128	656(%rsp), %ymm11
+	vpxor	(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm9, %ymm9
+	vaesenc	%ymm8, %ymm10, %ymm15
+	vpxor	32(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vpxor	64(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm0, %ymm0
+	vaesenc	%ymm8, %ymm5, %ymm10
+	vmovdqu	%ymm0, %ymm8
+	vpxor	96(%rax), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm13
+	vbroadcasti128	672(%rsp), %ymm14
+	vpxor	(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm9, %ymm5
+	vaesenc	%ymm11, %ymm15, %ymm6
+	vpxor	32(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm0, %ymm10
+	vpxor	96(%rax), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	688(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	704(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	720(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm0
+	vaesenc	%ymm12, %ymm11, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	736(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm0, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	752(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm11
+	vaesenc	%ymm12, %ymm9, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm0, %ymm0
+	vaesenc	%ymm12, %ymm10, %ymm9
+	vpxor	96(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, 256(%rsp)
+	vmovdqu	%ymm11, 288(%rsp)
+	vmovdqu	%ymm0, 320(%rsp)
+	vmovdqu	%ymm3, 352(%rsp)
+	vmovdqu	%ymm6, 384(%rsp)
+	vmovdqu	%ymm7, 416(%rsp)
+	vmovdqu	%ymm9, 448(%rsp)
+	vmovdqu	%ymm4, 480(%rsp)
 	movq	%rsi, %rax
 	andq	$-32, %rax
 	movq	$0, %rcx
@@ -1444,31 +2217,7 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream:
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_stream, %rsi
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1536, %rsp
-	vmovdqu	%ymm2, 1504(%rsp)
-	vmovdqu	%ymm2, 1472(%rsp)
-	vmovdqu	%ymm2, 1440(%rsp)
-	vmovdqu	%ymm2, 1408(%rsp)
-	vmovdqu	%ymm2, 1376(%rsp)
-	vmovdqu	%ymm2, 1344(%rsp)
-	vmovdqu	%ymm2, 1312(%rsp)
-	vmovdqu	%ymm2, 1280(%rsp)
-	vmovdqu	%ymm2, 1248(%rsp)
-	vmovdqu	%ymm2, 1216(%rsp)
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	%ymm2, 1152(%rsp)
-	vmovdqu	%ymm2, 1120(%rsp)
-	vmovdqu	%ymm2, 1088(%rsp)
-	vmovdqu	%ymm2, 1056(%rsp)
-	vmovdqu	%ymm2, 1024(%rsp)
-	vmovdqu	%ymm2, 992(%rsp)
-	vmovdqu	%ymm2, 960(%rsp)
-	vmovdqu	%ymm2, 928(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
-	vmovdqu	%ymm2, 864(%rsp)
-	vmovdqu	%ymm2, 832(%rsp)
-	vmovdqu	%ymm2, 800(%rsp)
-	vmovdqu	%ymm2, 768(%rsp)
+	subq	$768, %rsp
 	vmovdqu	%ymm2, 736(%rsp)
 	vmovdqu	%ymm2, 704(%rsp)
 	vmovdqu	%ymm2, 672(%rsp)
@@ -1503,532 +2252,513 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor, %r10
-	leaq	-1568(%rsp), %rsp
+	leaq	-800(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rdx), %ymm3
+	vbroadcasti128	(%rdx), %ymm1
 	movq	%rcx, %r8
-	vbroadcasti128	(%r8), %ymm0
+	vbroadcasti128	(%r8), %ymm3
 	leaq	16(%rcx), %rcx
-	vbroadcasti128	(%rcx), %ymm4
+	vbroadcasti128	(%rcx), %ymm0
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
-	vpand	%ymm2, %ymm3, %ymm1
-	vpsrlw	$4, %ymm3, %ymm5
-	vpand	%ymm2, %ymm5, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm4, %ymm5, %ymm4
-	vpxor	%ymm0, %ymm3, %ymm3
-	vpxor	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm7
-	vpxor	(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm4
-	vpxor	32(%rax), %ymm7, %ymm5
-	vaesenc	%ymm5, %ymm3, %ymm5
-	vpxor	64(%rax), %ymm7, %ymm6
-	vaesenc	%ymm6, %ymm3, %ymm6
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm3, %ymm7
-	vpxor	%ymm10, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm10
-	vpxor	%ymm0, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm10, %ymm10
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm8
-	vpxor	%ymm8, %ymm10, %ymm10
-	vpxor	(%rax), %ymm10, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm10, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm10, %ymm8
-	vaesenc	%ymm8, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm10, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm1
-	vpxor	%ymm0, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm5
+	vpand	%ymm2, %ymm5, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm1, %ymm2, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm9
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm0, %ymm1, %ymm1
 	vpxor	(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm4, %ymm3
+	vaesenc	%ymm2, %ymm6, %ymm5
 	vpxor	32(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm5, %ymm13
-	vpxor	64(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm6, %ymm0
+	vaesenc	%ymm2, %ymm7, %ymm2
+	vpxor	64(%rax), %ymm1, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
 	vpxor	96(%rax), %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm7, %ymm1
-	vmovdqu	%ymm3, (%rsp)
-	vmovdqu	%ymm13, 288(%rsp)
-	vmovdqu	%ymm0, 320(%rsp)
-	vmovdqu	%ymm1, 352(%rsp)
-	movq	$96, %rax
-	cmpq	$96, %rsi
-	cmovb	%rsi, %rax
-	movq	%rax, %rcx
-	andq	$-32, %rcx
-	movq	$0, %r8
-	jmp	15f
-16:
-	vmovdqu	288(%rsp,%r8), %ymm1
-	vmovdqu	(%rdi,%r8), %ymm9
-	vpxor	%ymm9, %ymm1, %ymm1
-	vmovdqu	%ymm1, (%rdi,%r8)
-	addq	$32, %r8
-15:
-	cmpq	%rcx, %r8
-	jb	16b
-	jmp	13f
-14:
-	movb	288(%rsp,%r8), %cl
-	xorb	(%rdi,%r8), %cl
-	movb	%cl, (%rdi,%r8)
-	incq	%r8
-13:
-	cmpq	%rax, %r8
-	jb	14b
+	vaesenc	%ymm1, %ymm9, %ymm1
+	vmovdqu	%ymm5, (%rsp)
 	cmpq	$96, %rsi
 	jbe	1f
+	movq	$0, %rax
+	vpxor	(%rdi,%rax), %ymm2, %ymm2
+	vmovdqu	%ymm2, (%rdi,%rax)
+	vpxor	32(%rdi,%rax), %ymm3, %ymm2
+	vmovdqu	%ymm2, 32(%rdi,%rax)
+	vpxor	64(%rdi,%rax), %ymm1, %ymm1
+	vmovdqu	%ymm1, 64(%rdi,%rax)
 	addq	$96, %rdi
 	addq	$-96, %rsi
-	vbroadcasti128	(%rdx), %ymm3
-	vbroadcasti128	(%rsp), %ymm1
+	vbroadcasti128	(%rdx), %ymm1
+	vbroadcasti128	(%rsp), %ymm3
 	vbroadcasti128	16(%rsp), %ymm0
 	movq	$0, %rcx
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm4
-	vpand	%ymm4, %ymm3, %ymm2
-	vpsrlw	$4, %ymm3, %ymm3
-	vpand	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1312(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1328(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1344(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1360(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1376(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1392(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1408(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1424(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1440(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1456(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1472(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1488(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1504(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1520(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1536(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm2
-	vpxor	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
-	vpshufb	%ymm3, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm1
+	vpand	%ymm2, %ymm1, %ymm5
+	cmpq	$256, %rsi
+	jb	12f
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 288(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vmovdqu	%xmm1, 1552(%rsp)
+	vmovdqu	%xmm1, 304(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 320(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 336(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 352(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 368(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 384(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%rcx, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1312(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1392(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1408(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vpxor	%ymm1, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, 32(%rsp)
-	vaesenc	%ymm1, %ymm3, %ymm2
+	vbroadcasti128	288(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm7
+	vpshufb	%ymm7, %ymm6, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm6
+	vmovdqu	32(%rax), %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm7, %ymm7
+	vpxor	%ymm2, %ymm7, %ymm7
+	vmovdqu	64(%rax), %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vpxor	%ymm2, %ymm8, %ymm8
+	vmovdqu	96(%rax), %ymm9
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm9
+	vpshufb	%ymm9, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm9
+	vbroadcasti128	304(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	320(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	336(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	352(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	368(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	384(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vpxor	%ymm11, %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm1
+	vaesenc	%ymm11, %ymm7, %ymm2
+	vaesenc	%ymm11, %ymm8, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 400(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 416(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 432(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 448(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 464(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 480(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 496(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vmovdqu	%xmm3, 528(%rsp)
+	vmovdqu	%ymm1, 32(%rsp)
 	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
-	vmovdqu	%ymm2, 96(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 128(%rsp)
-	jmp	9f
-10:
+	vmovdqu	%ymm6, 96(%rsp)
+	vmovdqu	%ymm7, 128(%rsp)
+	jmp	16f
+17:
 	vmovdqu	32(%rsp), %ymm1
 	vmovdqu	%ymm1, 160(%rsp)
 	vmovdqu	64(%rsp), %ymm1
@@ -2041,360 +2771,784 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor:
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%rcx, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1312(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
+	vbroadcasti128	288(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm3
 	vpaddq	%ymm3, %ymm1, %ymm3
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm3
+	vmovdqu	32(%rax), %ymm4
 	vpaddq	%ymm4, %ymm1, %ymm4
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vpshufb	%ymm5, %ymm4, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm4
+	vmovdqu	64(%rax), %ymm5
+	vpaddq	%ymm5, %ymm1, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm5
+	vmovdqu	96(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm6
+	vbroadcasti128	304(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	320(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	336(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	352(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1392(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	368(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1408(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	384(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm5, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm7
 	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, 32(%rsp)
-	vaesenc	%ymm1, %ymm3, %ymm2
-	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vmovdqu	%ymm3, 32(%rsp)
+	vmovdqu	%ymm4, 64(%rsp)
 	vmovdqu	%ymm2, 96(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 128(%rsp)
+	vmovdqu	%ymm7, 128(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	movq	$0, %rdx
-	jmp	11f
-12:
+	jmp	18f
+19:
 	vmovdqu	(%rax,%rdx), %ymm1
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vbroadcasti128	160(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	176(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vbroadcasti128	192(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm8
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm9
-	vbroadcasti128	224(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm11
-	vbroadcasti128	240(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm7
-	vbroadcasti128	256(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vbroadcasti128	272(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1440(%rsp), %ymm6
-	vpxor	%ymm1, %ymm6, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm3
-	vaesenc	%ymm10, %ymm11, %ymm8
-	vaesenc	%ymm10, %ymm7, %ymm9
-	vaesenc	%ymm10, %ymm4, %ymm11
-	vaesenc	%ymm10, %ymm5, %ymm12
-	vbroadcasti128	1456(%rsp), %ymm4
-	vpxor	%ymm1, %ymm4, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm4
-	vaesenc	%ymm10, %ymm13, %ymm5
-	vaesenc	%ymm10, %ymm2, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm5
-	vaesenc	%ymm10, %ymm8, %ymm6
-	vaesenc	%ymm10, %ymm9, %ymm7
-	vaesenc	%ymm10, %ymm2, %ymm8
-	vaesenc	%ymm10, %ymm3, %ymm9
-	vbroadcasti128	1488(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm2
-	vaesenc	%ymm10, %ymm11, %ymm3
-	vaesenc	%ymm10, %ymm12, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1536(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1552(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	160(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	176(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm2, %ymm3, %ymm2
-	vbroadcasti128	192(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm4
-	vbroadcasti128	224(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vbroadcasti128	240(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	256(%rsp), %ymm7
-	vpxor	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm8, %ymm7
-	vbroadcasti128	272(%rsp), %ymm8
-	vpxor	%ymm10, %ymm8, %ymm8
+	vbroadcasti128	400(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm12
+	vbroadcasti128	416(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm14
+	vbroadcasti128	432(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm11
+	vbroadcasti128	448(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm8
+	vbroadcasti128	464(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	160(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm3
+	vbroadcasti128	176(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm4
+	vbroadcasti128	192(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm5
+	vbroadcasti128	208(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm6
+	vbroadcasti128	224(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm13
+	vbroadcasti128	240(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm7
+	vbroadcasti128	256(%rsp), %ymm9
+	vpxor	%ymm12, %ymm9, %ymm9
+	vbroadcasti128	272(%rsp), %ymm10
+	vpxor	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm14, %ymm3, %ymm3
+	vaesenc	%ymm14, %ymm4, %ymm4
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm12
+	vaesenc	%ymm14, %ymm13, %ymm6
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm14, %ymm9, %ymm9
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm12, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vaesenc	%ymm11, %ymm7, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vaesenc	%ymm8, %ymm3, %ymm10
+	vaesenc	%ymm8, %ymm4, %ymm11
+	vaesenc	%ymm8, %ymm5, %ymm3
+	vaesenc	%ymm8, %ymm12, %ymm4
+	vaesenc	%ymm8, %ymm13, %ymm5
+	vaesenc	%ymm8, %ymm6, %ymm6
+	vaesenc	%ymm8, %ymm7, %ymm7
 	vaesenc	%ymm8, %ymm9, %ymm8
-	vmovdqu	(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm1, %ymm1
-	vmovdqu	%ymm1, (%rdi,%rdx)
-	vmovdqu	128(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm2, %ymm1
-	vmovdqu	%ymm1, 128(%rdi,%rdx)
-	vmovdqu	256(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm3, %ymm1
-	vmovdqu	%ymm1, 256(%rdi,%rdx)
-	vmovdqu	384(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm4, %ymm1
-	vmovdqu	%ymm1, 384(%rdi,%rdx)
-	vmovdqu	512(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm5, %ymm1
-	vmovdqu	%ymm1, 512(%rdi,%rdx)
-	vmovdqu	640(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm6, %ymm1
-	vmovdqu	%ymm1, 640(%rdi,%rdx)
-	vmovdqu	768(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm7, %ymm1
+	vaesenc	%ymm2, %ymm10, %ymm9
+	vaesenc	%ymm2, %ymm11, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vbroadcasti128	480(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	496(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vbroadcasti128	512(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	528(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm1
+	vaesenc	%ymm2, %ymm9, %ymm9
+	vaesenc	%ymm2, %ymm10, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm8, %ymm8
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm3, %ymm3
+	vaesenc	%ymm12, %ymm4, %ymm4
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm8, %ymm8
+	vbroadcasti128	160(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	176(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm2, %ymm9, %ymm2
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vbroadcasti128	192(%rsp), %ymm10
+	vpxor	%ymm1, %ymm10, %ymm11
+	vbroadcasti128	208(%rsp), %ymm10
+	vpxor	%ymm1, %ymm10, %ymm12
+	vaesenc	%ymm11, %ymm3, %ymm10
+	vaesenc	%ymm12, %ymm4, %ymm11
+	vbroadcasti128	224(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	240(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm14
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm6
+	vbroadcasti128	256(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	272(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm14
+	vaesenc	%ymm12, %ymm7, %ymm1
+	vaesenc	%ymm14, %ymm8, %ymm3
+	vpxor	(%rdi,%rdx), %ymm2, %ymm2
+	vmovdqu	%ymm2, (%rdi,%rdx)
+	vpxor	128(%rdi,%rdx), %ymm9, %ymm2
+	vmovdqu	%ymm2, 128(%rdi,%rdx)
+	vpxor	256(%rdi,%rdx), %ymm10, %ymm2
+	vmovdqu	%ymm2, 256(%rdi,%rdx)
+	vpxor	384(%rdi,%rdx), %ymm11, %ymm2
+	vmovdqu	%ymm2, 384(%rdi,%rdx)
+	vpxor	512(%rdi,%rdx), %ymm5, %ymm2
+	vmovdqu	%ymm2, 512(%rdi,%rdx)
+	vpxor	640(%rdi,%rdx), %ymm6, %ymm2
+	vmovdqu	%ymm2, 640(%rdi,%rdx)
+	vpxor	768(%rdi,%rdx), %ymm1, %ymm1
 	vmovdqu	%ymm1, 768(%rdi,%rdx)
-	vmovdqu	896(%rdi,%rdx), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm1
+	vpxor	896(%rdi,%rdx), %ymm3, %ymm1
 	vmovdqu	%ymm1, 896(%rdi,%rdx)
 	addq	$32, %rdx
-11:
+18:
 	cmpq	$128, %rdx
-	jb	12b
+	jb	19b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-9:
+16:
 	cmpq	$1024, %rsi
-	jnb	10b
-	cmpq	$0, %rsi
-	jbe	1f
-	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
-	movq	$0, %rcx
-	jmp	7f
-8:
-	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
+	jnb	17b
+	jmp	14f
+15:
+	addq	$2, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
+	vmovq	%rcx, %xmm6
+	vpbroadcastq	%xmm6, %ymm3
+	vbroadcasti128	288(%rsp), %ymm8
+	vpxor	%ymm0, %ymm8, %ymm8
+	vmovdqu	(%rax), %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm8, %ymm6, %ymm3
+	vbroadcasti128	304(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	320(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	336(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	352(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	368(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	384(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vpxor	%ymm8, %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vmovdqu	%ymm3, 32(%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rdx
+	vbroadcasti128	400(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm5
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm5, %ymm4
+	vpxor	32(%rdx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm10
+	vpxor	%ymm5, %ymm1, %ymm12
+	vpxor	64(%rdx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm6
+	vpxor	%ymm5, %ymm1, %ymm7
+	vmovdqu	%ymm6, %ymm5
+	vmovdqu	%ymm7, %ymm6
+	vpxor	96(%rdx), %ymm8, %ymm7
+	vpxor	%ymm7, %ymm2, %ymm8
+	vpxor	%ymm7, %ymm1, %ymm9
+	vmovdqu	%ymm8, %ymm7
+	vbroadcasti128	416(%rsp), %ymm11
+	vpxor	(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vpxor	32(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm10
+	vaesenc	%ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	64(%rdx), %ymm11, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm13
+	vmovdqu	%ymm5, %ymm12
+	vpxor	96(%rdx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vbroadcasti128	432(%rsp), %ymm11
+	vpxor	(%rdx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm3, %ymm7
+	vaesenc	%ymm14, %ymm4, %ymm9
+	vpxor	32(%rdx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm8, %ymm3
+	vaesenc	%ymm14, %ymm10, %ymm4
+	vpxor	64(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm10
+	vaesenc	%ymm8, %ymm13, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	96(%rdx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vbroadcasti128	448(%rsp), %ymm14
+	vpxor	(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vpxor	32(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm3, %ymm10
+	vpxor	96(%rdx), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	464(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	480(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	496(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	528(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vpxor	(%rdi,%rax), %ymm5, %ymm1
+	vmovdqu	%ymm1, (%rdi,%rax)
+	vpxor	32(%rdi,%rax), %ymm7, %ymm1
+	vmovdqu	%ymm1, 32(%rdi,%rax)
+	vpxor	64(%rdi,%rax), %ymm10, %ymm1
+	vmovdqu	%ymm1, 64(%rdi,%rax)
+	vpxor	96(%rdi,%rax), %ymm3, %ymm1
+	vmovdqu	%ymm1, 96(%rdi,%rax)
+	vpxor	128(%rdi,%rax), %ymm6, %ymm1
+	vmovdqu	%ymm1, 128(%rdi,%rax)
+	vpxor	160(%rdi,%rax), %ymm9, %ymm1
+	vmovdqu	%ymm1, 160(%rdi,%rax)
+	vpxor	192(%rdi,%rax), %ymm11, %ymm1
+	vmovdqu	%ymm1, 192(%rdi,%rax)
+	vpxor	224(%rdi,%rax), %ymm4, %ymm1
+	vmovdqu	%ymm1, 224(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+14:
 	vbroadcasti128	32(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm0
-	vbroadcasti128	48(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm3
-	vbroadcasti128	64(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm4
-	vbroadcasti128	80(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm9
-	vbroadcasti128	96(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm11
-	vbroadcasti128	112(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm12
-	vbroadcasti128	128(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	144(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1440(%rsp), %ymm6
-	vpxor	%ymm1, %ymm6, %ymm10
-	vaesenc	%ymm10, %ymm0, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm4, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm0
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm2, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1456(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm6
-	vaesenc	%ymm10, %ymm0, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vbroadcasti128	1472(%rsp), %ymm3
-	vpxor	%ymm1, %ymm3, %ymm10
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm13, %ymm4
-	vaesenc	%ymm10, %ymm2, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm0
-	vaesenc	%ymm10, %ymm6, %ymm5
-	vaesenc	%ymm10, %ymm7, %ymm6
-	vaesenc	%ymm10, %ymm8, %ymm7
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1536(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm0, %ymm0
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1552(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	32(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm3, %ymm3
 	vbroadcasti128	48(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm4, %ymm13
-	vbroadcasti128	64(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
+	cmpq	$256, %rsi
+	jnb	15b
+	jmp	13f
+12:
+	vmovq	%rcx, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm2
+	incq	%rcx
+	vmovq	%rcx, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
+	vpxor	%ymm0, %ymm8, %ymm8
+	vpxor	%ymm8, %ymm2, %ymm0
+	vpxor	%ymm8, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 304(%rsp)
 	vaesenc	%ymm1, %ymm0, %ymm0
-	vbroadcasti128	80(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	96(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
 	vaesenc	%ymm1, %ymm6, %ymm6
-	vbroadcasti128	112(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm7, %ymm7
-	vbroadcasti128	128(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm8, %ymm4
-	vbroadcasti128	144(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm3, 288(%rsp,%rcx)
-	vmovdqu	%ymm13, 416(%rsp,%rcx)
-	vmovdqu	%ymm0, 544(%rsp,%rcx)
-	vmovdqu	%ymm5, 672(%rsp,%rcx)
-	vmovdqu	%ymm6, 800(%rsp,%rcx)
-	vmovdqu	%ymm7, 928(%rsp,%rcx)
-	vmovdqu	%ymm4, 1056(%rsp,%rcx)
-	vmovdqu	%ymm2, 1184(%rsp,%rcx)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 320(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 336(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 352(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 368(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 384(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 496(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vmovdqu	%xmm3, 528(%rsp)
+13:
+	cmpq	$0, %rsi
+	jbe	2f
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
+	vbroadcasti128	400(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm0
+	vpxor	%ymm3, %ymm1, %ymm5
+	vpxor	32(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm6
+	vpxor	%ymm3, %ymm1, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm11
+	vpxor	%ymm3, %ymm1, %ymm15
+	vpxor	96(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm8
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm8, %ymm4
+	vbroadcasti128	416(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm0, %ymm9
+	vaesenc	%ymm12, %ymm5, %ymm10
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm6, %ymm0
+	vaesenc	%ymm12, %ymm7, %ymm13
+	vmovdqu	%ymm0, %ymm12
+	vpxor	64(%rax), %ymm8, %ymm14
+	vaesenc	%ymm14, %ymm11, %ymm0
+	vaesenc	%ymm14, %ymm15, %ymm5
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm6
+	vaesenc	%ymm8, %ymm4, %ymm7
+	vbroadcasti128	432(%rsp), %ymm11
+	vpxor	(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm9, %ymm9
+	vaesenc	%ymm8, %ymm10, %ymm15
+	vpxor	32(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vpxor	64(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm0, %ymm0
+	vaesenc	%ymm8, %ymm5, %ymm10
+	vmovdqu	%ymm0, %ymm8
+	vpxor	96(%rax), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm13
+	vbroadcasti128	448(%rsp), %ymm14
+	vpxor	(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm9, %ymm5
+	vaesenc	%ymm11, %ymm15, %ymm6
+	vpxor	32(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm0, %ymm10
+	vpxor	96(%rax), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	464(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	480(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	496(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm0
+	vaesenc	%ymm12, %ymm11, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm0, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	528(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm11
+	vaesenc	%ymm12, %ymm9, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm0, %ymm0
+	vaesenc	%ymm12, %ymm10, %ymm9
+	vpxor	96(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, 544(%rsp)
+	vmovdqu	%ymm11, 576(%rsp)
+	vmovdqu	%ymm0, 608(%rsp)
+	vmovdqu	%ymm3, 640(%rsp)
+	vmovdqu	%ymm6, 672(%rsp)
+	vmovdqu	%ymm7, 704(%rsp)
+	vmovdqu	%ymm9, 736(%rsp)
+	vmovdqu	%ymm4, 768(%rsp)
+	movq	%rsi, %rax
+	andq	$-32, %rax
+	movq	$0, %rcx
+	jmp	10f
+11:
+	vmovdqu	544(%rsp,%rcx), %ymm1
+	vpxor	(%rdi,%rcx), %ymm1, %ymm1
+	vmovdqu	%ymm1, (%rdi,%rcx)
 	addq	$32, %rcx
+10:
+	cmpq	%rax, %rcx
+	jb	11b
+	jmp	8f
+9:
+	movb	544(%rsp,%rcx), %al
+	xorb	(%rdi,%rcx), %al
+	movb	%al, (%rdi,%rcx)
+	incq	%rcx
+8:
+	cmpq	%rsi, %rcx
+	jb	9b
 7:
-	cmpq	$128, %rcx
-	jb	8b
+	jmp	2f
+1:
+	vmovdqu	%ymm2, 288(%rsp)
+	vmovdqu	%ymm3, 320(%rsp)
+	vmovdqu	%ymm1, 352(%rsp)
 	movq	%rsi, %rax
 	andq	$-32, %rax
 	movq	$0, %rcx
 	jmp	5f
 6:
 	vmovdqu	288(%rsp,%rcx), %ymm1
-	vmovdqu	(%rdi,%rcx), %ymm9
-	vpxor	%ymm9, %ymm1, %ymm1
+	vpxor	(%rdi,%rcx), %ymm1, %ymm1
 	vmovdqu	%ymm1, (%rdi,%rcx)
 	addq	$32, %rcx
 5:
@@ -2410,38 +3564,13 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor:
 	cmpq	%rsi, %rcx
 	jb	4b
 2:
-1:
 	movq	%r10, %rsp
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor, %rsp
 	movq	%rsp, %rsi
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_xor, %rsi
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1568, %rsp
-	vmovdqu	%ymm2, 1536(%rsp)
-	vmovdqu	%ymm2, 1504(%rsp)
-	vmovdqu	%ymm2, 1472(%rsp)
-	vmovdqu	%ymm2, 1440(%rsp)
-	vmovdqu	%ymm2, 1408(%rsp)
-	vmovdqu	%ymm2, 1376(%rsp)
-	vmovdqu	%ymm2, 1344(%rsp)
-	vmovdqu	%ymm2, 1312(%rsp)
-	vmovdqu	%ymm2, 1280(%rsp)
-	vmovdqu	%ymm2, 1248(%rsp)
-	vmovdqu	%ymm2, 1216(%rsp)
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	%ymm2, 1152(%rsp)
-	vmovdqu	%ymm2, 1120(%rsp)
-	vmovdqu	%ymm2, 1088(%rsp)
-	vmovdqu	%ymm2, 1056(%rsp)
-	vmovdqu	%ymm2, 1024(%rsp)
-	vmovdqu	%ymm2, 992(%rsp)
-	vmovdqu	%ymm2, 960(%rsp)
-	vmovdqu	%ymm2, 928(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
-	vmovdqu	%ymm2, 864(%rsp)
-	vmovdqu	%ymm2, 832(%rsp)
-	vmovdqu	%ymm2, 800(%rsp)
+	subq	$800, %rsp
 	vmovdqu	%ymm2, 768(%rsp)
 	vmovdqu	%ymm2, 736(%rsp)
 	vmovdqu	%ymm2, 704(%rsp)
@@ -2477,529 +3606,510 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_fexp
 	movq	%rsp, %r10
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp, %r10
-	leaq	-1568(%rsp), %rsp
+	leaq	-800(%rsp), %rsp
 	andq	$-32, %rsp
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rdx), %ymm3
+	vbroadcasti128	(%rdx), %ymm1
 	movq	%rcx, %r8
-	vbroadcasti128	(%r8), %ymm0
+	vbroadcasti128	(%r8), %ymm3
 	leaq	16(%rcx), %rcx
-	vbroadcasti128	(%rcx), %ymm4
+	vbroadcasti128	(%rcx), %ymm0
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
-	vpand	%ymm2, %ymm3, %ymm1
-	vpsrlw	$4, %ymm3, %ymm5
-	vpand	%ymm2, %ymm5, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm4, %ymm5, %ymm4
-	vpxor	%ymm0, %ymm3, %ymm3
-	vpxor	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm7
-	vpxor	(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm4
-	vpxor	32(%rax), %ymm7, %ymm5
-	vaesenc	%ymm5, %ymm3, %ymm5
-	vpxor	64(%rax), %ymm7, %ymm6
-	vaesenc	%ymm6, %ymm3, %ymm6
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm3, %ymm7
-	vpxor	%ymm8, %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm13
-	vpxor	64(%rax), %ymm8, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm1
-	vpxor	%ymm0, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm7
-	vpshufb	%ymm2, %ymm7, %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm5
+	vpand	%ymm2, %ymm5, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm1, %ymm2, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm9
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm0, %ymm1, %ymm1
 	vpxor	(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm4, %ymm0
+	vaesenc	%ymm2, %ymm6, %ymm5
 	vpxor	32(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm13, %ymm13
-	vpxor	64(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm5, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm2
+	vpxor	64(%rax), %ymm1, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
 	vpxor	96(%rax), %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm6, %ymm1
-	vmovdqu	%ymm0, (%rsp)
-	vmovdqu	%ymm13, 288(%rsp)
-	vmovdqu	%ymm2, 320(%rsp)
-	vmovdqu	%ymm1, 352(%rsp)
-	movq	$96, %rax
-	cmpq	$96, %rsi
-	cmovb	%rsi, %rax
-	movq	%rax, %rcx
-	andq	$-32, %rcx
-	movq	$0, %r8
-	jmp	15f
-16:
-	vmovdqu	288(%rsp,%r8), %ymm1
-	vmovdqu	%ymm1, (%rdi,%r8)
-	addq	$32, %r8
-15:
-	cmpq	%rcx, %r8
-	jb	16b
-	jmp	13f
-14:
-	movb	288(%rsp,%r8), %cl
-	movb	%cl, (%rdi,%r8)
-	incq	%r8
-13:
-	cmpq	%rax, %r8
-	jb	14b
+	vaesenc	%ymm1, %ymm9, %ymm1
+	vmovdqu	%ymm5, (%rsp)
 	cmpq	$96, %rsi
 	jbe	1f
+	movq	$0, %rax
+	vmovdqu	%ymm2, (%rdi,%rax)
+	vmovdqu	%ymm3, 32(%rdi,%rax)
+	vmovdqu	%ymm1, 64(%rdi,%rax)
 	addq	$96, %rdi
 	addq	$-96, %rsi
-	vbroadcasti128	(%rdx), %ymm3
-	vbroadcasti128	(%rsp), %ymm1
+	vbroadcasti128	(%rdx), %ymm1
+	vbroadcasti128	(%rsp), %ymm3
 	vbroadcasti128	16(%rsp), %ymm0
 	movq	$0, %rcx
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm4
-	vpand	%ymm4, %ymm3, %ymm2
-	vpsrlw	$4, %ymm3, %ymm3
-	vpand	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1312(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1328(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1344(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1360(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1376(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1392(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1408(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1424(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1440(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1456(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1472(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1488(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1504(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1520(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm4
-	vpxor	%ymm1, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm5
-	vpshufb	%ymm3, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vmovdqu	%xmm4, 1536(%rsp)
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm2
-	vpxor	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
-	vpshufb	%ymm3, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm1
+	vpand	%ymm2, %ymm1, %ymm5
+	cmpq	$256, %rsi
+	jb	12f
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 288(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vmovdqu	%xmm1, 1552(%rsp)
+	vmovdqu	%xmm1, 304(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 320(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 336(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 352(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 368(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, 384(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%rcx, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1312(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
-	vpaddq	%ymm3, %ymm1, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
-	vpaddq	%ymm4, %ymm1, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1392(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1408(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vaesenc	%ymm1, %ymm3, %ymm3
-	vaesenc	%ymm1, %ymm4, %ymm4
-	vaesenc	%ymm1, %ymm5, %ymm5
-	vpxor	%ymm1, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, 32(%rsp)
-	vaesenc	%ymm1, %ymm3, %ymm2
+	vbroadcasti128	288(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm7
+	vpshufb	%ymm7, %ymm6, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm6
+	vmovdqu	32(%rax), %ymm7
+	vpaddq	%ymm7, %ymm1, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm7, %ymm7
+	vpxor	%ymm2, %ymm7, %ymm7
+	vmovdqu	64(%rax), %ymm8
+	vpaddq	%ymm8, %ymm1, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vpxor	%ymm2, %ymm8, %ymm8
+	vmovdqu	96(%rax), %ymm9
+	vpaddq	%ymm9, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm9
+	vpshufb	%ymm9, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm9
+	vbroadcasti128	304(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	320(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	336(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	352(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	368(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	384(%rsp), %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vaesenc	%ymm1, %ymm7, %ymm7
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vpxor	%ymm11, %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm1
+	vaesenc	%ymm11, %ymm7, %ymm2
+	vaesenc	%ymm11, %ymm8, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 400(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 416(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 432(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 448(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 464(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 480(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 496(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
+	vpshufb	%ymm5, %ymm9, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm8
+	vpshufb	%ymm8, %ymm9, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm9
+	vmovdqu	%xmm9, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm9
+	vpshufb	%ymm4, %ymm9, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm9
+	vpxor	%ymm9, %ymm8, %ymm3
+	vmovdqu	%xmm3, 528(%rsp)
+	vmovdqu	%ymm1, 32(%rsp)
 	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
-	vmovdqu	%ymm2, 96(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 128(%rsp)
-	jmp	9f
-10:
+	vmovdqu	%ymm6, 96(%rsp)
+	vmovdqu	%ymm7, 128(%rsp)
+	jmp	16f
+17:
 	vmovdqu	32(%rsp), %ymm1
 	vmovdqu	%ymm1, 160(%rsp)
 	vmovdqu	64(%rsp), %ymm1
@@ -3012,336 +4122,759 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp:
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
 	vmovq	%rcx, %xmm1
 	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	1312(%rsp), %ymm2
-	vpxor	%ymm0, %ymm2, %ymm10
-	vmovdqu	(%rax), %ymm2
-	vpaddq	%ymm2, %ymm1, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm3
-	vpshufb	%ymm3, %ymm2, %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vmovdqu	32(%rax), %ymm3
+	vbroadcasti128	288(%rsp), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vmovdqu	(%rax), %ymm3
 	vpaddq	%ymm3, %ymm1, %ymm3
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
-	vpshufb	%ymm4, %ymm3, %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vmovdqu	64(%rax), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm3
+	vmovdqu	32(%rax), %ymm4
 	vpaddq	%ymm4, %ymm1, %ymm4
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vmovdqu	96(%rax), %ymm5
-	vpaddq	%ymm5, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm5
-	vpshufb	%ymm5, %ymm1, %ymm1
-	vpxor	%ymm10, %ymm1, %ymm5
-	vbroadcasti128	1328(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vpshufb	%ymm5, %ymm4, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm4
+	vmovdqu	64(%rax), %ymm5
+	vpaddq	%ymm5, %ymm1, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm5, %ymm6
+	vpxor	%ymm2, %ymm6, %ymm5
+	vmovdqu	96(%rax), %ymm6
+	vpaddq	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vpxor	%ymm2, %ymm1, %ymm6
+	vbroadcasti128	304(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1344(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	320(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1360(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	336(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1376(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	352(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1392(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	368(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
-	vbroadcasti128	1408(%rsp), %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	384(%rsp), %ymm1
 	vaesenc	%ymm1, %ymm3, %ymm3
 	vaesenc	%ymm1, %ymm4, %ymm4
 	vaesenc	%ymm1, %ymm5, %ymm5
+	vaesenc	%ymm1, %ymm6, %ymm6
 	vpxor	%ymm1, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm2
-	vmovdqu	%ymm2, 32(%rsp)
 	vaesenc	%ymm1, %ymm3, %ymm2
-	vmovdqu	%ymm2, 64(%rsp)
-	vaesenc	%ymm1, %ymm4, %ymm2
-	vmovdqu	%ymm2, 96(%rsp)
-	vaesenc	%ymm1, %ymm5, %ymm1
-	vmovdqu	%ymm1, 128(%rsp)
+	vaesenc	%ymm1, %ymm4, %ymm3
+	vaesenc	%ymm1, %ymm5, %ymm4
+	vaesenc	%ymm1, %ymm6, %ymm7
+	vmovdqu	%ymm2, 32(%rsp)
+	vmovdqu	%ymm3, 64(%rsp)
+	vmovdqu	%ymm4, 96(%rsp)
+	vmovdqu	%ymm7, 128(%rsp)
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	movq	$0, %rdx
-	jmp	11f
-12:
+	jmp	18f
+19:
 	vmovdqu	(%rax,%rdx), %ymm1
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vbroadcasti128	160(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	176(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vbroadcasti128	192(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm8
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm9
-	vbroadcasti128	224(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm11
-	vbroadcasti128	240(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vbroadcasti128	256(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	272(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vbroadcasti128	1440(%rsp), %ymm7
-	vpxor	%ymm1, %ymm7, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm3
-	vaesenc	%ymm10, %ymm11, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vbroadcasti128	1456(%rsp), %ymm4
-	vpxor	%ymm1, %ymm4, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm4
-	vaesenc	%ymm10, %ymm13, %ymm5
-	vaesenc	%ymm10, %ymm2, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vbroadcasti128	1472(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm5
-	vaesenc	%ymm10, %ymm8, %ymm6
-	vaesenc	%ymm10, %ymm9, %ymm7
-	vaesenc	%ymm10, %ymm2, %ymm8
-	vaesenc	%ymm10, %ymm3, %ymm9
-	vbroadcasti128	1488(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm2
-	vaesenc	%ymm10, %ymm11, %ymm3
-	vaesenc	%ymm10, %ymm12, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1536(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vbroadcasti128	1552(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vbroadcasti128	160(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm2, %ymm1
-	vbroadcasti128	176(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vaesenc	%ymm2, %ymm3, %ymm2
-	vbroadcasti128	192(%rsp), %ymm3
-	vpxor	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	208(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm4
-	vbroadcasti128	224(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vbroadcasti128	240(%rsp), %ymm6
-	vpxor	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	256(%rsp), %ymm7
-	vpxor	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm8, %ymm7
-	vbroadcasti128	272(%rsp), %ymm8
-	vpxor	%ymm10, %ymm8, %ymm8
+	vbroadcasti128	400(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm12
+	vbroadcasti128	416(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm14
+	vbroadcasti128	432(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm11
+	vbroadcasti128	448(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm8
+	vbroadcasti128	464(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	160(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm3
+	vbroadcasti128	176(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm4
+	vbroadcasti128	192(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm5
+	vbroadcasti128	208(%rsp), %ymm6
+	vpxor	%ymm12, %ymm6, %ymm6
+	vbroadcasti128	224(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm13
+	vbroadcasti128	240(%rsp), %ymm7
+	vpxor	%ymm12, %ymm7, %ymm7
+	vbroadcasti128	256(%rsp), %ymm9
+	vpxor	%ymm12, %ymm9, %ymm9
+	vbroadcasti128	272(%rsp), %ymm10
+	vpxor	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm14, %ymm3, %ymm3
+	vaesenc	%ymm14, %ymm4, %ymm4
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm12
+	vaesenc	%ymm14, %ymm13, %ymm6
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm14, %ymm9, %ymm9
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm12, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vaesenc	%ymm11, %ymm7, %ymm6
+	vaesenc	%ymm11, %ymm9, %ymm7
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vaesenc	%ymm8, %ymm3, %ymm10
+	vaesenc	%ymm8, %ymm4, %ymm11
+	vaesenc	%ymm8, %ymm5, %ymm3
+	vaesenc	%ymm8, %ymm12, %ymm4
+	vaesenc	%ymm8, %ymm13, %ymm5
+	vaesenc	%ymm8, %ymm6, %ymm6
+	vaesenc	%ymm8, %ymm7, %ymm7
 	vaesenc	%ymm8, %ymm9, %ymm8
-	vmovdqu	%ymm1, (%rdi,%rdx)
-	vmovdqu	%ymm2, 128(%rdi,%rdx)
-	vmovdqu	%ymm3, 256(%rdi,%rdx)
-	vmovdqu	%ymm4, 384(%rdi,%rdx)
+	vaesenc	%ymm2, %ymm10, %ymm9
+	vaesenc	%ymm2, %ymm11, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vbroadcasti128	480(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	496(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vbroadcasti128	512(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	528(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm1
+	vaesenc	%ymm2, %ymm9, %ymm9
+	vaesenc	%ymm2, %ymm10, %ymm10
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm2, %ymm4, %ymm4
+	vaesenc	%ymm2, %ymm5, %ymm5
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vaesenc	%ymm11, %ymm3, %ymm3
+	vaesenc	%ymm11, %ymm4, %ymm4
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm8, %ymm8
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm3, %ymm3
+	vaesenc	%ymm12, %ymm4, %ymm4
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm8, %ymm8
+	vbroadcasti128	160(%rsp), %ymm2
+	vpxor	%ymm1, %ymm2, %ymm2
+	vbroadcasti128	176(%rsp), %ymm11
+	vpxor	%ymm1, %ymm11, %ymm11
+	vaesenc	%ymm2, %ymm9, %ymm2
+	vaesenc	%ymm11, %ymm10, %ymm9
+	vbroadcasti128	192(%rsp), %ymm10
+	vpxor	%ymm1, %ymm10, %ymm11
+	vbroadcasti128	208(%rsp), %ymm10
+	vpxor	%ymm1, %ymm10, %ymm12
+	vaesenc	%ymm11, %ymm3, %ymm10
+	vaesenc	%ymm12, %ymm4, %ymm11
+	vbroadcasti128	224(%rsp), %ymm12
+	vpxor	%ymm1, %ymm12, %ymm12
+	vbroadcasti128	240(%rsp), %ymm13
+	vpxor	%ymm1, %ymm13, %ymm14
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm14, %ymm6, %ymm3
+	vbroadcasti128	256(%rsp), %ymm6
+	vpxor	%ymm1, %ymm6, %ymm12
+	vbroadcasti128	272(%rsp), %ymm6
+	vpxor	%ymm1, %ymm6, %ymm1
+	vaesenc	%ymm12, %ymm7, %ymm4
+	vaesenc	%ymm1, %ymm8, %ymm1
+	vmovdqu	%ymm2, (%rdi,%rdx)
+	vmovdqu	%ymm9, 128(%rdi,%rdx)
+	vmovdqu	%ymm10, 256(%rdi,%rdx)
+	vmovdqu	%ymm11, 384(%rdi,%rdx)
 	vmovdqu	%ymm5, 512(%rdi,%rdx)
-	vmovdqu	%ymm6, 640(%rdi,%rdx)
-	vmovdqu	%ymm7, 768(%rdi,%rdx)
-	vmovdqu	%ymm8, 896(%rdi,%rdx)
+	vmovdqu	%ymm3, 640(%rdi,%rdx)
+	vmovdqu	%ymm4, 768(%rdi,%rdx)
+	vmovdqu	%ymm1, 896(%rdi,%rdx)
 	addq	$32, %rdx
-11:
+18:
 	cmpq	$128, %rdx
-	jb	12b
+	jb	19b
 	addq	$1024, %rdi
 	addq	$-1024, %rsi
-9:
+16:
 	cmpq	$1024, %rsi
-	jnb	10b
-	cmpq	$0, %rsi
-	jbe	1f
-	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
-	movq	$0, %rcx
-	jmp	7f
-8:
-	vmovdqu	(%rax,%rcx), %ymm1
-	vbroadcasti128	1424(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
+	jnb	17b
+	jmp	14f
+15:
+	addq	$2, %rcx
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 0(%rip), %rax
+	vmovq	%rcx, %xmm6
+	vpbroadcastq	%xmm6, %ymm3
+	vbroadcasti128	288(%rsp), %ymm8
+	vpxor	%ymm0, %ymm8, %ymm8
+	vmovdqu	(%rax), %ymm4
+	vpaddq	%ymm4, %ymm3, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm4
+	vpshufb	%ymm4, %ymm3, %ymm6
+	vpxor	%ymm8, %ymm6, %ymm3
+	vbroadcasti128	304(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	320(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	336(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	352(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	368(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vbroadcasti128	384(%rsp), %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vpxor	%ymm8, %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vmovdqu	%ymm3, 32(%rsp)
+	movq	$0, %rax
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rdx
+	vbroadcasti128	400(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm5
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm5, %ymm4
+	vpxor	32(%rdx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm10
+	vpxor	%ymm5, %ymm1, %ymm12
+	vpxor	64(%rdx), %ymm8, %ymm5
+	vpxor	%ymm5, %ymm2, %ymm6
+	vpxor	%ymm5, %ymm1, %ymm7
+	vmovdqu	%ymm6, %ymm5
+	vmovdqu	%ymm7, %ymm6
+	vpxor	96(%rdx), %ymm8, %ymm7
+	vpxor	%ymm7, %ymm2, %ymm8
+	vpxor	%ymm7, %ymm1, %ymm9
+	vmovdqu	%ymm8, %ymm7
+	vbroadcasti128	416(%rsp), %ymm11
+	vpxor	(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vpxor	32(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm10
+	vaesenc	%ymm8, %ymm12, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	64(%rdx), %ymm11, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm13
+	vmovdqu	%ymm5, %ymm12
+	vpxor	96(%rdx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vbroadcasti128	432(%rsp), %ymm11
+	vpxor	(%rdx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm3, %ymm7
+	vaesenc	%ymm14, %ymm4, %ymm9
+	vpxor	32(%rdx), %ymm11, %ymm14
+	vaesenc	%ymm14, %ymm8, %ymm3
+	vaesenc	%ymm14, %ymm10, %ymm4
+	vpxor	64(%rdx), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm10
+	vaesenc	%ymm8, %ymm13, %ymm12
+	vmovdqu	%ymm10, %ymm8
+	vmovdqu	%ymm12, %ymm10
+	vpxor	96(%rdx), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm12
+	vaesenc	%ymm11, %ymm6, %ymm13
+	vbroadcasti128	448(%rsp), %ymm14
+	vpxor	(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm5
+	vaesenc	%ymm11, %ymm9, %ymm6
+	vpxor	32(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rdx), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm3, %ymm10
+	vpxor	96(%rdx), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	464(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	480(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	496(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	528(%rsp), %ymm8
+	vpxor	(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rdx), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, (%rdi,%rax)
+	vmovdqu	%ymm7, 32(%rdi,%rax)
+	vmovdqu	%ymm10, 64(%rdi,%rax)
+	vmovdqu	%ymm3, 96(%rdi,%rax)
+	vmovdqu	%ymm6, 128(%rdi,%rax)
+	vmovdqu	%ymm9, 160(%rdi,%rax)
+	vmovdqu	%ymm11, 192(%rdi,%rax)
+	vmovdqu	%ymm4, 224(%rdi,%rax)
+	addq	$256, %rdi
+	addq	$-256, %rsi
+14:
 	vbroadcasti128	32(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm0
-	vbroadcasti128	48(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm3
-	vbroadcasti128	64(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm4
-	vbroadcasti128	80(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm9
-	vbroadcasti128	96(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm11
-	vbroadcasti128	112(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm12
-	vbroadcasti128	128(%rsp), %ymm2
-	vpxor	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	144(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1440(%rsp), %ymm6
-	vpxor	%ymm1, %ymm6, %ymm10
-	vaesenc	%ymm10, %ymm0, %ymm6
-	vaesenc	%ymm10, %ymm3, %ymm7
-	vaesenc	%ymm10, %ymm4, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm0
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm2, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vbroadcasti128	1456(%rsp), %ymm2
-	vpxor	%ymm1, %ymm2, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm12
-	vaesenc	%ymm10, %ymm7, %ymm13
-	vaesenc	%ymm10, %ymm8, %ymm2
-	vaesenc	%ymm10, %ymm9, %ymm6
-	vaesenc	%ymm10, %ymm0, %ymm7
-	vaesenc	%ymm10, %ymm3, %ymm8
-	vaesenc	%ymm10, %ymm4, %ymm9
-	vaesenc	%ymm10, %ymm5, %ymm11
-	vbroadcasti128	1472(%rsp), %ymm3
-	vpxor	%ymm1, %ymm3, %ymm10
-	vaesenc	%ymm10, %ymm12, %ymm3
-	vaesenc	%ymm10, %ymm13, %ymm4
-	vaesenc	%ymm10, %ymm2, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm11, %ymm2
-	vbroadcasti128	1488(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1504(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vaesenc	%ymm10, %ymm8, %ymm8
-	vaesenc	%ymm10, %ymm9, %ymm9
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1520(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm10, %ymm5, %ymm0
-	vaesenc	%ymm10, %ymm6, %ymm5
-	vaesenc	%ymm10, %ymm7, %ymm6
-	vaesenc	%ymm10, %ymm8, %ymm7
-	vaesenc	%ymm10, %ymm9, %ymm8
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1536(%rsp), %ymm10
-	vpxor	%ymm1, %ymm10, %ymm10
-	vaesenc	%ymm10, %ymm3, %ymm3
-	vaesenc	%ymm10, %ymm4, %ymm13
-	vaesenc	%ymm10, %ymm0, %ymm0
-	vaesenc	%ymm10, %ymm5, %ymm4
-	vaesenc	%ymm10, %ymm6, %ymm5
-	vaesenc	%ymm10, %ymm7, %ymm6
-	vaesenc	%ymm10, %ymm8, %ymm7
-	vaesenc	%ymm10, %ymm2, %ymm2
-	vbroadcasti128	1552(%rsp), %ymm8
-	vpxor	%ymm1, %ymm8, %ymm10
-	vbroadcasti128	32(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm3, %ymm3
 	vbroadcasti128	48(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm13, %ymm13
-	vbroadcasti128	64(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
+	cmpq	$256, %rsi
+	jnb	15b
+	jmp	13f
+12:
+	vmovq	%rcx, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm2
+	incq	%rcx
+	vmovq	%rcx, %xmm1
+	vpbroadcastq	%xmm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm6
+	vpshufb	%ymm6, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1120(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1104(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vmovdqu	%xmm8, %xmm6
+	vmovdqu	%xmm6, 288(%rsp)
+	vpxor	%ymm0, %ymm8, %ymm8
+	vpxor	%ymm8, %ymm2, %ymm0
+	vpxor	%ymm8, %ymm1, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 304(%rsp)
 	vaesenc	%ymm1, %ymm0, %ymm0
-	vbroadcasti128	80(%rsp), %ymm1
-	vpxor	%ymm10, %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm4, %ymm1
-	vbroadcasti128	96(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm11
-	vbroadcasti128	112(%rsp), %ymm4
-	vpxor	%ymm10, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm6, %ymm4
-	vbroadcasti128	128(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm7, %ymm8
-	vbroadcasti128	144(%rsp), %ymm5
-	vpxor	%ymm10, %ymm5, %ymm5
-	vaesenc	%ymm5, %ymm2, %ymm2
-	vmovdqu	%ymm3, 288(%rsp,%rcx)
-	vmovdqu	%ymm13, 416(%rsp,%rcx)
-	vmovdqu	%ymm0, 544(%rsp,%rcx)
-	vmovdqu	%ymm1, 672(%rsp,%rcx)
-	vmovdqu	%ymm11, 800(%rsp,%rcx)
-	vmovdqu	%ymm4, 928(%rsp,%rcx)
-	vmovdqu	%ymm8, 1056(%rsp,%rcx)
-	vmovdqu	%ymm2, 1184(%rsp,%rcx)
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 320(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 336(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 352(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 368(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vmovdqu	%xmm1, %xmm2
+	vmovdqu	%xmm2, 384(%rsp)
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm2
+	vaesenc	%ymm1, %ymm6, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 400(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 416(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 432(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 448(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 464(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 480(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 496(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm0
+	vpshufb	%ymm0, %ymm6, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm6
+	vmovdqu	%xmm6, 512(%rsp)
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm3
+	vpshufb	%ymm5, %ymm3, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm0
+	vpshufb	%ymm0, %ymm3, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm3
+	vmovdqu	%xmm3, 528(%rsp)
+13:
+	cmpq	$0, %rsi
+	jbe	2f
+	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
+	vbroadcasti128	400(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm0
+	vpxor	%ymm3, %ymm1, %ymm5
+	vpxor	32(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm6
+	vpxor	%ymm3, %ymm1, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm11
+	vpxor	%ymm3, %ymm1, %ymm15
+	vpxor	96(%rax), %ymm8, %ymm3
+	vpxor	%ymm3, %ymm2, %ymm4
+	vpxor	%ymm3, %ymm1, %ymm8
+	vmovdqu	%ymm4, %ymm3
+	vmovdqu	%ymm8, %ymm4
+	vbroadcasti128	416(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm0, %ymm9
+	vaesenc	%ymm12, %ymm5, %ymm10
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm6, %ymm0
+	vaesenc	%ymm12, %ymm7, %ymm13
+	vmovdqu	%ymm0, %ymm12
+	vpxor	64(%rax), %ymm8, %ymm14
+	vaesenc	%ymm14, %ymm11, %ymm0
+	vaesenc	%ymm14, %ymm15, %ymm5
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm6
+	vaesenc	%ymm8, %ymm4, %ymm7
+	vbroadcasti128	432(%rsp), %ymm11
+	vpxor	(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm9, %ymm9
+	vaesenc	%ymm8, %ymm10, %ymm15
+	vpxor	32(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vpxor	64(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm0, %ymm0
+	vaesenc	%ymm8, %ymm5, %ymm10
+	vmovdqu	%ymm0, %ymm8
+	vpxor	96(%rax), %ymm11, %ymm11
+	vaesenc	%ymm11, %ymm6, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm13
+	vbroadcasti128	448(%rsp), %ymm14
+	vpxor	(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm9, %ymm5
+	vaesenc	%ymm11, %ymm15, %ymm6
+	vpxor	32(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm3, %ymm7
+	vaesenc	%ymm11, %ymm4, %ymm9
+	vpxor	64(%rax), %ymm14, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm11
+	vmovdqu	%ymm0, %ymm10
+	vpxor	96(%rax), %ymm14, %ymm8
+	vaesenc	%ymm8, %ymm12, %ymm3
+	vaesenc	%ymm8, %ymm13, %ymm4
+	vbroadcasti128	464(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	480(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm10
+	vaesenc	%ymm12, %ymm11, %ymm11
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	496(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm7, %ymm7
+	vaesenc	%ymm12, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm12
+	vaesenc	%ymm12, %ymm10, %ymm0
+	vaesenc	%ymm12, %ymm11, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	512(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm11, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm7, %ymm7
+	vaesenc	%ymm11, %ymm9, %ymm9
+	vpxor	64(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm0, %ymm0
+	vaesenc	%ymm11, %ymm10, %ymm10
+	vpxor	96(%rax), %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm3, %ymm3
+	vaesenc	%ymm8, %ymm4, %ymm4
+	vbroadcasti128	528(%rsp), %ymm8
+	vpxor	(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm5, %ymm5
+	vaesenc	%ymm12, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm11
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm11, %ymm7, %ymm11
+	vaesenc	%ymm12, %ymm9, %ymm7
+	vpxor	64(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm14
+	vpxor	%ymm12, %ymm1, %ymm12
+	vaesenc	%ymm14, %ymm0, %ymm0
+	vaesenc	%ymm12, %ymm10, %ymm9
+	vpxor	96(%rax), %ymm8, %ymm12
+	vpxor	%ymm12, %ymm2, %ymm2
+	vpxor	%ymm12, %ymm1, %ymm1
+	vaesenc	%ymm2, %ymm3, %ymm3
+	vaesenc	%ymm1, %ymm4, %ymm4
+	vmovdqu	%ymm5, 544(%rsp)
+	vmovdqu	%ymm11, 576(%rsp)
+	vmovdqu	%ymm0, 608(%rsp)
+	vmovdqu	%ymm3, 640(%rsp)
+	vmovdqu	%ymm6, 672(%rsp)
+	vmovdqu	%ymm7, 704(%rsp)
+	vmovdqu	%ymm9, 736(%rsp)
+	vmovdqu	%ymm4, 768(%rsp)
+	movq	%rsi, %rax
+	andq	$-32, %rax
+	movq	$0, %rcx
+	jmp	10f
+11:
+	vmovdqu	544(%rsp,%rcx), %ymm1
+	vmovdqu	%ymm1, (%rdi,%rcx)
 	addq	$32, %rcx
+10:
+	cmpq	%rax, %rcx
+	jb	11b
+	jmp	8f
+9:
+	movb	544(%rsp,%rcx), %al
+	movb	%al, (%rdi,%rcx)
+	incq	%rcx
+8:
+	cmpq	%rsi, %rcx
+	jb	9b
 7:
-	cmpq	$128, %rcx
-	jb	8b
+	jmp	2f
+1:
+	vmovdqu	%ymm2, 288(%rsp)
+	vmovdqu	%ymm3, 320(%rsp)
+	vmovdqu	%ymm1, 352(%rsp)
 	movq	%rsi, %rax
 	andq	$-32, %rax
 	movq	$0, %rcx
@@ -3362,38 +4895,13 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp:
 	cmpq	%rsi, %rcx
 	jb	4b
 2:
-1:
 	movq	%r10, %rsp
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp, %rsp
 	movq	%rsp, %rsi
 	skye_stack_in	skye_crypto_{major}_{minor}_{patch}_vaes_fexp, %rsi
 	vpxor	%ymm2, %ymm2, %ymm2
 	andq	$-32, %rsp
-	subq	$1568, %rsp
-	vmovdqu	%ymm2, 1536(%rsp)
-	vmovdqu	%ymm2, 1504(%rsp)
-	vmovdqu	%ymm2, 1472(%rsp)
-	vmovdqu	%ymm2, 1440(%rsp)
-	vmovdqu	%ymm2, 1408(%rsp)
-	vmovdqu	%ymm2, 1376(%rsp)
-	vmovdqu	%ymm2, 1344(%rsp)
-	vmovdqu	%ymm2, 1312(%rsp)
-	vmovdqu	%ymm2, 1280(%rsp)
-	vmovdqu	%ymm2, 1248(%rsp)
-	vmovdqu	%ymm2, 1216(%rsp)
-	vmovdqu	%ymm2, 1184(%rsp)
-	vmovdqu	%ymm2, 1152(%rsp)
-	vmovdqu	%ymm2, 1120(%rsp)
-	vmovdqu	%ymm2, 1088(%rsp)
-	vmovdqu	%ymm2, 1056(%rsp)
-	vmovdqu	%ymm2, 1024(%rsp)
-	vmovdqu	%ymm2, 992(%rsp)
-	vmovdqu	%ymm2, 960(%rsp)
-	vmovdqu	%ymm2, 928(%rsp)
-	vmovdqu	%ymm2, 896(%rsp)
-	vmovdqu	%ymm2, 864(%rsp)
-	vmovdqu	%ymm2, 832(%rsp)
-	vmovdqu	%ymm2, 800(%rsp)
+	subq	$800, %rsp
 	vmovdqu	%ymm2, 768(%rsp)
 	vmovdqu	%ymm2, 736(%rsp)
 	vmovdqu	%ymm2, 704(%rsp)
@@ -3429,244 +4937,238 @@ skye_crypto_{major}_{minor}_{patch}_vaes_chain_step:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_chain_step
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rdi), %ymm3
-	vbroadcasti128	(%rdx), %ymm0
-	vmovq	%rcx, %xmm1
-	vpbroadcastq	%xmm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm2
-	vpshufb	%ymm2, %ymm1, %ymm4
+	vbroadcasti128	(%rdi), %ymm1
+	vbroadcasti128	(%rdx), %ymm3
+	vmovq	%rcx, %xmm2
+	vpbroadcastq	%xmm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1152(%rip), %ymm0
+	vpshufb	%ymm0, %ymm2, %ymm0
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
-	vpand	%ymm2, %ymm3, %ymm1
-	vpsrlw	$4, %ymm3, %ymm5
-	vpand	%ymm2, %ymm5, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm4, %ymm5, %ymm4
-	vpxor	%ymm0, %ymm3, %ymm3
-	vpxor	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm6
-	vpxor	32(%rax), %ymm6, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm4
-	vpxor	64(%rax), %ymm6, %ymm5
-	vaesenc	%ymm5, %ymm3, %ymm5
-	vpxor	96(%rax), %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm3, %ymm6
-	vpxor	%ymm7, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm13
-	vpxor	64(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm7
-	vpshufb	%ymm2, %ymm7, %ymm7
-	vpxor	%ymm7, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm9
-	vpshufb	%ymm9, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm7
-	vpxor	%ymm7, %ymm4, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm13, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm1
-	vpxor	%ymm0, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm7
-	vpshufb	%ymm2, %ymm7, %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm5
+	vpand	%ymm2, %ymm5, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm1, %ymm2, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm8
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm2
+	vpxor	32(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm10
+	vpxor	64(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm7, %ymm1
+	vpxor	96(%rax), %ymm2, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm2
+	vpshufb	%ymm4, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm7
+	vpshufb	%ymm5, %ymm7, %ymm7
+	vpxor	%ymm7, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm7
+	vpshufb	%ymm7, %ymm2, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm7
+	vpxor	%ymm7, %ymm2, %ymm2
+	vpxor	32(%rax), %ymm2, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm7
+	vpxor	64(%rax), %ymm2, %ymm8
+	vaesenc	%ymm8, %ymm1, %ymm8
+	vpxor	96(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm0, %ymm1, %ymm1
 	vpxor	32(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm4, %ymm2
-	vpxor	64(%rax), %ymm1, %ymm3
-	vaesenc	%ymm3, %ymm5, %ymm3
+	vaesenc	%ymm2, %ymm7, %ymm2
+	vpxor	64(%rax), %ymm1, %ymm11
+	vaesenc	%ymm11, %ymm8, %ymm3
 	vpxor	96(%rax), %ymm1, %ymm1
 	vaesenc	%ymm1, %ymm6, %ymm1
 	vmovdqu	%xmm2, %xmm0
 	vmovdqu	%xmm0, (%rdi)
 	vextracti128	$1, %ymm2, %xmm0
 	vmovdqu	%xmm0, (%rsi)
-	vmovdqu	%xmm3, %xmm0
-	vmovdqu	%xmm0, 16(%rsi)
-	vextracti128	$1, %ymm3, %xmm0
-	vmovdqu	%xmm0, 32(%rsi)
-	vmovdqu	%xmm1, %xmm0
-	vmovdqu	%xmm0, 48(%rsi)
-	vextracti128	$1, %ymm1, %xmm0
-	vmovdqu	%xmm0, 64(%rsi)
+	vmovdqu	%ymm3, 16(%rsi)
+	vmovdqu	%ymm1, 48(%rsi)
 	ret
 	skye_end_unwind
 	skye_end	skye_crypto_{major}_{minor}_{patch}_vaes_chain_step
@@ -3675,234 +5177,234 @@ skye_crypto_{major}_{minor}_{patch}_vaes_fexp_step:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_step
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rsi), %ymm3
+	vbroadcasti128	(%rsi), %ymm1
 	movq	%rdx, %rcx
-	vbroadcasti128	(%rcx), %ymm0
+	vbroadcasti128	(%rcx), %ymm3
 	leaq	16(%rdx), %rcx
-	vbroadcasti128	(%rcx), %ymm4
+	vbroadcasti128	(%rcx), %ymm0
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
-	vpand	%ymm2, %ymm3, %ymm1
-	vpsrlw	$4, %ymm3, %ymm5
-	vpand	%ymm2, %ymm5, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm4, %ymm5, %ymm4
-	vpxor	%ymm0, %ymm3, %ymm3
-	vpxor	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm6
-	vpxor	32(%rax), %ymm6, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm4
-	vpxor	64(%rax), %ymm6, %ymm5
-	vaesenc	%ymm5, %ymm3, %ymm5
-	vpxor	96(%rax), %ymm6, %ymm6
-	vaesenc	%ymm6, %ymm3, %ymm6
-	vpxor	%ymm7, %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm4
-	vpxor	64(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vpxor	32(%rax), %ymm7, %ymm8
-	vaesenc	%ymm8, %ymm4, %ymm13
-	vpxor	64(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm1
-	vpxor	%ymm0, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm4
-	vpshufb	%ymm2, %ymm4, %ymm2
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm5
+	vpand	%ymm2, %ymm5, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm1, %ymm2, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm2
+	vpxor	32(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm10
+	vpxor	64(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm1
+	vpxor	96(%rax), %ymm2, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm2
+	vpxor	%ymm8, %ymm8, %ymm8
+	vaesenc	%ymm8, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm6
+	vpshufb	%ymm4, %ymm6, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm6
+	vpshufb	%ymm5, %ymm6, %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm6
+	vpxor	%ymm6, %ymm8, %ymm8
+	vpxor	32(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm10, %ymm6
+	vpxor	64(%rax), %ymm8, %ymm11
+	vaesenc	%ymm11, %ymm1, %ymm7
+	vpxor	96(%rax), %ymm8, %ymm1
+	vaesenc	%ymm1, %ymm2, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm0, %ymm1, %ymm1
 	vpxor	32(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm13, %ymm13
+	vaesenc	%ymm2, %ymm6, %ymm10
 	vpxor	64(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm5, %ymm0
+	vaesenc	%ymm2, %ymm7, %ymm0
 	vpxor	96(%rax), %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm6, %ymm1
-	vmovdqu	%ymm13, (%rdi)
+	vaesenc	%ymm1, %ymm8, %ymm2
+	vmovdqu	%ymm10, (%rdi)
 	vmovdqu	%ymm0, 32(%rdi)
-	vmovdqu	%ymm1, 64(%rdi)
+	vmovdqu	%ymm2, 64(%rdi)
 	ret
 	skye_end_unwind
 	skye_end	skye_crypto_{major}_{minor}_{patch}_vaes_fexp_step
@@ -3911,251 +5413,251 @@ skye_crypto_{major}_{minor}_{patch}_vaes_butterknife:
 	skye_unwind	skye_crypto_{major}_{minor}_{patch}_vaes_butterknife
 	lfence
 	movq	$0, %rax
-	vbroadcasti128	(%rsi), %ymm3
-	vbroadcasti128	(%rdx), %ymm0
-	vbroadcasti128	(%rcx), %ymm4
+	vbroadcasti128	(%rsi), %ymm1
+	vbroadcasti128	(%rdx), %ymm3
+	vbroadcasti128	(%rcx), %ymm0
 	leaq	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 128(%rip), %rax
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1136(%rip), %ymm2
-	vpand	%ymm2, %ymm3, %ymm1
-	vpsrlw	$4, %ymm3, %ymm5
-	vpand	%ymm2, %ymm5, %ymm2
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm5
-	vpxor	%ymm4, %ymm5, %ymm4
-	vpxor	%ymm0, %ymm3, %ymm3
-	vpxor	%ymm3, %ymm4, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm4
-	vpshufb	%ymm1, %ymm4, %ymm4
-	vpxor	%ymm0, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm5
-	vpshufb	%ymm2, %ymm5, %ymm5
-	vpxor	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm5
-	vpshufb	%ymm5, %ymm4, %ymm4
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm5
-	vpxor	%ymm5, %ymm4, %ymm7
-	vpxor	(%rax), %ymm7, %ymm4
-	vaesenc	%ymm4, %ymm3, %ymm4
-	vpxor	32(%rax), %ymm7, %ymm5
-	vaesenc	%ymm5, %ymm3, %ymm5
-	vpxor	64(%rax), %ymm7, %ymm6
-	vaesenc	%ymm6, %ymm3, %ymm6
-	vpxor	96(%rax), %ymm7, %ymm7
-	vaesenc	%ymm7, %ymm3, %ymm7
-	vpxor	%ymm8, %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm3, %ymm3
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm6, %ymm6
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm13
-	vpxor	64(%rax), %ymm8, %ymm5
-	vaesenc	%ymm5, %ymm6, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm6
-	vaesenc	%ymm6, %ymm7, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm7
-	vpshufb	%ymm1, %ymm7, %ymm7
-	vpxor	%ymm0, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm8
-	vpxor	%ymm8, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm9
-	vpshufb	%ymm9, %ymm7, %ymm7
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm8
-	vpxor	%ymm8, %ymm7, %ymm8
-	vpxor	(%rax), %ymm8, %ymm7
-	vaesenc	%ymm7, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm7
-	vaesenc	%ymm7, %ymm13, %ymm7
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm8
+	vpand	%ymm2, %ymm1, %ymm4
+	vpsrlw	$4, %ymm1, %ymm5
+	vpand	%ymm2, %ymm5, %ymm5
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1088(%rip), %ymm2
+	vpxor	%ymm0, %ymm2, %ymm2
+	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm1, %ymm2, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1072(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1056(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1024(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1008(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 992(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 960(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 944(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 928(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 896(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 880(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 864(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 832(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 816(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 800(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 768(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 752(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 736(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 704(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 688(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 672(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 640(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm0, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm9
+	vpxor	%ymm1, %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm0, %ymm0
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 624(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 608(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 592(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 576(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 560(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 1040(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 544(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 528(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 512(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 976(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 496(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 480(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 464(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 912(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 448(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm2
+	vpxor	(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm7, %ymm10
+	vpxor	64(%rax), %ymm2, %ymm1
+	vaesenc	%ymm1, %ymm8, %ymm1
+	vpxor	96(%rax), %ymm2, %ymm2
+	vaesenc	%ymm2, %ymm9, %ymm2
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm7
+	vpshufb	%ymm4, %ymm7, %ymm8
+	vpxor	%ymm3, %ymm8, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm7
+	vpshufb	%ymm5, %ymm7, %ymm7
+	vpxor	%ymm7, %ymm8, %ymm7
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm8
+	vpshufb	%ymm8, %ymm7, %ymm8
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm7
+	vpxor	%ymm7, %ymm8, %ymm11
+	vpxor	(%rax), %ymm11, %ymm8
 	vaesenc	%ymm8, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 432(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 416(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 848(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 400(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm8
-	vpxor	%ymm0, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm9
-	vpshufb	%ymm2, %ymm9, %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm9
-	vpshufb	%ymm9, %ymm8, %ymm8
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm9
-	vpxor	%ymm9, %ymm8, %ymm8
-	vpxor	(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm4, %ymm4
-	vpxor	32(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm7, %ymm7
-	vpxor	64(%rax), %ymm8, %ymm10
-	vaesenc	%ymm10, %ymm5, %ymm5
-	vpxor	96(%rax), %ymm8, %ymm8
-	vaesenc	%ymm8, %ymm6, %ymm6
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm8
-	vpshufb	%ymm1, %ymm8, %ymm1
-	vpxor	%ymm0, %ymm1, %ymm1
-	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm8
-	vpshufb	%ymm2, %ymm8, %ymm2
+	vpxor	32(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm10, %ymm7
+	vpxor	64(%rax), %ymm11, %ymm8
+	vaesenc	%ymm8, %ymm1, %ymm8
+	vpxor	96(%rax), %ymm11, %ymm1
+	vaesenc	%ymm1, %ymm2, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 384(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 368(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 784(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 352(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 336(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 320(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 720(%rip), %ymm2
+	vpshufb	%ymm2, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 304(%rip), %ymm2
+	vpxor	%ymm2, %ymm1, %ymm1
+	vpxor	(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm6, %ymm6
+	vpxor	32(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm7, %ymm7
+	vpxor	64(%rax), %ymm1, %ymm2
+	vaesenc	%ymm2, %ymm8, %ymm8
+	vpxor	96(%rax), %ymm1, %ymm1
+	vaesenc	%ymm1, %ymm9, %ymm9
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 288(%rip), %ymm1
+	vpshufb	%ymm4, %ymm1, %ymm1
+	vpxor	%ymm3, %ymm1, %ymm1
+	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 272(%rip), %ymm2
+	vpshufb	%ymm5, %ymm2, %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 656(%rip), %ymm2
 	vpshufb	%ymm2, %ymm1, %ymm1
 	vbroadcasti128	skye_crypto_{major}_{minor}_{patch}_vaes_tables + 256(%rip), %ymm2
 	vpxor	%ymm2, %ymm1, %ymm1
-	vpxor	%ymm3, %ymm1, %ymm1
+	vpxor	%ymm0, %ymm1, %ymm1
 	vpxor	(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm4, %ymm3
+	vaesenc	%ymm2, %ymm6, %ymm5
 	vpxor	32(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm7, %ymm13
+	vaesenc	%ymm2, %ymm7, %ymm10
 	vpxor	64(%rax), %ymm1, %ymm2
-	vaesenc	%ymm2, %ymm5, %ymm0
+	vaesenc	%ymm2, %ymm8, %ymm0
 	vpxor	96(%rax), %ymm1, %ymm1
-	vaesenc	%ymm1, %ymm6, %ymm1
-	vmovdqu	%ymm3, (%rdi)
-	vmovdqu	%ymm13, 32(%rdi)
+	vaesenc	%ymm1, %ymm9, %ymm2
+	vmovdqu	%ymm5, (%rdi)
+	vmovdqu	%ymm10, 32(%rdi)
 	vmovdqu	%ymm0, 64(%rdi)
-	vmovdqu	%ymm1, 96(%rdi)
+	vmovdqu	%ymm2, 96(%rdi)
 	ret
 	skye_end_unwind
 	skye_end	skye_crypto_{major}_{minor}_{patch}_vaes_butterknife

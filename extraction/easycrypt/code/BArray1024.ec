@@ -1,3 +1,0 @@
-from Jasmin require import JByte_array.
-
-clone include ByteArray with op size <= 1024.
