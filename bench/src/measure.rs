@@ -6,6 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const ROUNDS: usize = 300;
+/// Where a process's stack happens to lie can cost it a twentieth, so each serves only this many rounds.
+const ROUNDS_PER_PROCESS: usize = 60;
 const SAMPLE_NANOS: f64 = 200_000.0;
 /// A repeat this long needs no warming up.
 const SLOW_NANOS: f64 = 100.0 * SAMPLE_NANOS;
@@ -93,6 +95,11 @@ impl Lab {
             }
         }
         for round in 0..ROUNDS {
+            if round > 0 && round % ROUNDS_PER_PROCESS == 0 {
+                for worker in self.workers.values_mut() {
+                    *worker = worker.fresh()?;
+                }
+            }
             for (case, nanos, samples) in &mut plan {
                 let period = ((*nanos / SAMPLE_NANOS) as usize).clamp(1, ROUNDS / FEWEST_SAMPLES);
                 if round % period == 0 {

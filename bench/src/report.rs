@@ -145,13 +145,18 @@ mod tests {
     fn the_fastest_peer_counts_and_a_miss_is_named() {
         assert_eq!(
             tsv_of("chain-vs-hkdf", 10.0, &[900.0, 150.0]),
-            "chain-vs-hkdf\t15.000\t15.000\t10.0\t150.0\thkdf, native\t20, missed\n"
+            "chain-vs-hkdf\t15.000\t15.000\t10.0\t150.0\thkdf, native\t25, missed\n"
         );
     }
 
     #[test]
     fn different_lengths_are_compared_per_byte() {
         assert!(tsv_of("stream-1gib-vs-1mib", 2048.0, &[1.0]).contains("\t0.500\t"));
+    }
+
+    #[test]
+    fn a_row_may_compare_whole_calls_of_different_lengths() {
+        assert!(tsv_of("expand-256-vs-1120", 50.0, &[100.0]).contains("\t2.000\t"));
     }
 
     #[test]

@@ -6,6 +6,8 @@ use anyhow::Result;
 
 /// The builds from which a peer's fastest is taken.
 pub const BEST: &[Build] = &[Build::Default, Build::Native];
+/// The same with neither AES nor SHA instructions.
+pub const BEST_SOFT: &[Build] = &[Build::Soft, Build::SoftNative];
 
 /// The ratio of a row is the fastest peer's time over ours, per byte and per unit of `count` where
 /// those differ.

@@ -11,9 +11,12 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 pub enum Build {
     Default,
     Native,
-    /// Neither AES nor SHA instructions in the `aes` and `sha2` crates.
+    /// Neither AES nor SHA instructions in the `aes` and `sha2` crates, and the portable back end.
     Soft,
     SoftNative,
+    /// AES instructions, but none for SHA.
+    SoftSha,
+    SoftShaNative,
 }
 
 impl Build {
@@ -23,17 +26,22 @@ impl Build {
             Self::Native => "native",
             Self::Soft => "soft",
             Self::SoftNative => "soft-native",
+            Self::SoftSha => "soft-sha",
+            Self::SoftShaNative => "soft-sha-native",
         }
     }
 
     fn rustflags(self) -> String {
         const NATIVE: &str = "-C target-cpu=native";
-        const SOFT: &str = r#"--cfg sha2_backend="soft" --cfg aes_backend="soft""#;
+        const SHA: &str = r#"--cfg sha2_backend="soft""#;
+        const AES: &str = r#"--cfg aes_backend="soft""#;
         match self {
             Self::Default => String::new(),
             Self::Native => NATIVE.into(),
-            Self::Soft => SOFT.into(),
-            Self::SoftNative => format!("{SOFT} {NATIVE}"),
+            Self::Soft => format!("{SHA} {AES}"),
+            Self::SoftNative => format!("{SHA} {AES} {NATIVE}"),
+            Self::SoftSha => SHA.into(),
+            Self::SoftShaNative => format!("{SHA} {NATIVE}"),
         }
     }
 }
@@ -48,6 +56,8 @@ pub struct Case {
     /// Of receivers, messages or the like.
     pub count: usize,
     pub build: Build,
+    /// Whether a row takes its time as it is, whatever its size.
+    pub per_call: bool,
 }
 
 impl Case {
@@ -60,6 +70,7 @@ impl Case {
             bytes: 0,
             count: 0,
             build: Build::Default,
+            per_call: false,
         }
     }
 
@@ -71,16 +82,29 @@ impl Case {
         Self { count, ..self }
     }
 
+    pub fn per_call(self) -> Self {
+        Self {
+            per_call: true,
+            ..self
+        }
+    }
+
+    pub fn built(self, build: Build) -> Self {
+        Self { build, ..self }
+    }
+
     pub fn on(&self, builds: &[Build]) -> Vec<Self> {
-        let case = |&build| Self {
-            build,
-            ..self.clone()
-        };
-        builds.iter().map(case).collect()
+        builds
+            .iter()
+            .map(|&build| self.clone().built(build))
+            .collect()
     }
 
     /// The amount of work, by which a row divides the time.
     pub fn size(&self) -> f64 {
+        if self.per_call {
+            return 1.0;
+        }
         self.bytes.max(1) as f64 * self.count.max(1) as f64
     }
 }

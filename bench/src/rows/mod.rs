@@ -6,6 +6,7 @@
 mod hypersc;
 mod kemtls;
 mod messaging;
+mod older_cpus;
 pub mod skye;
 
 use crate::row::{Row, Table};
@@ -18,6 +19,7 @@ const PROTOCOLS: &[Protocol] = &[
     (kemtls::rows, kemtls::tables),
     (hypersc::rows, hypersc::tables),
     (messaging::rows, messaging::tables),
+    (older_cpus::rows, Vec::new),
 ];
 
 pub fn rows() -> Vec<Row> {
@@ -28,18 +30,20 @@ pub fn tables() -> Vec<Table> {
     PROTOCOLS.iter().flat_map(|(_, tables)| tables()).collect()
 }
 
-/// Whether `pattern`, in which `*` stands for any text, matches some part of `name`.
+/// Whether `pattern` matches some part of `name`. In it `*` is any text, and `,` separates alternatives.
 pub fn matches(pattern: &str, name: &str) -> bool {
-    let after = pattern
-        .split('*')
-        .try_fold(name, |rest, piece| Some(rest.split_once(piece)?.1));
-    after.is_some()
+    pattern.split(',').any(|alternative| {
+        let after = alternative
+            .split('*')
+            .try_fold(name, |rest, piece| Some(rest.split_once(piece)?.1));
+        after.is_some()
+    })
 }
 
 #[test]
 fn a_pattern_matches_pieces_in_order() {
-    for pattern in ["", "chain", "chain-*", "*-vs-*kdf"] {
+    for pattern in ["", "chain", "chain-*", "*-vs-*kdf", "bulk,chain"] {
         assert!(matches(pattern, "chain-vs-hkdf"));
     }
-    assert!(!matches("hkdf*chain", "chain-vs-hkdf"));
+    assert!(!matches("hkdf*chain,bulk", "chain-vs-hkdf"));
 }

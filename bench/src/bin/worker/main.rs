@@ -70,7 +70,12 @@ fn answer(request: &str, memory: &mut Vec<u8>) -> Result<Answer> {
 
 fn main() -> Result<()> {
     let mut memory = Vec::new();
-    let default_backend = Backend::active();
+    // A build that denies the peers AES instructions denies us them too.
+    let default_backend = if cfg!(aes_backend = "soft") {
+        Backend::Portable
+    } else {
+        Backend::active()
+    };
     for request in io::stdin().lock().lines() {
         // The request before may have forced another.
         default_backend.force()?;

@@ -41,6 +41,7 @@ pub fn time(backend: Backend, run: Run) -> Option<Duration> {
     }
 
     match backend {
+        Backend::Avx512 => spin!(4, r"vaesenc zmm\r, zmm\r, zmm15"),
         Backend::Vaes => spin!(2, r"vaesenc ymm\r, ymm\r, ymm15"),
         Backend::Aesni => spin!(1, r"vaesenc xmm\r, xmm\r, xmm15"),
         _ => None,

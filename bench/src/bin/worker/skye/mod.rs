@@ -26,7 +26,7 @@ pub fn answer(run: Run) -> Result<Answer> {
         Some(backend) if backend.force().is_err() => None,
         Some(&backend) if workload == "limit" => limit::time(backend, run),
         Some(_) => Some(ours::time(workload, run)?),
-        None if implementation == "ctr-512" => wide_ctr::time(run),
+        None if matches!(implementation, "ctr-256" | "ctr-512") => wide_ctr::time(run),
         None => Some(peers::time(workload, implementation, run)?),
     };
     Ok(time.map_or(Answer::Unavailable, Answer::Time))

@@ -15,12 +15,12 @@ fn key_at(bytes: &[u8], offset: usize) -> Key {
 }
 
 /// The paper's key schedule, as in `specs/src/papers/messaging.rs`.
-fn table2() {
+fn table2(steps: usize) {
     let (mut kdf1, mut kdf2, mut kdf3) = ([0; 32], [0; 48], [0; 96]);
     skye(black_box(&HANDSHAKE), &CONTEXT, &mut kdf1).expect("distinct samples");
     key_at(&kdf1, 0).expand(&Context::from_bytes(black_box(&RATCHET)), &mut kdf2);
     let mut chain_key = key_at(&kdf2, 16);
-    for _ in 0..10 {
+    for _ in 0..steps {
         chain_key.expand(&CONTEXT, &mut kdf3);
         chain_key = key_at(black_box(&kdf3), 0);
     }
@@ -28,7 +28,7 @@ fn table2() {
 
 pub fn time(workload: &str, run: Run) -> Result<Duration> {
     let key = Key::from_bytes(black_box(&[7; 16]));
-    let bytes = run.bytes;
+    let (bytes, count) = (run.bytes, run.count);
     Ok(match workload {
         "chain" => {
             let mut chain = Chain::new(&ChainKey::from_bytes(key.as_bytes()), [9; 16]);
@@ -38,7 +38,7 @@ pub fn time(workload: &str, run: Run) -> Result<Duration> {
                 black_box(&message_key);
             })
         }
-        "table2" => run.time(|_| table2()),
+        "table2" => run.time(|_| table2(count)),
         "kdf" => run.time(|out| GeneralKdf::default().derive(black_box(&RATCHET), &CONTEXT, out)),
         "xor" => run.time(|data| key.xor_keystream(&CONTEXT, data)),
         "stream" if bytes > CHUNK => run.time(|out| {

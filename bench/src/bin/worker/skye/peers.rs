@@ -19,8 +19,8 @@ fn hkdf(salt: Option<&[u8]>, secret: &[u8], info: &[u8], out: &mut [u8]) {
         .expect("a short output");
 }
 
-/// Signal's derivations for a handshake, a ratchet step and ten messages.
-fn table2() {
+/// Signal's derivations for a handshake, a ratchet step and `steps` messages.
+fn table2(steps: usize) {
     let mut secret = [[0xff; 32]; 5];
     secret[1..].copy_from_slice(black_box(&HANDSHAKE));
     let (mut kdf1, mut kdf2, mut message_key) = ([0; 64], [0; 64], [0; 80]);
@@ -32,7 +32,7 @@ fn table2() {
         &mut kdf2,
     );
     let mut chain_key: [u8; 32] = *kdf2.last_chunk().expect("32 bytes");
-    for _ in 0..10 {
+    for _ in 0..steps {
         let keyed = Hmac::<Sha256>::new_from_slice(&chain_key).expect("any length");
         let seed = keyed.clone().chain_update([1]).finalize().into_bytes();
         chain_key = keyed.chain_update([2]).finalize().into_bytes().into();
@@ -43,6 +43,7 @@ fn table2() {
 
 pub fn time(workload: &str, peer: &str, run: Run) -> Result<Duration> {
     let mut key = black_box([7; 32]);
+    let count = run.count;
     let chunks = if workload == "stream" {
         run.bytes.div_ceil(CHUNK)
     } else {
@@ -64,7 +65,7 @@ pub fn time(workload: &str, peer: &str, run: Run) -> Result<Duration> {
                 key.copy_from_slice(&black_box(&out)[..32]);
             })
         }
-        ("table2", "hkdf") => run.time(|_| table2()),
+        ("table2", "hkdf") => run.time(|_| table2(count)),
         ("kdf", "hkdf") => run.time(|out| hkdf(None, black_box(&key), b"kdf", black_box(out))),
         ("expand" | "stream", "hkdf") => {
             let extracted = Hkdf::<Sha256>::new(None, &key);
