@@ -60,9 +60,17 @@ macro_rules! assemble {
 
 with_backends!(assemble);
 
+/// The back end that takes this call.
+#[rustfmt::skip]
+macro_rules! serving {
+    ($on:ident fexp ($out:ident $($rest:tt)*)) => { $on.for_length($out.len()) };
+    ($on:ident fexp_xor ($out:ident $($rest:tt)*)) => { $on.for_length($out.len()) };
+    ($on:ident $export:ident $arguments:tt) => { $on };
+}
+
 macro_rules! dispatch {
     ($on:ident $export:ident $arguments:tt $operands:tt $($Backend:ident $name:ident $features:tt)*) => {
-        match $on.0 {
+        match serving!($on $export $arguments).0 {
             // SAFETY: the machine can run this back end. An export touches only its own stack frame
             // and the bytes that its arguments borrow, at any alignment, and writes only to those
             // borrowed mutably, which overlap no others.
@@ -96,6 +104,16 @@ impl Runnable {
 
     pub(super) fn backend(self) -> Backend {
         self.0
+    }
+
+    /// `avx512` fills its registers with subtweakeys first, which pays only from two counter calls on.
+    /// A machine that can run it can run `vaes`.
+    #[inline(always)]
+    fn for_length(self, len: usize) -> Self {
+        match self.0 {
+            Backend::Avx512 if len < 96 + 256 => Self(Backend::Vaes),
+            _ => self,
+        }
     }
 
     with_exports!(methods);
