@@ -11,7 +11,7 @@ export ONLY JOBS STRICT FRESH
 $(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
     $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
-.PHONY: help test test-lowest prove pin generate mutants bench oracle lint
+.PHONY: help test test-arm test-lowest test-wine prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -25,8 +25,16 @@ test: ## Run the tests
 	cargo test --package skye-specs --tests
 	cargo test --package skye-crypto --lib --test api -- --skip guard_pages
 
+test-arm: ## Run the core's tests for AArch64 under qemu, as a new core and as an old one
+	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" && \
+	    ci/aarch64.sh test --release --package skye-crypto --no-fail-fast --test api --test selection --test timing_mode && \
+	    QEMU_CPU=cortex-a72 ci/aarch64.sh test --release --package skye-crypto --test selection
+
 test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" ci/test-lowest.sh
+
+test-wine: ## Run the crate's tests for Windows under Wine (needs wine and MinGW's gcc)
+	ci/test-wine.sh
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; FRESH=1: reuse nothing; JOBS=n)
 	@$(DRIVER) prove $(FLAGS)

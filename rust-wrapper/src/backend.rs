@@ -21,28 +21,40 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
-    /// Assembly for AVX2 and 256-bit VAES, on x86-64 Linux.
+    /// Assembly for AVX2 and 256-bit VAES, on x86-64 Linux, macOS and Windows.
     Vaes,
-    /// Assembly for AVX2 and AES-NI, on x86-64 Linux.
+    /// Assembly for AVX2 and AES-NI, on x86-64 Linux, macOS and Windows.
     Aesni,
     /// Constant-time Rust on the `aes` crate's round function. It is tested, not proved.
     Portable,
+    /// [`Vaes`](Self::Vaes), but with AVX-512 for outputs of any length.
+    Avx512,
+    /// Assembly for the AES instructions of AArch64, on Linux, macOS and Windows.
+    Neon,
 }
 
 impl Backend {
-    /// Every back end, the fastest first.
-    pub const ALL: &[Self] = &[Self::Vaes, Self::Aesni, Self::Portable];
+    /// Every back end, the fastest of each architecture first.
+    pub const ALL: &[Self] = &[
+        Self::Neon,
+        Self::Avx512,
+        Self::Vaes,
+        Self::Aesni,
+        Self::Portable,
+    ];
 
     /// Whether its code is proved equal to the specification.
     pub const fn is_proved(self) -> bool {
-        matches!(self, Self::Vaes | Self::Aesni)
+        matches!(self, Self::Neon | Self::Avx512 | Self::Vaes | Self::Aesni)
     }
 }
 
-/// `vaes`, `aesni` or `portable`.
+/// `neon`, `avx512`, `vaes`, `aesni` or `portable`.
 impl fmt::Display for Backend {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
+            Self::Neon => "neon",
+            Self::Avx512 => "avx512",
             Self::Vaes => "vaes",
             Self::Aesni => "aesni",
             Self::Portable => "portable",

@@ -1,4 +1,4 @@
-//! Fast key derivation, key agreement and signcryption, on x86-64 assembly that is proved equal to a
+//! Fast key derivation, key agreement and signcryption, on assembly that is proved equal to a
 //! short specification.
 //!
 //! | You have | Use |
@@ -34,15 +34,15 @@
 //! # What is guaranteed
 //!
 //! The assembly is proved correct and constant time, and FExp, Skye and the chain keep their security
-//! bounds when they run on it. It runs on x86-64 Linux with AVX2 and AES-NI; [`Backend`] tells whether
-//! it is in use. The protocols run their specification, which is proved not to panic and to keep its
-//! state rightly; their secrecy is proved of models. The Rust in this crate is tested and not proved.
-//! Everything but `mudh` and `kemtls` assumes that ButterKnife, a young design
-//! with 128-bit keys, is a PRF. Nothing here has had an outside audit.
+//! bounds when they run on it. It is for x86-64 with AVX2 and AES-NI, and AArch64 with AES, on Linux,
+//! macOS and Windows; [`Backend`] tells whether it is in use. The protocols run their specification,
+//! which is proved not to panic and to keep its state rightly; their secrecy is proved of models. The
+//! Rust in this crate is tested and not proved. Everything but `mudh` and `kemtls` assumes that
+//! ButterKnife, a young design with 128-bit keys, is a PRF. Nothing here has had an outside audit.
 //!
 //! # The manual
 //!
-//! It comes in the package. `docs/guide/getting-started.md` has a whole program for each scheme, and
+//! It is in the repository. `docs/guide/getting-started.md` has a whole program for each scheme, and
 //! `docs/assurance/soundness.md` says what is proved of each item here.
 //!
 #![cfg_attr(not(feature = "hypersc"), doc = "[`hypersc`]: #features")]
@@ -95,9 +95,9 @@ pub use reader::Reader;
 pub use skye::skye;
 
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
+#[doc = include_str!("../../README.md")]
 struct Readme;
 
 #[cfg(all(doctest, feature = "full"))]
-#[doc = include_str!("../docs/guide/getting-started.md")]
+#[doc = include_str!("../../docs/guide/getting-started.md")]
 struct GettingStarted;

@@ -5,9 +5,27 @@ use skye_crypto::{Backend, Context, Error, Key};
 
 /// What the standard library's own detection says. That is right for any real CPU.
 fn expected(backend: Backend) -> bool {
-    #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
+    #[cfg(all(
+        target_arch = "x86_64",
+        any(target_os = "linux", target_os = "macos", windows),
+        not(skye_no_asm)
+    ))]
     if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("aes") {
-        return backend != Backend::Vaes || is_x86_feature_detected!("vaes");
+        let vaes = is_x86_feature_detected!("vaes");
+        match backend {
+            Backend::Aesni => return true,
+            Backend::Vaes => return vaes,
+            Backend::Avx512 => return vaes && is_x86_feature_detected!("avx512bw"),
+            _ => {}
+        }
+    }
+    #[cfg(all(
+        target_arch = "aarch64",
+        any(target_os = "linux", target_os = "macos", windows),
+        not(skye_no_asm)
+    ))]
+    if backend == Backend::Neon {
+        return std::arch::is_aarch64_feature_detected!("aes");
     }
     backend == Backend::Portable
 }
@@ -15,7 +33,7 @@ fn expected(backend: Backend) -> bool {
 #[test]
 fn choose_force_and_forbid() {
     let (key, context) = (Key::from_bytes(&[1; 16]), Context::from_bytes(&[2; 32]));
-    let stream = skye_specs::fexp::fexp([1; 16], [2; 32], 6000);
+    let stream = skye_specs::fexp::fexp([1; 16], [2; 32], 2000 * Backend::ALL.len());
     let mut out = [0; 2000];
     key.expand(&context, &mut out);
     assert_eq!(
@@ -51,14 +69,16 @@ fn choose_force_and_forbid() {
             (Backend::require_proved(), Backend::active()),
             (Ok(()), fastest)
         );
-        Backend::Aesni.force().unwrap();
+        let mut proved = Backend::ALL.iter().filter(|backend| backend.is_proved());
+        let slowest = *proved.rfind(|&&backend| expected(backend)).unwrap();
+        slowest.force().unwrap();
         assert_eq!(
             Backend::Portable.force(),
             Err(Error::BackendForbidden(Backend::Portable))
         );
         assert_eq!(
             (Backend::require_proved(), Backend::active()),
-            (Ok(()), Backend::Aesni)
+            (Ok(()), slowest)
         );
     } else {
         assert_eq!(Backend::require_proved(), Err(Error::NoProvedBackend));

@@ -111,7 +111,11 @@ pub struct Test {
 pub enum Feature {
     Aes,
     Avx2,
+    Avx512,
     Vaes,
+    /// An emulated AArch64.
+    #[serde(rename = "qemu-aarch64")]
+    Qemu,
 }
 
 impl Query {

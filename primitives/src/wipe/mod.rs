@@ -5,14 +5,24 @@
 //! before it. The residue tests check that the depths are enough for an optimised build.
 
 #[cfg_attr(
-    not(all(
+    all(
         target_arch = "x86_64",
-        target_os = "linux",
+        any(target_os = "linux", target_os = "macos", target_os = "windows"),
         target_pointer_width = "64",
         target_feature = "sse2",
         not(any(miri, skye_no_asm)),
-    )),
-    path = "no_registers.rs"
+    ),
+    path = "x86/mod.rs"
+)]
+#[cfg_attr(
+    all(
+        target_arch = "aarch64",
+        any(target_os = "linux", target_os = "macos", target_os = "windows"),
+        target_pointer_width = "64",
+        target_feature = "neon",
+        not(any(miri, skye_no_asm)),
+    ),
+    path = "arm.rs"
 )]
 #[allow(unsafe_code)]
 mod registers;

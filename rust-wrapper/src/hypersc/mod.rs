@@ -2,7 +2,7 @@
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
 //! repair of a published scheme, whose unforgeability is shown only in a symbolic model, and has had
-//! no outside audit. The package's `docs/guide/hypersc.md` says how to use it.
+//! no outside audit. The manual's `docs/guide/hypersc.md` says how to use it.
 //!
 //! ```
 //! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};

@@ -1,4 +1,4 @@
-//! Links to and from the manual lead somewhere: in the repository, in the package and in rustdoc.
+//! Links to and from the manual lead somewhere: in the repository and in rustdoc.
 //!
 //! These tests run git and cargo. The manual's programs are doctests of the crate.
 
@@ -31,13 +31,9 @@ impl Tree {
         }
     }
 
-    /// Without symbolic links, which a git host does not follow.
     fn repository() -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-        let mut tree =
-            Self::listed_by(root, "git", "ls-files --cached --others --exclude-standard");
-        tree.files.retain(|file| !root.join(file).is_symlink());
-        tree
+        Self::listed_by(root, "git", "ls-files --cached --others --exclude-standard")
     }
 
     fn package() -> Self {
@@ -118,11 +114,15 @@ fn links_work_in_the_repository() {
     assert_none(&Tree::repository().dead_links());
 }
 
+/// They are copies, since a checkout on Windows has no symbolic links.
 #[test]
-fn links_work_in_the_package() {
-    let package = Tree::package();
-    assert!(package.has("docs/assurance/soundness.md"));
-    assert_none(&package.dead_links());
+fn each_package_has_the_licences() {
+    let tree = Tree::repository();
+    for package in ["primitives", "rust-wrapper", "specs"] {
+        for file in ["LICENSE-APACHE", "LICENSE-MIT"] {
+            assert_eq!(tree.read(&format!("{package}/{file}")), tree.read(file));
+        }
+    }
 }
 
 #[test]

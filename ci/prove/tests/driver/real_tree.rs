@@ -104,7 +104,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         (
             "rust-wrapper/src/asm/manifest.rs",
             rust,
-            "generated-assembly isa-model-matches-cpu",
+            "generated-assembly isa-model-matches-arm-emulator isa-model-matches-avx512 isa-model-matches-cpu",
         ),
         (
             "specs/src/butterknife.rs",
@@ -134,7 +134,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         (
             "proofs/lean/X86/Syntax.lean",
             "def new := 1",
-            "isa-model-matches-cpu",
+            "isa-model-matches-arm-emulator isa-model-matches-avx512 isa-model-matches-cpu",
         ),
         (
             "extraction/lean/Spec/Skye.lean",
@@ -178,10 +178,4 @@ fn every_module_that_the_translator_reads_is_an_input_of_its_claim() {
         tree.rewrite(&path, |text| text + "const NEW: u8 = 1;");
         assert!(tree.stale().contains(&"generated-spec".into()), "{path}");
     }
-}
-
-#[test]
-fn git_converts_no_line_endings() {
-    let attributes = files::read(&repository().join(".gitattributes")).unwrap();
-    assert!(attributes.lines().any(|line| line == "* -text"));
 }
