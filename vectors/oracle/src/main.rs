@@ -10,7 +10,7 @@ use skye_crypto::Backend;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::process::ExitCode;
 
-const USAGE: &str = "usage: oracle spec|vaes|aesni|portable < requests.jsonl";
+const USAGE: &str = "usage: oracle spec|neon|avx512|vaes|aesni|portable < requests.jsonl";
 
 fn choose() -> Result<Implementation, String> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();

@@ -157,7 +157,7 @@ fn it_answers_before_the_input_ends() {
 
 #[test]
 fn wrong_arguments_get_the_usage() {
-    for arguments in [&[][..], &["avx512"], &["spec", "spec"]] {
+    for arguments in [&[][..], &["sse2"], &["spec", "spec"]] {
         let output = start(arguments).wait_with_output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(output.stderr.starts_with(b"usage: oracle"));
