@@ -1,6 +1,8 @@
 # docs/reference/proving.md describes the targets and their flags.
 
 DRIVER = cargo run --package skye-prove --
+# Where ci/test-tools.sh unpacks qemu for a user who is not root.
+export PATH := $(PATH):$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/skye-crypto/qemu/bin
 FLAGS = --only="$$ONLY" --jobs="$$JOBS" --strict="$$STRICT" --fresh="$$FRESH"
 # Unexpanded, so that a pattern keeps its dollar signs, and the driver sees each value as it was typed.
 override ONLY := $(value ONLY)
@@ -27,7 +29,7 @@ test: ## Run the tests
 
 test-arm: ## Run the core's tests for AArch64 under qemu, as a new core and as an old one
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" && \
-	    ci/aarch64.sh test --release --package skye-crypto --no-fail-fast --test api --test selection --test timing_mode && \
+	    ci/aarch64.sh test --release --package skye-crypto --no-fail-fast --lib --test api --test selection --test timing_mode && \
 	    QEMU_CPU=cortex-a72 ci/aarch64.sh test --release --package skye-crypto --test selection
 
 test-lowest: ## Run the crate's tests on the lowest versions of its dependencies

@@ -55,7 +55,8 @@ fn main() -> Result<()> {
         !update_docs || whole_page || tables.is_empty(),
         "{filter:?} matches a table, and only rows can be updated on their own"
     );
-    let series = if whole_page {
+    let has_plot = update_docs && rows::matches(filter, "plot");
+    let series = if has_plot {
         rows::skye::series()
     } else {
         Vec::new()
@@ -93,11 +94,13 @@ fn main() -> Result<()> {
     if update_docs {
         let page = root.join("docs/reference/performance.md");
         let text = fs::read_to_string(&page).context("cannot read the performance page")?;
-        if whole_page {
+        if has_plot {
             write(
                 page.with_extension("svg"),
                 &plot::svg(&series, &lab.timings)?,
             )?;
+        }
+        if whole_page {
             write(page, &page::splice(&text, &figures)?)?;
         } else {
             write(page, &page::prepend_rows(&text, &figures)?)?;

@@ -25,9 +25,9 @@ pub enum Backend {
     Vaes,
     /// Assembly for AVX2 and AES-NI, on x86-64 Linux, macOS and Windows.
     Aesni,
-    /// Constant-time Rust on the `aes` crate's round function. It is tested, not proved.
+    /// Constant-time Rust, bitsliced where the CPU has no AES instructions. It is tested, not proved.
     Portable,
-    /// [`Vaes`](Self::Vaes), but with AVX-512 for outputs of any length.
+    /// [`Vaes`](Self::Vaes), but with AVX-512 for long outputs.
     Avx512,
     /// Assembly for the AES instructions of AArch64, on Linux, macOS and Windows.
     Neon,

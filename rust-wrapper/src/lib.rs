@@ -35,7 +35,8 @@
 //!
 //! The assembly is proved correct and constant time, and FExp, Skye and the chain keep their security
 //! bounds when they run on it. It is for x86-64 with AVX2 and AES-NI, and AArch64 with AES, on Linux,
-//! macOS and Windows; [`Backend`] tells whether it is in use. The protocols run their specification,
+//! macOS and Windows, though only x86-64 Linux has been run natively. [`Backend`] tells whether it is in
+//! use. The protocols run their specification,
 //! which is proved not to panic and to keep its state rightly; their secrecy is proved of models. The
 //! Rust in this crate is tested and not proved. Everything but `mudh` and `kemtls` assumes that
 //! ButterKnife, a young design with 128-bit keys, is a PRF. Nothing here has had an outside audit.

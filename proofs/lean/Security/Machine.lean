@@ -27,8 +27,10 @@ open MachineCode (Small)
 
 open Generated in
 def backEnds : List BackEnd :=
-  [⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩, ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩,
-    ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩, ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext⟩]
+  [⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext, Aesni.fexp⟩,
+    ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext, Vaes.fexp⟩,
+    ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext, Vaes.fexp⟩,
+    ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext, Neon.fexp⟩]
 
 variable {code : BackEnd} (shipped : code ∈ backEnds)
 include shipped
@@ -37,10 +39,10 @@ open MachineCode in
 theorem meets : code.Meets := by
   simp only [backEnds, List.mem_cons, List.not_mem_nil, or_false] at shipped
   obtain rfl | rfl | rfl | rfl := shipped
-  · exact ⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext⟩
-  · exact ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
-  · exact ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext⟩
-  · exact ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext⟩
+  · exact ⟨Aesni.fexp, Aesni.fexp_step, Aesni.chain_step, Aesni.dext, Aesni.fexp⟩
+  · exact ⟨Vaes.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext, Vaes.fexp⟩
+  · exact ⟨Avx512.fexp, Vaes.fexp_step, Vaes.chain_step, Vaes.dext, Vaes.fexp⟩
+  · exact ⟨Neon.fexp, Neon.fexp_step, Neon.chain_step, Neon.dext, Neon.fexp⟩
 
 /-- The premise on the code in `Security/Machine/Witness.lean`. -/
 theorem small : Small code.fexp ∧ Small code.fexpStep ∧ Small code.chainStep ∧ Small code.dext := by

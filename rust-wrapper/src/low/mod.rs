@@ -1,4 +1,4 @@
-//! The low layer: the exports of the Jasmin code as safe functions, on whichever back end is active.
+//! The low layer: the exports of the assembly as safe functions, on whichever back end is active.
 //!
 //! Every function leaves nothing secret on the dead stack, nor, where there is assembly, in a register.
 //! All of the crate's `unsafe` code is in `runnable` and `selection`.

@@ -1,6 +1,5 @@
 //! What a call leaves in registers and on the dead stack must not depend on its secrets.
 
-use crate::support::rerun::{PLAIN_CPU, assert_passes_on};
 use crate::support::residue::dependent_bytes;
 use crate::{array, on_every_backend};
 use fastrand::Rng;
@@ -122,8 +121,10 @@ fn no_call_leaves_a_secret() {
 
 /// There `portable` is bitsliced.
 #[test]
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 #[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
 fn no_call_leaves_a_secret_without_aes_instructions() {
+    use crate::support::rerun::{PLAIN_CPU, assert_passes_on};
     assert_passes_on(PLAIN_CPU, "residue::no_call_leaves_a_secret");
 }
 

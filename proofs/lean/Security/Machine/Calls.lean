@@ -41,13 +41,15 @@ structure Call (p : Program) (e : Export) where
 
 structure BackEnd where
   (fexp fexpStep chainStep dext : Program)
+  /-- The `fexp` that the crate takes for short outputs. -/
+  fexpShort : Program
 
-/-- A call of `fexp`, or of `fexp_step`, which the crate takes for outputs of 96 bytes. -/
+/-- A call of either `fexp`, or of `fexp_step`, which the crate takes for outputs of 96 bytes. -/
 structure Expansion (code : BackEnd) where
   {p : Program}
   {e : Export}
   call : Call p e
-  either : p = code.fexp ∧ e = .fexp ∨ p = code.fexpStep ∧ e = .fexpStep
+  either : p = code.fexp ∧ e = .fexp ∨ p = code.fexpStep ∧ e = .fexpStep ∨ p = code.fexpShort ∧ e = .fexp
 
 def load (m : Memory) (b : Buffer) : Bytes := MachineCode.bytes m b.start b.size
 

@@ -88,7 +88,7 @@ def spy {α Q R : Type} (call : Byte → Q) (test : Byte → R → α) : Adversa
   .draw randomByte fun b => .ask (call b) fun view => .done (test b view)
 
 /-- A back end whose every export is `p`. -/
-def only (p : Program) : BackEnd := ⟨p, p, p, p⟩
+def only (p : Program) : BackEnd := ⟨p, p, p, p, p⟩
 
 def viaFExp (call : Call p .fexp) : Expansion (only p) := ⟨call, .inl ⟨rfl, rfl⟩⟩
 

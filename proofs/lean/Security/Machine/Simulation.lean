@@ -56,16 +56,17 @@ structure BackEnd.Meets (code : BackEnd) : Prop where
   fexpStep : MachineCode.Meets code.fexpStep .fexp_step
   chainStep : MachineCode.Meets code.chainStep .chain_step
   dext : MachineCode.Meets code.dext .dext
+  fexpShort : MachineCode.Meets code.fexpShort .fexp
 
 theorem Expansion.real_eq {code : BackEnd} (meets : code.Meets) (x : Expansion code) {key : Bytes} (sized : key.length = 16) :
     (x.call.real key).view = x.call.ideal (Spec.fexp key x.query.1.bytes x.query.2) := by
   have short (γ) : Spec.fexp key γ 96 = Spec.fexp_step key γ := List.take_left' (by simp [Spec.fexp_step])
   have found (a) := load_store (m := x.call.state.mem) (b := ⟨a, 16⟩) sized (by simp)
   have context := load_store_apart (m := x.call.state.mem) (data := key) x.call.inputApart
-  obtain ⟨call, ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩⟩ := x
+  obtain ⟨call, ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩⟩ := x
   all_goals
     obtain ⟨m, _, ensures, real⟩ :=
-      call.real_eq (by first | exact meets.fexp | exact meets.fexpStep) key fun _ _ mem => .inr (List.mem_singleton.1 mem)
+      call.real_eq (by first | exact meets.fexp | exact meets.fexpStep | exact meets.fexpShort) key fun _ _ mem => .inr (List.mem_singleton.1 mem)
     rw [real, query, fit_bytes (n := 32) (y := call.input) length_load]
     simp only [Export.fexp, Export.fexpStep, Contract.fexp, Contract.fexp_step, Contract.anyLength, load, Call.input, short]
       at ensures found context ⊢

@@ -83,10 +83,11 @@ theorem Expansion.output_seen (meets : code.Meets) (x : Expansion code) {key : B
     omega
   obtain ⟨hidden, apart, short⟩ : let a := arg x.p.arch x.call.state
       (x.e.secretOut a).size = 0 ∧ (x.e.secretIn a).Apart (x.e.publicOut a) ∧ (x.e.publicOut a).size ≤ 2 ^ 64 := by
-    obtain ⟨call, ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩⟩ := x
+    obtain ⟨call, ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩ | ⟨rfl, rfl⟩⟩ := x
     all_goals refine ⟨rfl, call.before.readonlyApart _ (.tail _ (.tail _ (.head _))) _ (.tail _ (.head _)), ?_⟩
     · exact Nat.le_of_lt (BitVec.isLt _)
     · simp [Export.fexpStep]
+    · exact Nat.le_of_lt (BitVec.isLt _)
   rw [x.real_eq meets sized, Call.ideal, Call.hide, load_store_apart fun _ _ ⟨_, empty, _⟩ => by omega,
     load_store_apart fun x out key => apart x key out]
   exact load_store (length ..) short
