@@ -26,10 +26,14 @@ pub mod ml_kem;
 pub mod nist_p256;
 mod secret;
 mod self_check;
+#[cfg(feature = "alloc")]
+mod table;
 mod verdict;
 pub mod wipe;
 
 pub use bytes::length_prefix;
 pub use secret::Secret;
 pub use self_check::SelfCheck;
+#[cfg(feature = "alloc")]
+pub use table::Table;
 pub use verdict::Verdict;

@@ -1,13 +1,17 @@
 //! Authenticated encryption, with nonces of 12 bytes and tags of 16.
 
 mod checked_aes;
+#[cfg(feature = "aes-gcm-siv")]
+mod once;
+
+#[cfg(feature = "aes-gcm-siv")]
+pub use once::*;
 
 use crate::wipe::Whole;
 use aes_gcm::aead::consts::{U12, U16};
 use aes_gcm::{AeadInOut, AesGcm, KeyInit};
 use alloc::vec::Vec;
 use checked_aes::CheckedAes;
-use core::mem::ManuallyDrop;
 
 /// The length of a tag.
 pub const TAG: usize = 16;
@@ -22,6 +26,9 @@ pub struct Aead<C, const K: usize>(Whole<C>);
 pub type Aes128Gcm = Aead<AesGcm<CheckedAes<aes::Aes128Enc>, U12>, 16>;
 /// AES-256-GCM.
 pub type Aes256Gcm = Aead<AesGcm<CheckedAes<aes::Aes256Enc>, U12>, 32>;
+/// AES-256-GCM-SIV (RFC 8452).
+#[cfg(feature = "aes-gcm-siv")]
+pub type Aes256GcmSiv = Aead<aes_gcm_siv::AesGcmSiv<CheckedAes<aes::Aes256Enc>>, 32>;
 /// ChaCha20-Poly1305 (RFC 8439).
 #[cfg(feature = "chacha20-poly1305")]
 pub type ChaCha20Poly1305 = Aead<chacha20poly1305::ChaCha20Poly1305, 32>;
@@ -71,28 +78,4 @@ impl<C: KeyInit + AeadInOut<NonceSize = U12, TagSize = U16>, const K: usize> Aea
         self.open_in_place(nonce, ad, &mut text, tag)?;
         Some(text)
     }
-}
-
-/// AES-256-GCM under a key that serves once. It appends the ciphertext and the tag to `message`, whose
-/// earlier bytes are the associated data. `plaintext` must have at most [`MAX_TEXT`] bytes.
-///
-/// The caller wipes the stack, which is far quicker than the cipher's own wipe.
-#[inline]
-pub fn seal_once(key: &[u8; 32], nonce: &[u8; 12], message: &mut Vec<u8>, plaintext: &[u8]) {
-    let start = message.len();
-    // The buffer must not move while it holds plaintext.
-    message.reserve_exact(plaintext.len() + TAG);
-    message.extend_from_slice(plaintext);
-    let (ad, text) = message.split_at_mut(start);
-    let tag = ManuallyDrop::new(Aes256Gcm::new(key)).seal_in_place(nonce, ad, text);
-    message.extend_from_slice(&tag);
-}
-
-/// The plaintext of what [`seal_once`] appended to `ad`.
-///
-/// The tag is checked first, so a failure leaves no plaintext anywhere. Its own frame lets the
-/// secret-taint test excuse that one branch.
-#[inline(never)]
-pub fn open_once(key: &[u8; 32], nonce: &[u8; 12], ad: &[u8], sealed: &[u8]) -> Option<Vec<u8>> {
-    ManuallyDrop::new(Aes256Gcm::new(key)).open(nonce, ad, sealed)
 }

@@ -16,6 +16,8 @@ def U8.from (flag : Bool) : U8 := if flag then 1 else 0
 def U64.to_be_bytes (w : U64) : Bytes 8 := Vector.ofFn fun i => BitVec.ofNat 8 (w.toNat / 256 ^ (7 - i.val))
 def U64.from_be_bytes (bytes : Bytes 8) : U64 := BitVec.ofNat 64 (bytes.toList.foldl (256 * · + ·.toNat) 0)
 def U64.saturating_sub (a b : U64) : U64 := BitVec.ofNat 64 (a.toNat - b.toNat)
+def U64.min (a b : U64) : U64 := if a ≤ b then a else b
+def U64.max (a b : U64) : U64 := if a ≤ b then b else a
 def Usize.saturating_add (a b : Nat) : Nat := min (a + b) (USize.size - 1)
 
 namespace Maybe
@@ -103,14 +105,27 @@ abbrev push (items : List α) (item : α) : List α := items ++ [item]
 abbrev extend_from_slice (items more : List α) : List α := items ++ more
 abbrev retain (items : List α) (test : α → Bool) : List α := items.filter test
 
-/-- A `VecDeque` would not even panic. -/
 def remove (items : List α) (i : Nat) : Run (List α) := .provided (i < items.length) (items.eraseIdx i)
 
 end Vec
 
-abbrev VecDeque.new : List α := []
-abbrev VecDeque.push_back (items : List α) (item : α) : List α := items ++ [item]
-abbrev VecDeque.pop_front (items : List α) : List α := items.tail
+namespace Table
+variable {κ : Type}
+
+abbrev new : List (κ × α) := []
+abbrev append (table : List (κ × α)) (name : κ) (value : α) : List (κ × α) := table ++ [(name, value)]
+abbrev discard_oldest (table : List (κ × α)) : Option κ × List (κ × α) := (table.head?.map (·.1), table.tail)
+
+variable [DecidableEq κ]
+
+def named (table : List (κ × α)) (name : κ) : Option α := (table.find? (·.1 = name)).map (·.2)
+def discard (table : List (κ × α)) (name : κ) : List (κ × α) := table.filter (·.1 ≠ name)
+
+def amend : List (κ × α) → κ → α → List (κ × α)
+  | [], _, _ => []
+  | entry :: rest, name, value => if entry.1 = name then (name, value) :: rest else entry :: amend rest name value
+
+end Table
 
 namespace Bytes
 

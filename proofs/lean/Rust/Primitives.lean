@@ -46,6 +46,7 @@ inductive Aead.Key where
   | aes128Gcm (key : Bytes 16)
   | aes256Gcm (key : Bytes 32)
   | chaCha20Poly1305 (key : Bytes 32)
+  | aes256GcmSiv (key : Bytes 32)
 
 class Ciphers where
   /-- The ciphertext and the tag. -/
@@ -73,12 +74,16 @@ def open_in_place (key : Key) (nonce : Bytes 12) (ad text : List U8) (tag : Byte
   | some plaintext => (some (), plaintext)
   | none => (none, text)
 
-def seal_once (key : Bytes 32) (nonce : Bytes 12) (message plaintext : List U8) : Run (List U8) :=
-  (seal_in_place (.aes256Gcm key) nonce message plaintext).bind fun (tag, text) =>
-    .returns (message ++ text ++ tag.toList)
+def append (key : Key) (nonce : Bytes 12) (message ad plaintext : List U8) : Run (List U8) :=
+  (seal_in_place key nonce (message ++ ad) plaintext).bind fun (tag, text) => .returns (message ++ text ++ tag.toList)
 
-def open_once (key : Bytes 32) (nonce : Bytes 12) (ad sealed : List U8) : Option (List U8) :=
-  (Slice.last_chunk 16 sealed).bind (Ciphers.decrypt (.aes256Gcm key) nonce ad (sealed.take (sealed.length - 16)))
+def recover (key : Key) (nonce : Bytes 12) (header ad sealed : List U8) : Option (List U8) :=
+  (Slice.last_chunk 16 sealed).bind (Ciphers.decrypt key nonce (header ++ ad) (sealed.take (sealed.length - 16)))
+
+abbrev seal_once (key : Bytes 32) := append (.aes256Gcm key)
+abbrev seal_siv (key : Bytes 32) := append (.aes256GcmSiv key)
+abbrev open_once (key : Bytes 32) := recover (.aes256Gcm key)
+abbrev open_siv (key : Bytes 32) := recover (.aes256GcmSiv key)
 
 end Aead
 

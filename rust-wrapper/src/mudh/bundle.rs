@@ -36,7 +36,7 @@ impl Bundle {
     /// One-time prekeys are not signed, so a key server can do this for each initiator.
     #[must_use]
     pub fn with_one_time_prekey(mut self, prekey: PublicKey) -> Self {
-        self.0.one_time = Some(prekey.0);
+        self.0.one_time = Some(prekey.lifted());
         self
     }
 

@@ -15,6 +15,16 @@ impl FirstMessage {
         PublicKey::of(&self.0.identity)
     }
 
+    /// The signed prekey that it names.
+    pub const fn signed_prekey(&self) -> &[u8; 32] {
+        &self.0.signed
+    }
+
+    /// The one-time prekey that it names. Without one, it can be replayed.
+    pub const fn one_time_prekey(&self) -> Option<&[u8; 32]> {
+        self.0.one_time.as_ref()
+    }
+
     /// The wire form.
     pub fn to_bytes(&self) -> Vec<u8> {
         spec::encode_first_message(&self.0)

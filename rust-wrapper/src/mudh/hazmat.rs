@@ -116,8 +116,9 @@ pub fn initiate(
     kem: Option<&KemSecret>,
     info: &[u8],
 ) -> Result<(SharedKey, [u8; 16]), Error> {
-    let (opk_b, kem) = (opk_b.map(|key| &key.0), kem.map(|secret| &secret.0));
-    agree(|| spec::initiator_agreement(&ik_a.0, &ek_a.0, &ik_b.0, &spk_b.0, opk_b, kem, info))
+    let (opk_b, kem) = (opk_b.map(PublicKey::lifted), kem.map(|secret| &secret.0));
+    let (ik_b, spk_b, opk_b) = (&ik_b.lifted(), &spk_b.lifted(), opk_b.as_ref());
+    agree(|| spec::initiator_agreement(&ik_a.0, &ek_a.0, ik_b, spk_b, opk_b, kem, info))
 }
 
 /// The responder's key, and the tag that confirms it. With `kem` this is pqMuDH.
@@ -135,7 +136,8 @@ pub fn respond(
     info: &[u8],
 ) -> Result<(SharedKey, [u8; 16]), Error> {
     let (opk_b, kem) = (opk_b.map(|pair| &pair.0), kem.map(|secret| &secret.0));
-    agree(|| spec::responder_agreement(&ik_b.0, &spk_b.0, opk_b, &ik_a.0, &ek_a.0, kem, info))
+    let (ik_a, ek_a) = (&ik_a.lifted(), &ek_a.lifted());
+    agree(|| spec::responder_agreement(&ik_b.0, &spk_b.0, opk_b, ik_a, ek_a, kem, info))
 }
 
 fn agree(

@@ -6,18 +6,27 @@ use alloc::{boxed::Box, vec::Vec};
 use core::{fmt, hash};
 use rand_core::TryCryptoRng;
 use ref_cast::{RefCastCustom, ref_cast_custom};
-use skye_primitives::{Secret, wipe};
+use skye_primitives::{Secret, curve25519, wipe};
 use skye_specs::mudh as spec;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// An X25519 public key that is canonical, on the curve and not of small order.
 #[derive(Clone, Copy, RefCastCustom)]
 #[repr(transparent)]
-pub struct PublicKey(pub(super) spec::PublicKey);
+pub struct PublicKey(spec::PublicKey);
 
 impl PublicKey {
     #[ref_cast_custom]
     pub(crate) const fn of(key: &spec::PublicKey) -> &Self;
+
+    /// The key with its point, which a restored one-time prekey lacks until now.
+    pub(crate) fn lifted(&self) -> spec::PublicKey {
+        if !curve25519::equal(&self.0.point, &curve25519::neutral()).declassify() {
+            return self.0;
+        }
+        // Only a forged state, with a right checksum, can hold bytes that are no key.
+        spec::public_key(&self.0.bytes).unwrap_or(self.0)
+    }
 
     /// Checks a key in the form of RFC 7748.
     ///
@@ -31,6 +40,20 @@ impl PublicKey {
     /// The key in the form of RFC 7748.
     pub const fn as_bytes(&self) -> &[u8; 32] {
         &self.0.bytes
+    }
+
+    /// Checks what [`Identity::sign`] made.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::BadSignature`].
+    pub fn verify(
+        &self,
+        context: &[u8],
+        message: &[u8],
+        signature: &[u8; 64],
+    ) -> Result<(), Error> {
+        spec::verify_message(&self.lifted(), context, message, signature)
     }
 }
 
@@ -59,9 +82,9 @@ impl fmt::Debug for PublicKey {
     }
 }
 
-/// The 32 bytes that a handshake agrees on. They are wiped on drop, and `Debug` does not show them.
+/// 32 bytes that two parties share. They are wiped on drop, and `Debug` does not show them.
 #[derive(Debug)]
-pub struct SharedKey(pub(super) Box<Secret<32>>);
+pub struct SharedKey(pub(crate) Box<Secret<32>>);
 
 impl SharedKey {
     /// The secret bytes.
@@ -108,7 +131,25 @@ impl Identity {
         PublicKey::of(&self.0.public)
     }
 
-    /// The stored form. It holds the secret key, unencrypted.
+    /// An XEdDSA signature on `message`. `context` names its purpose, and the verifier must give the same.
+    ///
+    /// It can never pass for a prekey's signature. Unlike a session's messages, it convinces third parties.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Random`].
+    pub fn sign(
+        &self,
+        context: &[u8],
+        message: &[u8],
+        rng: &mut (impl TryCryptoRng + ?Sized),
+    ) -> Result<[u8; 64], Error> {
+        with_seed(rng, Error::Random, |seed| {
+            wipe::after_curve25519(|| spec::sign_message(&self.0, context, message, seed))
+        })
+    }
+
+    /// The stored form, with a checksum. It holds the secret key: see [`StorageKey`](super::StorageKey).
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
         wipe::after_hash(|| stored::save_identity(&self.0))
     }
@@ -117,9 +158,9 @@ impl Identity {
     ///
     /// # Errors
     ///
-    /// [`Error::Format`].
+    /// [`Error::Format`] or [`Error::ZeroSecret`].
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::from_seed(stored::identity_secret(bytes)?))
+        wipe::after_curve25519(|| stored::restore_identity(bytes)).map(Self)
     }
 }
 

@@ -40,6 +40,8 @@ pub mod hazmat;
 mod initiator;
 mod keys;
 mod responder;
+mod safety_number;
+mod storage_key;
 pub(crate) mod stored;
 
 pub use bundle::Bundle;
@@ -47,8 +49,10 @@ pub use first_message::FirstMessage;
 pub use initiator::{initiate, initiate_from_seed};
 pub use keys::{Identity, PublicKey, SharedKey};
 pub use responder::Responder;
+pub use safety_number::SafetyNumber;
 #[doc(inline)]
 pub use skye_specs::mudh::{Error, FormatError, Protocol};
+pub use storage_key::StorageKey;
 
 /// Runs a step of this protocol, and wipes the stack that it may have used.
 pub(crate) fn wiped<T>(protocol: Protocol, work: impl FnOnce() -> T) -> T {

@@ -67,7 +67,9 @@ impl Responder {
 
     /// [`add_one_time_prekey`](Self::add_one_time_prekey) with its X25519 secret key given.
     pub fn add_one_time_prekey_from_seed(&mut self, seed: &[u8; 32]) -> PublicKey {
-        wipe::after_curve25519(|| PublicKey(spec::add_one_time_prekey(&mut self.0, seed)))
+        *PublicKey::of(&wipe::after_curve25519(|| {
+            spec::add_one_time_prekey(&mut self.0, seed)
+        }))
     }
 
     /// Makes a new signed prekey, and in pqMuDH a new KEM prekey.
@@ -89,14 +91,14 @@ impl Responder {
 
     /// The signed prekeys before the newest, the oldest first.
     pub fn previous_signed_prekeys(&self) -> impl ExactSizeIterator<Item = &PublicKey> {
-        let pairs = self.0.previous.iter().map(|prekey| &prekey.pair);
+        let pairs = self.0.previous.iter().map(|(_, prekey)| &prekey.pair);
         pairs.map(|pair| PublicKey::of(&pair.public))
     }
 
     /// The unused one-time prekeys, the oldest first.
     pub fn one_time_prekeys(&self) -> impl ExactSizeIterator<Item = &PublicKey> {
         let pairs = self.0.one_time.iter();
-        pairs.map(|pair| PublicKey::of(&pair.public))
+        pairs.map(|(_, pair)| PublicKey::of(&pair.public))
     }
 
     /// Wipes a one-time prekey or a previous signed prekey, and says whether there was one.
@@ -119,7 +121,7 @@ impl Responder {
         wiped(protocol, || spec::respond(&mut self.0, &first.0, info)).map(SharedKey)
     }
 
-    /// The stored form. It holds the identity's and the prekeys' secrets, unencrypted.
+    /// The stored form, with a checksum. It holds secret keys: see [`StorageKey`](super::StorageKey).
     pub fn save(&self) -> Zeroizing<Vec<u8>> {
         wipe::after_hash(|| stored::save_responder(&self.0))
     }
@@ -128,7 +130,7 @@ impl Responder {
     ///
     /// # Errors
     ///
-    /// [`Error::Format`], or [`Error::BadSignature`] if the identity or a signed prekey is damaged.
+    /// [`Error::Format`], or [`Error::BadSignature`] for some damage to a state of version 1.
     pub fn restore(bytes: &[u8]) -> Result<Self, Error> {
         wipe::after_kem(|| stored::restore_responder(bytes)).map(Self)
     }

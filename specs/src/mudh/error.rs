@@ -18,7 +18,7 @@ pub enum Error {
     SmallOrderKey,
     /// An ML-KEM key fails the modulus check of FIPS 203.
     InvalidKemKey,
-    /// A prekey is not signed by the identity key beside it.
+    /// A prekey or a message is not signed by the identity key.
     BadSignature,
     /// This party speaks pqMuDH, and the peer's bundle or first message has no KEM part.
     MissingKem,
@@ -32,6 +32,12 @@ pub enum Error {
     NeutralSum,
     /// The first message is forged or altered, or was made with another `info`.
     BadConfirmation,
+    /// A stored identity's secret key is all zero, so everybody knows it.
+    ZeroSecret,
+    /// An encrypted state is damaged, or was encrypted under another key or for another place.
+    Undecryptable,
+    /// A state, or the name of its place, is longer than the cipher takes.
+    TooLong,
 }
 
 /// What is wrong with an encoding.
@@ -48,6 +54,8 @@ pub enum FormatError {
     WrongKind,
     /// A flag or a count has a value that is never written.
     InvalidField,
+    /// A stored state does not match its checksum.
+    Damaged,
 }
 
 impl From<FormatError> for Error {
@@ -65,13 +73,16 @@ impl fmt::Display for Error {
             Self::TwistKey => "a public key lies on the twist of Curve25519",
             Self::SmallOrderKey => "a public key has small order",
             Self::InvalidKemKey => "an ML-KEM key is not in canonical form",
-            Self::BadSignature => "a prekey is not signed by its identity key",
+            Self::BadSignature => "a prekey or message is not signed by the identity key",
             Self::MissingKem => "pqMuDH is required, and the peer sent no KEM part",
             Self::UnexpectedKem => "MuDH is required, and the peer sent a KEM part",
             Self::UnknownSignedPrekey => "the signed prekey is unknown or has been removed",
             Self::UnknownOneTimePrekey => "the one-time prekey is unknown or has been used",
             Self::NeutralSum => "the Diffie-Hellman terms cancel",
             Self::BadConfirmation => "the first message is not authentic",
+            Self::ZeroSecret => "the stored secret key is all zero",
+            Self::Undecryptable => "the state is damaged, or is for another key or place",
+            Self::TooLong => "the state or its place's name is too long to encrypt",
         })
     }
 }
@@ -84,6 +95,7 @@ impl fmt::Display for FormatError {
             Self::TrailingBytes => "bytes follow the end of the encoding",
             Self::WrongKind => "the bytes encode another kind of object",
             Self::InvalidField => "a flag or count in the encoding is invalid",
+            Self::Damaged => "the stored state is damaged: its checksum does not match",
         })
     }
 }

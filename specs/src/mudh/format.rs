@@ -4,9 +4,7 @@
 
 use super::FormatError;
 
-const VERSION: u8 = 1;
-
-/// What an encoding holds.
+/// What an encoding holds, and in which version.
 #[derive(Clone, Copy)]
 #[allow(missing_docs)]
 pub enum Kind {
@@ -17,20 +15,49 @@ pub enum Kind {
     Message,
     OpeningMessage,
     Session,
+    Identity2,
+    Responder2,
+    Message2,
+    OpeningMessage2,
+    Session2,
+    UpgradedMessage,
+    UpgradedOpeningMessage,
+    Record,
+    Encrypted,
 }
 
 /// The first two bytes of an encoding.
 #[inline]
 pub fn prefix(kind: Kind) -> [u8; 2] {
     match kind {
-        Kind::Identity => [VERSION, 1],
-        Kind::Responder => [VERSION, 2],
-        Kind::Bundle => [VERSION, 3],
-        Kind::FirstMessage => [VERSION, 4],
-        Kind::Message => [VERSION, 5],
-        Kind::OpeningMessage => [VERSION, 6],
-        Kind::Session => [VERSION, 7],
+        Kind::Identity => [1, 1],
+        Kind::Responder => [1, 2],
+        Kind::Bundle => [1, 3],
+        Kind::FirstMessage => [1, 4],
+        Kind::Message => [1, 5],
+        Kind::OpeningMessage => [1, 6],
+        Kind::Session => [1, 7],
+        Kind::Identity2 => [2, 1],
+        Kind::Responder2 => [2, 2],
+        Kind::Message2 => [2, 5],
+        Kind::OpeningMessage2 => [2, 6],
+        Kind::Session2 => [2, 7],
+        Kind::UpgradedMessage => [2, 8],
+        Kind::UpgradedOpeningMessage => [2, 9],
+        Kind::Record => [2, 10],
+        Kind::Encrypted => [2, 11],
     }
+}
+
+/// Why an encoding that starts with `found` is not of `kind`.
+pub fn mismatch(kind: Kind, found: &[u8; 2]) -> FormatError {
+    let version = found[0];
+    let is_known = version == 1 || version == 2;
+    let is_same_object = found[1] == prefix(kind)[1];
+    if is_known && !is_same_object {
+        return FormatError::WrongKind;
+    }
+    FormatError::UnknownVersion(version)
 }
 
 /// What follows the prefix, which must be that of `kind`.
@@ -38,11 +65,8 @@ pub fn prefix(kind: Kind) -> [u8; 2] {
 pub fn after_prefix(kind: Kind, bytes: &[u8]) -> Result<&[u8], FormatError> {
     let mut rest = bytes;
     let found = take::<2>(&mut rest)?;
-    if found[0] != VERSION {
-        return Err(FormatError::UnknownVersion(found[0]));
-    }
     if *found != prefix(kind) {
-        return Err(FormatError::WrongKind);
+        return Err(mismatch(kind, found));
     }
     Ok(rest)
 }

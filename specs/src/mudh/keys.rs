@@ -65,6 +65,20 @@ fn declassify_public_key(u: [u8; 32]) -> PublicKey {
     PublicKey { bytes: u, point }
 }
 
+/// A one-time prekey from its stored parts, without the curve arithmetic of [`key_pair`].
+///
+/// A responder needs only u and k of such a key, so the point is left neutral, as no valid key's is.
+pub fn unlifted_pair(secret: &[u8; 32], k: Scalar, u: &[u8; 32]) -> KeyPair {
+    KeyPair {
+        secret: Box::new(Secret(*secret)),
+        logarithm: Box::new(Zeroizing::new(k)),
+        public: PublicKey {
+            bytes: *u,
+            point: curve25519::neutral(),
+        },
+    }
+}
+
 /// The k for which k·B is the pair's public point.
 pub fn scalar(pair: &KeyPair) -> Scalar {
     **pair.logarithm

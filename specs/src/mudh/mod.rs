@@ -5,21 +5,26 @@
 //! confirmation tag are our own, and we claim no conformance.
 //!
 //! Read `keys`, `agreement`, `xeddsa`, `format`, `messages`, `initiator` and then `responder`.
+//! `identity` and `storage` stand apart from the handshake.
 
 mod agreement;
 mod error;
 mod format;
+mod identity;
 mod initiator;
 mod keys;
 mod messages;
 mod responder;
+mod storage;
 mod xeddsa;
 
 pub use agreement::*;
 pub use error::*;
 pub use format::*;
+pub use identity::*;
 pub use initiator::*;
 pub use keys::*;
 pub use messages::*;
 pub use responder::*;
+pub use storage::*;
 pub use xeddsa::*;

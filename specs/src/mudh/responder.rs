@@ -1,9 +1,9 @@
 //! The responder's side of the handshake, and the prekeys that it keeps.
 
 use super::*;
-use alloc::{boxed::Box, vec::Vec};
+use alloc::boxed::Box;
 use core::mem;
-use skye_primitives::{Secret, Verdict};
+use skye_primitives::{Secret, Table, Verdict};
 
 /// SPK_B with its secret. In pqMuDH each has a KEM prekey, and the two rotate together.
 pub struct SignedPrekey {
@@ -49,7 +49,7 @@ pub fn bundle_of(ik_b: &KeyPair, prekey: &SignedPrekey) -> Bundle {
     }
 }
 
-/// A responder's state. Both lists have the oldest first.
+/// A responder's state. Both tables go by public key.
 pub struct Responder {
     /// IK_B.
     pub identity: KeyPair,
@@ -58,9 +58,9 @@ pub struct Responder {
     /// The newest signed prekey.
     pub current: SignedPrekey,
     /// Earlier ones that still work.
-    pub previous: Vec<SignedPrekey>,
+    pub previous: Table<[u8; 32], SignedPrekey>,
     /// The unused one-time prekeys.
-    pub one_time: Vec<KeyPair>,
+    pub one_time: Table<[u8; 32], KeyPair>,
 }
 
 /// A responder with one signed prekey.
@@ -69,8 +69,8 @@ pub fn new_responder(identity: KeyPair, protocol: Protocol, seed: &[u8; 32]) -> 
         current: signed_prekey(&identity, protocol, seed),
         identity,
         protocol,
-        previous: Vec::new(),
-        one_time: Vec::new(),
+        previous: Table::new(),
+        one_time: Table::new(),
     }
 }
 
@@ -78,37 +78,35 @@ pub fn new_responder(identity: KeyPair, protocol: Protocol, seed: &[u8; 32]) -> 
 pub fn rotate(responder: &mut Responder, seed: &[u8; 32]) {
     let next = signed_prekey(&responder.identity, responder.protocol, seed);
     let last = mem::replace(&mut responder.current, next);
-    responder.previous.push(last);
+    responder.previous.append(last.pair.public.bytes, last);
 }
 
 /// Adds the one-time prekey with this secret key.
 pub fn add_one_time_prekey(responder: &mut Responder, secret: &[u8; 32]) -> PublicKey {
     let pair = key_pair(secret);
     let public = pair.public;
-    responder.one_time.push(pair);
+    responder.one_time.append(public.bytes, pair);
     public
 }
 
 /// Drops a one-time prekey or a previous signed prekey, and says whether there was one.
 pub fn remove_prekey(responder: &mut Responder, name: &[u8; 32]) -> bool {
     let before = (responder.previous.len(), responder.one_time.len());
-    responder
-        .previous
-        .retain(|held| !is_named(&held.pair, name));
-    responder.one_time.retain(|held| !is_named(held, name));
+    responder.previous.discard(name);
+    responder.one_time.discard(name);
     before != (responder.previous.len(), responder.one_time.len())
 }
 
-fn is_named(pair: &KeyPair, name: &[u8; 32]) -> bool {
-    pair.public.bytes == *name
+/// Whether a handshake could still use the prekey of this name.
+pub fn holds_prekey(responder: &Responder, name: &[u8; 32]) -> bool {
+    find_signed(responder, name).is_some() || responder.one_time.named(name).is_some()
 }
 
 fn find_signed<'a>(responder: &'a Responder, name: &[u8; 32]) -> Option<&'a SignedPrekey> {
-    if is_named(&responder.current.pair, name) {
+    if responder.current.pair.public.bytes == *name {
         return Some(&responder.current);
     }
-    let previous = &responder.previous;
-    previous.iter().find(|held| is_named(&held.pair, name))
+    responder.previous.named(name)
 }
 
 fn find_one_time<'a>(
@@ -118,7 +116,7 @@ fn find_one_time<'a>(
     let Some(name) = &first.one_time else {
         return Ok(None);
     };
-    let held = responder.one_time.iter().find(|pair| is_named(pair, name));
+    let held = responder.one_time.named(name);
     Ok(Some(held.ok_or(Error::UnknownOneTimePrekey)?))
 }
 
@@ -147,7 +145,7 @@ pub fn confirm<'a>(
 /// Drops the one-time prekey that `first` names.
 pub fn use_up(responder: &mut Responder, first: &FirstMessage) {
     if let Some(name) = &first.one_time {
-        responder.one_time.retain(|held| !is_named(held, name));
+        responder.one_time.discard(name);
     }
 }
 

@@ -15,20 +15,34 @@ pub enum Error {
     Handshake(mudh::Error),
     /// The message carries no handshake, so it cannot start a session.
     NoHandshake,
-    /// The message claims that more than `MAX_GAP` before it are missing.
+    /// The message claims that more before it are missing than the limit allows.
     ///
-    /// The claim is not authenticated: a forgery, or a repeat from an earlier turn, can make it. Do
-    /// not give a session up for this error alone.
+    /// The claim is not authenticated, so do not give a session up for this error alone.
     GapTooLarge,
     /// The peer's ratchet key has small order.
     SmallOrderKey,
-    /// The message is forged, altered, another session's, opened already, or so late that its key
-    /// is gone.
+    /// The message is forged, altered, another session's, or has other associated data.
+    ///
+    /// `Session::decrypt` also gives this in the place of `Duplicate` and `KeyDropped`.
     Decryption,
-    /// The plaintext is longer than AES-GCM's limit of 2^36 − 32 bytes.
+    /// The plaintext is longer than 2^36 − 32 bytes, or the associated data than 2^32 − 1.
     TooLong,
     /// This turn has had 2^64 − 1 messages.
     ChainExhausted,
+    /// A message with this place in its turn has opened before. Only the header says so.
+    Duplicate,
+    /// The key for this place in its turn was dropped, or may have been. Only the header says so.
+    KeyDropped,
+    /// The session began in version 1, which exports no keys.
+    NoExporter,
+    /// The record has no session to send or receive on.
+    NoSession,
+    /// The handshake or session is sound, but with another identity than the record's peer.
+    IdentityChanged,
+    /// The record has had this session before.
+    Replayed,
+    /// The record can remember no more handshakes, until an old signed prekey is removed.
+    TooManyHandshakes,
 }
 
 pub(super) fn from_handshake(error: mudh::Error) -> Error {
@@ -61,8 +75,15 @@ impl fmt::Display for Error {
             Self::GapTooLarge => "too many messages are missing before this one",
             Self::SmallOrderKey => "the ratchet key has small order",
             Self::Decryption => "the message cannot be decrypted",
-            Self::TooLong => "the plaintext is too long for AES-GCM",
+            Self::TooLong => "the plaintext or associated data is too long for the cipher",
             Self::ChainExhausted => "this turn has had its last message",
+            Self::Duplicate => "a message with this number has been opened already",
+            Self::KeyDropped => "the key for a message with this number is no longer kept",
+            Self::NoExporter => "a session that began in version 1 exports no keys",
+            Self::NoSession => "there is no session with this peer",
+            Self::IdentityChanged => "the peer's identity key has changed",
+            Self::Replayed => "this session has been started before",
+            Self::TooManyHandshakes => "the peer has started too many sessions on live prekeys",
         })
     }
 }

@@ -1,16 +1,31 @@
-//! A message on the wire: a header, which is the associated data, then AES-256-GCM's output.
+//! A message on the wire: a header, then the cipher's output. The associated data is the header,
+//! and then the application's.
 
 use super::{Error, MessageKey};
-use crate::mudh::{FormatError, Kind, after_prefix, prefix, take, take_first_message, take_number};
+use crate::mudh::{FormatError, Kind, mismatch, prefix, take, take_first_message};
+use crate::mudh::{take_if, take_number};
 use alloc::vec::Vec;
-use skye_primitives::aead::{TAG, open_once, seal_once};
-use skye_primitives::bytes::Part;
+use skye_primitives::aead::{TAG, open_once, open_siv, seal_once, seal_siv};
+use skye_primitives::bytes::{Part, or_empty};
 
-/// How much longer than its plaintext a message without a handshake is.
-const OVERHEAD: usize = 66;
+/// How much longer than its plaintext a message without a handshake is, at most.
+const OVERHEAD: usize = 82;
+
+/// The version that a session speaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// AES-256-GCM.
+    One,
+    /// Version 2, after a handshake in version 1.
+    Upgraded,
+    /// AES-256-GCM-SIV and vouchers, after a handshake that is bound to them.
+    Two,
+}
 
 /// What a message says of itself.
 pub struct Header<'a> {
+    /// The sender's version.
+    pub version: Version,
     /// The encoded first message, which the initiator repeats until it has a reply.
     pub handshake: Option<&'a [u8]>,
     /// The sender's ratchet key.
@@ -19,30 +34,46 @@ pub struct Header<'a> {
     pub previous: u64,
     /// The message's place in its turn.
     pub index: u64,
+    /// The turn's voucher. It is absent exactly in version 1.
+    pub voucher: Option<&'a [u8; 16]>,
+}
+
+#[inline]
+fn kind_of(version: Version, has_handshake: bool) -> Kind {
+    match (version, has_handshake) {
+        (Version::One, false) => Kind::Message,
+        (Version::One, true) => Kind::OpeningMessage,
+        (Version::Upgraded, false) => Kind::UpgradedMessage,
+        (Version::Upgraded, true) => Kind::UpgradedOpeningMessage,
+        (Version::Two, false) => Kind::Message2,
+        (Version::Two, true) => Kind::OpeningMessage2,
+    }
 }
 
 /// Appends a header's wire form.
 #[inline]
 pub fn put_header(out: &mut Vec<u8>, header: &Header) {
-    match header.handshake {
-        None => out.extend_from_slice(&prefix(Kind::Message)),
-        Some(first) => {
-            out.extend_from_slice(&prefix(Kind::OpeningMessage));
-            out.extend_from_slice(first);
-        }
+    out.extend_from_slice(&prefix(kind_of(header.version, header.handshake.is_some())));
+    if let Some(first) = header.handshake {
+        out.extend_from_slice(first);
     }
     out.extend_from_slice(header.key);
     out.extend_from_slice(&header.previous.to_be_bytes());
     out.extend_from_slice(&header.index.to_be_bytes());
+    out.extend_from_slice(or_empty(header.voucher));
 }
 
-/// The whole message. `plaintext` must be within AES-GCM's limit.
+/// The whole message. `plaintext` and `ad` must be within the cipher's limits.
 #[inline]
-pub fn seal(mk: &MessageKey, header: &Header, plaintext: &[u8]) -> Vec<u8> {
+pub fn seal(mk: &MessageKey, header: &Header, plaintext: &[u8], ad: &[u8]) -> Vec<u8> {
     let mut out = Vec::with_capacity(plaintext.len().saturating_add(OVERHEAD));
     put_header(&mut out, header);
-    let (key, nonce) = (mk.0.part::<0, 32>(), mk.0.part::<32, 12>());
-    seal_once(key, nonce, &mut out, plaintext);
+    let nonce = mk.0.part::<32, 12>();
+    if header.version == Version::One {
+        seal_once(mk.0.part::<0, 32>(), nonce, &mut out, ad, plaintext);
+    } else {
+        seal_siv(mk.0.part::<44, 32>(), nonce, &mut out, ad, plaintext);
+    }
     out
 }
 
@@ -56,13 +87,26 @@ pub struct Message<'a> {
     pub sealed: &'a [u8],
 }
 
+/// The inverse of `kind_of`.
 #[inline]
-fn take_handshake<'a>(rest: &mut &'a [u8]) -> Result<Option<&'a [u8]>, FormatError> {
-    if let Ok(after) = after_prefix(Kind::OpeningMessage, rest) {
-        *rest = after;
+fn take_kind(rest: &mut &[u8]) -> Result<(Version, bool), FormatError> {
+    let found = take::<2>(rest)?;
+    for version in [Version::Two, Version::One, Version::Upgraded] {
+        if *found == prefix(kind_of(version, false)) {
+            return Ok((version, false));
+        }
+        if *found == prefix(kind_of(version, true)) {
+            return Ok((version, true));
+        }
+    }
+    Err(mismatch(Kind::Message, found))
+}
+
+#[inline]
+fn take_handshake<'a>(present: bool, rest: &mut &'a [u8]) -> Result<Option<&'a [u8]>, FormatError> {
+    if present {
         return Ok(Some(take_first_message(rest)?));
     }
-    *rest = after_prefix(Kind::Message, rest)?;
     Ok(None)
 }
 
@@ -70,11 +114,14 @@ fn take_handshake<'a>(rest: &mut &'a [u8]) -> Result<Option<&'a [u8]>, FormatErr
 #[inline]
 pub fn parse_message(bytes: &[u8]) -> Result<Message<'_>, FormatError> {
     let mut rest = bytes;
+    let (version, has_handshake) = take_kind(&mut rest)?;
     let header = Header {
-        handshake: take_handshake(&mut rest)?,
+        version,
+        handshake: take_handshake(has_handshake, &mut rest)?,
         key: take::<32>(&mut rest)?,
         previous: take_number(&mut rest)?,
         index: take_number(&mut rest)?,
+        voucher: take_if::<16>(version != Version::One, &mut rest)?,
     };
     if rest.len() < TAG {
         return Err(FormatError::Truncated);
@@ -88,7 +135,10 @@ pub fn parse_message(bytes: &[u8]) -> Result<Message<'_>, FormatError> {
 
 /// The inverse of [`seal`].
 #[inline]
-pub fn open(mk: &MessageKey, message: &Message) -> Result<Vec<u8>, Error> {
-    let (key, nonce) = (mk.0.part::<0, 32>(), mk.0.part::<32, 12>());
-    open_once(key, nonce, message.associated, message.sealed).ok_or(Error::Decryption)
+pub fn open(mk: &MessageKey, message: &Message, ad: &[u8]) -> Result<Vec<u8>, Error> {
+    let (nonce, header, sealed) = (mk.0.part::<32, 12>(), message.associated, message.sealed);
+    if message.header.version == Version::One {
+        return open_once(mk.0.part::<0, 32>(), nonce, header, ad, sealed).ok_or(Error::Decryption);
+    }
+    open_siv(mk.0.part::<44, 32>(), nonce, header, ad, sealed).ok_or(Error::Decryption)
 }

@@ -3,15 +3,16 @@
 //! A party's *turn* is the messages that it sends under one ratchet key. The key is drawn for the
 //! turn's first message, as late as possible, and wiped as soon as the peer's next turn arrives.
 //!
-//! Nothing is written to the state until a message has been authenticated, and nothing fails after.
+//! Nothing is written to the state until a message or its voucher has been authenticated, and nothing
+//! fails after.
 
 use super::*;
 use crate::expansion::FExp;
-use crate::mudh::{self, Bundle, KeyPair, Protocol, PublicKey, Responder};
-use alloc::{collections::VecDeque, vec::Vec};
+use crate::mudh::{PublicKey, fits_cipher};
+use alloc::vec::Vec;
+use skye_primitives::bytes::or_empty;
 use skye_primitives::curve25519::x25519_base;
-use skye_primitives::hash::sha256;
-use skye_primitives::{Secret, aead};
+use skye_primitives::{Secret, Verdict};
 
 /// One side of a conversation.
 pub struct Ratchet {
@@ -19,6 +20,10 @@ pub struct Ratchet {
     pub id: [u8; 32],
     /// The other party's identity key.
     pub peer: PublicKey,
+    /// The version of our messages. The peer's open in any version.
+    pub version: Version,
+    /// What exported keys come from, if the session began in version 2.
+    pub exporter: Option<Secret<32>>,
     /// rk.
     pub root: Secret<32>,
     /// The peer's newest ratchet key. A responder's first is its signed prekey.
@@ -29,7 +34,7 @@ pub struct Ratchet {
     pub sending: Option<Sending>,
     /// The peer's newest turn.
     pub receiving: Receiving,
-    /// The keys of its missing messages.
+    /// Its missing messages.
     pub skipped: Skipped,
 }
 
@@ -39,15 +44,19 @@ pub struct Sending {
     pub secret: Secret<32>,
     /// The ratchet key.
     pub public: [u8; 32],
+    /// Its voucher.
+    pub voucher: [u8; 16],
     /// The next message's place.
     pub chain: Chain,
 }
 
-/// The turn with this secret key.
-pub fn our_turn(secret: &[u8; 32], chain: Chain) -> Sending {
+/// The turn with this secret key, whose root step gave `rk`, after one of `previous` messages.
+pub fn our_turn(secret: &[u8; 32], rk: &[u8; 32], previous: u64, chain: Chain) -> Sending {
+    let public = x25519_base(secret);
     Sending {
         secret: Secret(*secret),
-        public: x25519_base(secret),
+        public,
+        voucher: voucher(rk, &public, previous),
         chain,
     }
 }
@@ -60,72 +69,15 @@ pub enum Receiving {
     Chain(Chain),
 }
 
-/// The name of the session that this encoded first message starts.
-pub fn session_id(handshake: &[u8]) -> [u8; 32] {
-    sha256(&[handshake])
-}
-
-/// Starts a session with the owner of `bundle`.
-pub fn initiate(
-    identity: &KeyPair,
-    bundle: &Bundle,
-    protocol: Protocol,
-    info: &[u8],
-    seed: &[u8; 32],
-) -> Result<Ratchet, Error> {
-    let (key, first) =
-        mudh::initiate(identity, bundle, protocol, info, seed).map_err(from_handshake)?;
-    let handshake = mudh::encode_first_message(&first);
-    Ok(Ratchet {
-        id: session_id(&handshake),
-        peer: bundle.identity,
-        root: Secret(key.0),
-        theirs: bundle.signed.bytes,
-        previous: 0,
-        sending: None,
-        receiving: Receiving::Unanswered(handshake),
-        skipped: VecDeque::new(),
-    })
-}
-
-/// Starts a session from any message of an initiator's first turn, and opens it.
-pub fn accept<F: FExp>(
-    responder: &mut Responder,
-    message: &Message,
-    info: &[u8],
-) -> Result<(Ratchet, Vec<u8>), Error> {
-    let header = &message.header;
-    let handshake = header.handshake.ok_or(Error::NoHandshake)?;
-    check_gap(0, header.index)?;
-    let first = mudh::parse_first_message(handshake).map_err(from_handshake)?;
-    let (key, spk_b) = mudh::confirm(responder, &first, info).map_err(from_handshake)?;
-    let (root, chain) = root_step(&key.0, &spk_b.secret.0, header.key)?;
-    let (after, plaintext) = open_ahead::<F>(&chain, message)?;
-
-    mudh::use_up(responder, &first);
-    let mut skipped: Skipped = VecDeque::new();
-    keep::<F>(&mut skipped, header.key, &chain, header.index);
-    let ratchet = Ratchet {
-        id: session_id(handshake),
-        peer: first.identity,
-        root,
-        theirs: *header.key,
-        previous: 0,
-        sending: None,
-        receiving: Receiving::Chain(after),
-        skipped,
-    };
-    Ok((ratchet, plaintext))
-}
-
 /// The message for `plaintext`. If it begins a turn, `fresh` must be a new secret key.
 #[inline]
 pub fn encrypt<F: FExp>(
     ratchet: &mut Ratchet,
     plaintext: &[u8],
+    ad: &[u8],
     fresh: Option<&[u8; 32]>,
 ) -> Result<Vec<u8>, Error> {
-    if plaintext.len() as u64 > aead::MAX_TEXT {
+    if !fits_cipher(plaintext, ad) {
         return Err(Error::TooLong);
     }
     let mut sending = match ratchet.sending.take() {
@@ -137,6 +89,7 @@ pub fn encrypt<F: FExp>(
         return Err(Error::ChainExhausted);
     }
     let header = Header {
+        version: ratchet.version,
         handshake: match &ratchet.receiving {
             Receiving::Unanswered(first) => Some(first.as_slice()),
             Receiving::Chain(_) => None,
@@ -144,8 +97,12 @@ pub fn encrypt<F: FExp>(
         key: &sending.public,
         previous: ratchet.previous,
         index: sending.chain.index,
+        voucher: match ratchet.version {
+            Version::One => None,
+            _ => Some(&sending.voucher),
+        },
     };
-    let message = seal(&next_key::<F>(&mut sending.chain), &header, plaintext);
+    let message = seal(&next_key::<F>(&mut sending.chain), &header, plaintext, ad);
     ratchet.sending = Some(sending);
     Ok(message)
 }
@@ -153,67 +110,156 @@ pub fn encrypt<F: FExp>(
 fn begin_turn(ratchet: &mut Ratchet, secret: &[u8; 32]) -> Result<Sending, Error> {
     let (root, chain) = root_step(&ratchet.root.0, secret, &ratchet.theirs)?;
     ratchet.root = root;
-    Ok(our_turn(secret, chain))
+    Ok(our_turn(secret, &ratchet.root.0, ratchet.previous, chain))
 }
 
-/// The plaintext of one of the peer's messages.
+/// Sends in version 2 from now on.
 #[inline]
-pub fn decrypt<F: FExp>(ratchet: &mut Ratchet, message: &Message) -> Result<Vec<u8>, Error> {
+pub fn upgrade(ratchet: &mut Ratchet) {
+    if ratchet.version == Version::One {
+        ratchet.version = Version::Upgraded;
+    }
+}
+
+/// The plaintext of one of the peer's messages. A session follows its peer up to version 2.
+#[inline]
+pub fn decrypt<F: FExp>(
+    ratchet: &mut Ratchet,
+    message: &Message,
+    ad: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let plaintext = use_key::<F>(ratchet, message, ad)?;
+    if message.header.version != Version::One {
+        upgrade(ratchet);
+    }
+    Ok(plaintext)
+}
+
+#[inline]
+fn use_key<F: FExp>(ratchet: &mut Ratchet, message: &Message, ad: &[u8]) -> Result<Vec<u8>, Error> {
     let header = &message.header;
     let same_turn = *header.key == ratchet.theirs;
     if let Receiving::Chain(chain) = &ratchet.receiving {
         let is_ahead = header.index >= chain.index;
         if same_turn && is_ahead {
-            check_gap(chain.index, header.index)?;
-            let (after, plaintext) = open_ahead::<F>(chain, message)?;
+            check_gap(&ratchet.skipped.limits, chain.index, header.index)?;
+            let (after, plaintext) = open_ahead::<F>(chain, message, ad)?;
             keep::<F>(&mut ratchet.skipped, header.key, chain, header.index);
             ratchet.receiving = Receiving::Chain(after);
             return Ok(plaintext);
         }
     }
-    if let Some(at) = find_skipped(&ratchet.skipped, header) {
-        let plaintext = open(&ratchet.skipped[at].key, message)?;
-        ratchet.skipped.remove(at);
+    let place = (*header.key, header.index);
+    if let Some(key) = ratchet.skipped.keys.named(&place) {
+        let plaintext = open(key, message, ad)?;
+        ratchet.skipped.keys.discard(&place);
         return Ok(plaintext);
+    }
+    if let Some(turn) = ratchet.skipped.turns.named(header.key) {
+        return Err(why_spent(turn, header.index));
     }
     if same_turn {
         return Err(Error::Decryption);
     }
-    receive_turn::<F>(ratchet, message)
+    receive_turn::<F>(ratchet, message, ad)
 }
 
 #[inline(never)]
-fn receive_turn<F: FExp>(ratchet: &mut Ratchet, message: &Message) -> Result<Vec<u8>, Error> {
+fn receive_turn<F: FExp>(
+    ratchet: &mut Ratchet,
+    message: &Message,
+    ad: &[u8],
+) -> Result<Vec<u8>, Error> {
     let header = &message.header;
-    check_gap(0, header.index)?;
-    if let Receiving::Chain(old) = &ratchet.receiving {
-        check_gap(old.index, header.previous)?;
-    }
-    // The peer begins a turn only in answer to one of ours.
-    let sending = ratchet.sending.as_ref().ok_or(Error::Decryption)?;
-    let (root, chain) = root_step(&ratchet.root.0, &sending.secret.0, header.key)?;
-    let (after, plaintext) = open_ahead::<F>(&chain, message)?;
+    check_gap(&ratchet.skipped.limits, 0, header.index)?;
+    let (root, chain) = their_turn(ratchet, header)?;
+    let (after, plaintext) = open_ahead::<F>(&chain, message, ad)?;
 
-    if let Receiving::Chain(old) = &ratchet.receiving {
-        keep::<F>(&mut ratchet.skipped, &ratchet.theirs, old, header.previous);
-    }
+    switch_turn::<F>(ratchet, header, root, after);
     keep::<F>(&mut ratchet.skipped, header.key, &chain, header.index);
-    ratchet.previous = sending.chain.index;
+    Ok(plaintext)
+}
+
+/// The peer begins a turn only in answer to one of ours.
+fn their_turn(ratchet: &Ratchet, header: &Header) -> Result<(Secret<32>, Chain), Error> {
+    let sending = ratchet.sending.as_ref().ok_or(Error::Decryption)?;
+    root_step(&ratchet.root.0, &sending.secret.0, header.key)
+}
+
+/// Ends both parties' turns, and takes up the peer's new one at `chain`.
+fn switch_turn<F: FExp>(ratchet: &mut Ratchet, header: &Header, root: Secret<32>, chain: Chain) {
+    if let Receiving::Chain(old) = &ratchet.receiving {
+        end_turn::<F>(&mut ratchet.skipped, &ratchet.theirs, old, header.previous);
+    }
+    note_turn(&mut ratchet.skipped, header.key);
+    if let Some(sending) = &ratchet.sending {
+        ratchet.previous = sending.chain.index;
+    }
     ratchet.sending = None;
-    ratchet.receiving = Receiving::Chain(after);
+    ratchet.receiving = Receiving::Chain(chain);
     ratchet.theirs = *header.key;
     ratchet.root = root;
-    Ok(plaintext)
+}
+
+/// Whether the header has the voucher of the turn whose root step gave `rk`.
+pub fn is_vouched(rk: &[u8; 32], header: &Header) -> bool {
+    let expected = voucher(rk, header.key, header.previous);
+    Verdict::equal(&expected, or_empty(header.voucher)).declassify()
+}
+
+/// [`decrypt`], but a new turn whose message is out of reach is taken up on its voucher, with no text.
+///
+/// Otherwise neither party could begin another turn, and the gap would last for ever.
+#[inline]
+pub fn receive<F: FExp>(
+    ratchet: &mut Ratchet,
+    message: &Message,
+    ad: &[u8],
+) -> Result<Option<Vec<u8>>, Error> {
+    match decrypt::<F>(ratchet, message, ad) {
+        Ok(plaintext) => Ok(Some(plaintext)),
+        Err(Error::GapTooLarge) => {
+            join_turn::<F>(ratchet, &message.header)?;
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+#[inline(never)]
+fn join_turn<F: FExp>(ratchet: &mut Ratchet, header: &Header) -> Result<(), Error> {
+    if *header.key == ratchet.theirs || header.version == Version::One {
+        return Err(Error::GapTooLarge);
+    }
+    let (root, chain) = their_turn(ratchet, header)?;
+    if !is_vouched(&root.0, header) {
+        return Err(Error::Decryption);
+    }
+    switch_turn::<F>(ratchet, header, root, chain);
+    Ok(())
 }
 
 /// Gives up on the missing messages.
 pub fn forget_skipped_keys(ratchet: &mut Ratchet) {
-    ratchet.skipped = VecDeque::new();
+    drop_beyond(&mut ratchet.skipped, 0);
 }
 
+/// Changes the limits, and drops the keys that exceed them.
+pub fn set_limits(ratchet: &mut Ratchet, limits: Limits) {
+    ratchet.skipped.limits = limits;
+    drop_beyond(&mut ratchet.skipped, limits.keys);
+}
+
+/// The key that both sides have for `label`.
+pub fn export(ratchet: &Ratchet, label: &[u8]) -> Result<Secret<32>, Error> {
+    let exporter = ratchet.exporter.as_ref().ok_or(Error::NoExporter)?;
+    Ok(exported_key(&exporter.0, label))
+}
+
+/// Holds the way from index `next` to index `claimed` to the limit.
 #[inline]
-fn check_gap(next: u64, claimed: u64) -> Result<(), Error> {
-    if claimed.saturating_sub(next) > MAX_GAP {
+pub fn check_gap(limits: &Limits, next: u64, claimed: u64) -> Result<(), Error> {
+    if claimed.saturating_sub(next) > limits.gap {
         return Err(Error::GapTooLarge);
     }
     Ok(())
@@ -223,7 +269,11 @@ fn check_gap(next: u64, claimed: u64) -> Result<(), Error> {
 ///
 /// The keys on the way are not kept, so a forgery that claims a gap costs no memory for it.
 #[inline]
-fn open_ahead<F: FExp>(chain: &Chain, message: &Message) -> Result<(Chain, Vec<u8>), Error> {
+fn open_ahead<F: FExp>(
+    chain: &Chain,
+    message: &Message,
+    ad: &[u8],
+) -> Result<(Chain, Vec<u8>), Error> {
     if message.header.index == CHAIN_END {
         return Err(Error::Decryption);
     }
@@ -231,6 +281,6 @@ fn open_ahead<F: FExp>(chain: &Chain, message: &Message) -> Result<(Chain, Vec<u
     for _ in chain.index..message.header.index {
         next_key::<F>(&mut after);
     }
-    let plaintext = open(&next_key::<F>(&mut after), message)?;
+    let plaintext = open(&next_key::<F>(&mut after), message, ad)?;
     Ok((after, plaintext))
 }

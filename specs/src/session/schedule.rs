@@ -6,7 +6,7 @@
 //! ```
 //!
 //! The first rk is the handshake's key. Each turn of a party takes one root step, between its new
-//! ratchet key and the peer's newest; the responder's first is SPK_B.
+//! ratchet key and the peer's newest; the responder's first is SPK_B. Both versions share all this.
 
 use super::Error;
 use crate::expansion::FExp;
@@ -26,8 +26,8 @@ pub struct Chain {
     pub index: u64,
 }
 
-/// An AES-256 key, then a nonce: the start of `mk_i`.
-pub type MessageKey = Secret<44>;
+/// The start of `mk_i`: version 1's key (32), the nonce (12), and version 2's key (32).
+pub type MessageKey = Secret<76>;
 
 /// rk′ and a new chain, unless the Diffie-Hellman output is all zero.
 pub fn root_step(
@@ -51,5 +51,21 @@ pub fn next_key<F: FExp>(chain: &mut Chain) -> MessageKey {
     chain.index += 1;
     let mut mk: [u8; 80] = [0; 80];
     F::chain_step(&mut chain.state.0, i, &mut mk);
-    Secret(*mk.part::<0, 44>())
+    Secret(*mk.part::<0, 76>())
+}
+
+/// Shows, without any message key, that the peer began the turn whose root step gave `rk`.
+pub fn voucher(rk: &[u8; 32], ratchet_key: &[u8; 32], previous: u64) -> [u8; 16] {
+    let count = previous.to_be_bytes();
+    hkdf::expand::<16>(rk, &[b"skye-crypto voucher v2", ratchet_key, &count]).0
+}
+
+/// What exported keys come from, given the handshake's key.
+pub fn exporter_secret(key: &[u8; 32]) -> Secret<32> {
+    hkdf::expand::<32>(key, &[b"skye-crypto exporter v2"])
+}
+
+/// The key for the application's `label`.
+pub fn exported_key(exporter: &[u8; 32], label: &[u8]) -> Secret<32> {
+    hkdf::expand::<32>(exporter, &[label])
 }

@@ -1,10 +1,10 @@
 //! Functions in the shipped protocols' subset, on what is easy to translate wrongly. Many of them panic
 //! on some inputs.
 
-use alloc::{collections::VecDeque, vec::Vec};
+use alloc::vec::Vec;
 use core::mem;
 use skye_primitives::bytes::{Part, concat, join, length_prefix, or_empty, sized, xor};
-use skye_primitives::{Secret, Verdict, wipe};
+use skye_primitives::{Secret, Table, Verdict, wipe};
 
 fn next(rest: &mut &[u8]) -> Option<u8> {
     let (first, after) = rest.split_first_chunk::<1>()?;
@@ -188,16 +188,34 @@ pub fn slices(input: &[u8]) -> Vec<u8> {
     ])
 }
 
-/// Queues, searches and options.
+/// Tables, with repeated names.
+pub fn tables(input: &[u8]) -> Vec<u8> {
+    let mut table: Table<u8, u64> = Table::new();
+    for (i, byte) in input.iter().enumerate() {
+        table.append(*byte & 3, i as u64);
+    }
+    let mut out: Vec<u8> = Vec::new();
+    if let Some(name) = table.discard_oldest() {
+        out.push(name);
+    }
+    table.amend(&1, 9);
+    table.discard(&2);
+    out.push(table.len() as u8);
+    for name in [0, 1, 2, 3] {
+        if let Some(value) = table.named(&name) {
+            let (low, high): (u64, u64) = (2, 5);
+            out.extend_from_slice(&number((*value).min(high)));
+            out.extend_from_slice(&number((*value).max(low)));
+        }
+    }
+    out
+}
+
+/// Searches and options.
 pub fn collections(input: &[u8]) -> Vec<u8> {
-    let mut queue = VecDeque::new();
     let mut out: Vec<u8> = Vec::with_capacity(9);
     for i in 1..input.len() {
-        queue.push_back(input[i - 1] | i as u8);
-    }
-    queue.pop_front();
-    for byte in &queue {
-        out.push(*byte);
+        out.push(input[i - 1] | i as u8);
     }
     let last = input.iter().rposition(|byte| *byte < 3);
     let first = input.iter().find(|byte| **byte >= 3).copied();

@@ -39,7 +39,7 @@ pub enum Ty {
     Usize,
     /// With its length, unless that is left to inference.
     Array(Box<Ty>, Option<Box<Term>>),
-    /// A slice, a `Vec` or a `VecDeque`.
+    /// A slice, a `Vec` or a `Table`.
     List(Box<Ty>),
     Tuple(Vec<Ty>),
     Option(Box<Ty>),
