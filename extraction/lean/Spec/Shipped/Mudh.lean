@@ -23,6 +23,7 @@ inductive Mudh.FormatError where
   | UnknownVersion (_0 : U8)
   | WrongKind
   | InvalidField
+  | Damaged
   deriving DecidableEq
 
 /-- Why a call was refused. A refused call changes no state and consumes no prekey. -/
@@ -40,6 +41,9 @@ inductive Mudh.Error where
   | UnknownOneTimePrekey
   | NeutralSum
   | BadConfirmation
+  | ZeroSecret
+  | Undecryptable
+  | TooLong
   deriving DecidableEq
 
 /-- Holds the peer's bundle or first message to one's own protocol. -/
@@ -171,11 +175,7 @@ def Mudh.responder_agreement (ik_b : Mudh.KeyPair) (spk_b : Mudh.KeyPair) (opk_b
   Run.bind (Mudh.responder_sum t ik_b spk_b opk_b ik_a ek_a) fun sum =>
   Run.returns (Mudh.derive sum t (Maybe.is_some opk_b) kem info)
 
-def Mudh.VERSION :
-    U8 :=
-  1
-
-/-- What an encoding holds. -/
+/-- What an encoding holds, and in which version. -/
 inductive Mudh.Kind where
   | Identity
   | Responder
@@ -184,18 +184,47 @@ inductive Mudh.Kind where
   | Message
   | OpeningMessage
   | Session
+  | Identity2
+  | Responder2
+  | Message2
+  | OpeningMessage2
+  | Session2
+  | UpgradedMessage
+  | UpgradedOpeningMessage
+  | Record
+  | Encrypted
 
 /-- The first two bytes of an encoding. -/
 def Mudh.prefix (kind : Mudh.Kind) :
     Bytes 2 :=
   match kind with
-  | Mudh.Kind.Identity => #v[Mudh.VERSION, 1]
-  | Mudh.Kind.Responder => #v[Mudh.VERSION, 2]
-  | Mudh.Kind.Bundle => #v[Mudh.VERSION, 3]
-  | Mudh.Kind.FirstMessage => #v[Mudh.VERSION, 4]
-  | Mudh.Kind.Message => #v[Mudh.VERSION, 5]
-  | Mudh.Kind.OpeningMessage => #v[Mudh.VERSION, 6]
-  | Mudh.Kind.Session => #v[Mudh.VERSION, 7]
+  | Mudh.Kind.Identity => #v[1, 1]
+  | Mudh.Kind.Responder => #v[1, 2]
+  | Mudh.Kind.Bundle => #v[1, 3]
+  | Mudh.Kind.FirstMessage => #v[1, 4]
+  | Mudh.Kind.Message => #v[1, 5]
+  | Mudh.Kind.OpeningMessage => #v[1, 6]
+  | Mudh.Kind.Session => #v[1, 7]
+  | Mudh.Kind.Identity2 => #v[2, 1]
+  | Mudh.Kind.Responder2 => #v[2, 2]
+  | Mudh.Kind.Message2 => #v[2, 5]
+  | Mudh.Kind.OpeningMessage2 => #v[2, 6]
+  | Mudh.Kind.Session2 => #v[2, 7]
+  | Mudh.Kind.UpgradedMessage => #v[2, 8]
+  | Mudh.Kind.UpgradedOpeningMessage => #v[2, 9]
+  | Mudh.Kind.Record => #v[2, 10]
+  | Mudh.Kind.Encrypted => #v[2, 11]
+
+/-- Why an encoding that starts with `found` is not of `kind`. -/
+def Mudh.mismatch (kind : Mudh.Kind) (found : Bytes 2) :
+    Run Mudh.FormatError :=
+  Run.bind (Op.index found 0) fun version =>
+  let is_known := (decide (version = 1) || decide (version = 2))
+  Run.bind (Op.index found 1) fun t'2 =>
+  Run.bind (Op.index (Mudh.prefix kind) 1) fun t'3 =>
+  let is_same_object := decide (t'2 = t'3)
+  if (is_known && Op.not is_same_object) then Run.returns Mudh.FormatError.WrongKind
+  else Run.returns (Mudh.FormatError.UnknownVersion version)
 
 /-- `N` bytes. -/
 def Mudh.take (N : Nat) (rest : List U8) :
@@ -214,13 +243,9 @@ def Mudh.after_prefix (kind : Mudh.Kind) (bytes : List U8) :
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok found =>
-  Run.bind (Op.index found 0) fun t'4 =>
-  if decide (t'4 ≠ Mudh.VERSION) then
-    (Run.bind (Op.index found 0) fun t'5 =>
-     Run.returns (Except.error (Mudh.FormatError.UnknownVersion t'5)))
-  else
   if decide (found ≠ Mudh.prefix kind) then
-    Run.returns (Except.error Mudh.FormatError.WrongKind)
+    (Run.bind (Mudh.mismatch kind found) fun t'4 =>
+     Run.returns (Except.error t'4))
   else Run.returns (Except.ok rest)
 
 /-- `N` bytes, if the field is present. -/
@@ -258,6 +283,91 @@ def Mudh.expect_end (rest : List U8) :
   if Op.not (Slice.is_empty rest) then Except.error Mudh.FormatError.TrailingBytes
   else Except.ok ()
 
+/-- What an identity signs for an application starts with this, and no prekey's statement does. -/
+def Mudh.MESSAGE_LABEL :
+    List U8 :=
+  (/- skye-crypto signature v1 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 115, 105, 103, 110, 97, 116, 117, 114, 101, 32, 118, 49] : List U8)
+
+/-- What is signed: `LP(label) ‖ prekey`. -/
+def Mudh.statement (label : List U8) (prekey : List U8) :
+    List U8 :=
+  Bytes.concat [Bytes.length_prefix label, label, prekey]
+
+/-- What is signed: `LP(label) ‖ LP(context) ‖ message`. -/
+def Mudh.message_statement (context : List U8) (message : List U8) :
+    List U8 :=
+  let body := Bytes.concat [Bytes.length_prefix context, context, message]
+  Mudh.statement Mudh.MESSAGE_LABEL body
+
+/-- R, then s. -/
+abbrev Mudh.Signature := Bytes 64
+
+/-- `N` bytes of HKDF-Expand, for a call that needs more random bytes than a seed has. -/
+def Mudh.stretch (N : Nat) (seed : Bytes 32) (purpose : List U8) :
+    Bytes N :=
+  Hkdf.expand N seed
+    [(/- skye-crypto mudh seed v1  -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 109, 117, 100, 104, 32, 115, 101, 101, 100, 32, 118, 49, 32] : List U8), purpose]
+
+def Mudh.challenge (big_r : Bytes 32) (signer : Mudh.PublicKey) (message : List U8) :
+    Curve25519.Scalar :=
+  Curve25519.reduce (Hash.sha512 [big_r, Curve25519.encode_point signer.point, message])
+
+/-- Signs with 64 random bytes `z`. -/
+def Mudh.sign (signer : Mudh.KeyPair) (message : List U8) (z : Bytes 64) :
+    Run Mudh.Signature :=
+  let a := Mudh.scalar signer
+  let digest :=
+    Hash.sha512 [[254], Bytes.repeated 31 255, Curve25519.encode_scalar a, message, z]
+  let r := Curve25519.reduce digest
+  let big_r := Curve25519.encode_point (Curve25519.mul_base r)
+  Run.bind (Op.mul (Mudh.challenge big_r signer.«public» message) a) fun t'1 =>
+  Run.bind (Op.add r t'1) fun s =>
+  Run.returns (Bytes.join big_r (Curve25519.encode_scalar s))
+
+/-- An identity's signature on an application's message. -/
+def Mudh.sign_message (ik : Mudh.KeyPair) (context : List U8) (message : List U8) (seed : Bytes 32) :
+    Run Mudh.Signature :=
+  let z := Mudh.stretch 64 seed Mudh.MESSAGE_LABEL
+  Mudh.sign ik (Mudh.message_statement context message) (z : Bytes _)
+
+/-- XEdDSA's verification, but with s < ℓ in place of s < 2^253. -/
+def Mudh.verify (signer : Mudh.PublicKey) (message : List U8) (signature : Mudh.Signature) :
+    Except Mudh.Error Unit :=
+  let big_r := Bytes.part 0 32 signature
+  match Maybe.ok_or (Curve25519.decode_scalar (Bytes.part 32 32 signature)) Mudh.Error.BadSignature with
+  | Except.error t'2 => Except.error t'2
+  | Except.ok s =>
+  let h := Mudh.challenge big_r signer message
+  let expected := Curve25519.public_sum_with_base h (Op.neg signer.point) s
+  if decide (Curve25519.encode_point expected ≠ big_r) then
+    Except.error Mudh.Error.BadSignature
+  else Except.ok ()
+
+/-- Checks what [`sign_message`] made. -/
+def Mudh.verify_message (signer : Mudh.PublicKey) (context : List U8) (message : List U8) (signature : Mudh.Signature) :
+    Except Mudh.Error Unit :=
+  Mudh.verify signer (Mudh.message_statement context message) signature
+
+/-- Hashing this often makes the search for a key with a given fingerprint 12 bits harder. -/
+def Mudh.FINGERPRINT_ROUNDS :
+    U64 :=
+  4096
+
+/-- One party's half of a safety number. With the `name`, a search can aim at one party only. -/
+def Mudh.fingerprint (key : Bytes 32) (name : List U8) :
+    Run (Bytes 30) :=
+  let party := Bytes.concat [key, name]
+  let digest :=
+    Hash.sha512
+      [Mudh.statement
+        (/- skye-crypto safety number v1 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 115, 97, 102, 101, 116, 121, 32, 110, 117, 109, 98, 101, 114, 32, 118, 49] : List U8)
+        party]
+  let first := (0 : U64)
+  Run.bind
+    (Op.fold (Op.range first Mudh.FINGERPRINT_ROUNDS) digest
+       (fun digest _ => Run.returns (Hash.sha512 [digest, key]))) fun digest =>
+  Run.returns (Bytes.part 0 30 digest)
+
 /-- An ML-KEM-1024 encapsulation key or ciphertext: the two have the same length. -/
 abbrev Mudh.KemBytes := Bytes 1568
 
@@ -269,9 +379,6 @@ structure Mudh.FirstMessage where
   one_time : Option (Bytes 32)
   ciphertext : Option Mudh.KemBytes
   confirmation : Bytes 16
-
-/-- R, then s. -/
-abbrev Mudh.Signature := Bytes 64
 
 /-- A responder's public keys. -/
 structure Mudh.Bundle where
@@ -297,12 +404,6 @@ def Mudh.key_pair (secret : Bytes 32) :
   let k := Curve25519.negate_unless_equal k multiple «public».point
   Run.returns
     (Mudh.KeyPair.mk (secret := (secret : Bytes _)) (logarithm := k) («public» := «public»))
-
-/-- `N` bytes of HKDF-Expand, for a call that needs more random bytes than a seed has. -/
-def Mudh.stretch (N : Nat) (seed : Bytes 32) (purpose : List U8) :
-    Bytes N :=
-  Hkdf.expand N seed
-    [(/- skye-crypto mudh seed v1  -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 109, 117, 100, 104, 32, 115, 101, 101, 100, 32, 118, 49, 32] : List U8), purpose]
 
 def Mudh.kem_bytes (bytes : List U8) :
     Run Mudh.KemBytes :=
@@ -370,6 +471,14 @@ def Mudh.public_key (u : Bytes 32) :
   | Except.error t'4 => Except.error t'4
   | Except.ok point => Except.ok (Mudh.PublicKey.mk (bytes := u) (point := point))
 
+/-- A one-time prekey from its stored parts, without the curve arithmetic of [`key_pair`].
+
+A responder needs only u and k of such a key, so the point is left neutral, as no valid key's is. -/
+def Mudh.unlifted_pair (secret : Bytes 32) (k : Curve25519.Scalar) (u : Bytes 32) :
+    Mudh.KeyPair :=
+  Mudh.KeyPair.mk (secret := (secret : Bytes _)) (logarithm := k)
+    («public» := Mudh.PublicKey.mk (bytes := u) (point := Curve25519.neutral))
+
 /-- An ML-KEM-1024 key pair. -/
 structure Mudh.KemKeyPair where
   seed : Bytes 64
@@ -400,11 +509,6 @@ def Mudh.PQPK_LABEL :
     List U8 :=
   (/- skye-crypto pqpk v1 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 112, 113, 112, 107, 32, 118, 49] : List U8)
 
-/-- What is signed: `LP(label) ‖ prekey`. -/
-def Mudh.statement (label : List U8) (prekey : List U8) :
-    List U8 :=
-  Bytes.concat [Bytes.length_prefix label, label, prekey]
-
 /-- A bundle's wire form. -/
 def Mudh.encode_bundle (bundle : Mudh.Bundle) :
     List U8 :=
@@ -419,23 +523,6 @@ def Mudh.optional_key (bytes : Option (Bytes 32)) :
      | Except.error t'2 => Except.error t'2
      | Except.ok t'1 => Except.ok (some t'1))
   | none => Except.ok none
-
-def Mudh.challenge (big_r : Bytes 32) (signer : Mudh.PublicKey) (message : List U8) :
-    Curve25519.Scalar :=
-  Curve25519.reduce (Hash.sha512 [big_r, Curve25519.encode_point signer.point, message])
-
-/-- XEdDSA's verification, but with s < ℓ in place of s < 2^253. -/
-def Mudh.verify (signer : Mudh.PublicKey) (message : List U8) (signature : Mudh.Signature) :
-    Except Mudh.Error Unit :=
-  let big_r := Bytes.part 0 32 signature
-  match Maybe.ok_or (Curve25519.decode_scalar (Bytes.part 32 32 signature)) Mudh.Error.BadSignature with
-  | Except.error t'2 => Except.error t'2
-  | Except.ok s =>
-  let h := Mudh.challenge big_r signer message
-  let expected := Curve25519.public_sum_with_base h (Op.neg signer.point) s
-  if decide (Curve25519.encode_point expected ≠ big_r) then
-    Except.error Mudh.Error.BadSignature
-  else Except.ok ()
 
 /-- Checks PQ_B, and the signatures. -/
 def Mudh.check_bundle (bundle : Mudh.Bundle) :
@@ -607,18 +694,6 @@ structure Mudh.SignedPrekey where
   signature : Mudh.Signature
   kem : Option (Mudh.KemKeyPair × Mudh.Signature)
 
-/-- Signs with 64 random bytes `z`. -/
-def Mudh.sign (signer : Mudh.KeyPair) (message : List U8) (z : Bytes 64) :
-    Run Mudh.Signature :=
-  let a := Mudh.scalar signer
-  let digest :=
-    Hash.sha512 [[254], Bytes.repeated 31 255, Curve25519.encode_scalar a, message, z]
-  let r := Curve25519.reduce digest
-  let big_r := Curve25519.encode_point (Curve25519.mul_base r)
-  Run.bind (Op.mul (Mudh.challenge big_r signer.«public» message) a) fun t'1 =>
-  Run.bind (Op.add r t'1) fun s =>
-  Run.returns (Bytes.join big_r (Curve25519.encode_scalar s))
-
 def Mudh.sign_prekey (ik_b : Mudh.KeyPair) (label : List U8) (prekey : List U8) (seed : Bytes 32) :
     Run Mudh.Signature :=
   let z := Mudh.stretch 64 seed label
@@ -650,13 +725,13 @@ def Mudh.bundle_of (ik_b : Mudh.KeyPair) (prekey : Mudh.SignedPrekey) :
     (one_time := none)
     (kem := Maybe.map kem (fun (pair, signature) => (pair.«public», signature)))
 
-/-- A responder's state. Both lists have the oldest first. -/
+/-- A responder's state. Both tables go by public key. -/
 structure Mudh.Responder where
   identity : Mudh.KeyPair
   protocol : Mudh.Protocol
   current : Mudh.SignedPrekey
-  previous : List Mudh.SignedPrekey
-  one_time : List Mudh.KeyPair
+  previous : List (Bytes 32 × Mudh.SignedPrekey)
+  one_time : List (Bytes 32 × Mudh.KeyPair)
 
 /-- A responder with one signed prekey. -/
 def Mudh.new_responder (identity : Mudh.KeyPair) (protocol : Mudh.Protocol) (seed : Bytes 32) :
@@ -664,8 +739,8 @@ def Mudh.new_responder (identity : Mudh.KeyPair) (protocol : Mudh.Protocol) (see
   Run.bind (Mudh.signed_prekey identity protocol seed) fun t'1 =>
   Run.returns
     (Mudh.Responder.mk (identity := identity) (protocol := protocol) (current := t'1)
-       (previous := Vec.new)
-       (one_time := Vec.new))
+       (previous := Table.new)
+       (one_time := Table.new))
 
 /-- Makes a new signed prekey the newest. -/
 def Mudh.rotate (responder : Mudh.Responder) (seed : Bytes 32) :
@@ -674,7 +749,7 @@ def Mudh.rotate (responder : Mudh.Responder) (seed : Bytes 32) :
   let (t'2, t'3) := Mem.replace responder.current next
   let responder := { responder with current := t'3 }
   let last := t'2
-  let t'5 := Vec.push responder.previous last
+  let t'5 := Table.append responder.previous last.pair.«public».bytes last
   Run.returns { responder with previous := t'5 }
 
 /-- Adds the one-time prekey with this secret key. -/
@@ -682,36 +757,36 @@ def Mudh.add_one_time_prekey (responder : Mudh.Responder) (secret : Bytes 32) :
     Run (Mudh.PublicKey × Mudh.Responder) :=
   Run.bind (Mudh.key_pair secret) fun pair =>
   let «public» := pair.«public»
-  let t'3 := Vec.push responder.one_time pair
+  let t'3 := Table.append responder.one_time «public».bytes pair
   let responder := { responder with one_time := t'3 }
   Run.returns («public», responder)
-
-def Mudh.is_named (pair : Mudh.KeyPair) (name : Bytes 32) :
-    Bool :=
-  decide (pair.«public».bytes = name)
 
 /-- Drops a one-time prekey or a previous signed prekey, and says whether there was one. -/
 def Mudh.remove_prekey (responder : Mudh.Responder) (name : Bytes 32) :
     Bool × Mudh.Responder :=
   let before := (Slice.len responder.previous, Slice.len responder.one_time)
-  let t'2 := Vec.retain responder.previous (fun held => Op.not (Mudh.is_named held.pair name))
+  let t'2 := Table.discard responder.previous name
   let responder := { responder with previous := t'2 }
-  let t'4 := Vec.retain responder.one_time (fun held => Op.not (Mudh.is_named held name))
+  let t'4 := Table.discard responder.one_time name
   let responder := { responder with one_time := t'4 }
   (decide (before ≠ (Slice.len responder.previous, Slice.len responder.one_time)), responder)
 
 def Mudh.find_signed (responder : Mudh.Responder) (name : Bytes 32) :
     Option Mudh.SignedPrekey :=
-  if Mudh.is_named responder.current.pair name then some responder.current
-  else
-  let previous := responder.previous
-  Slice.iter_find previous (fun held => Mudh.is_named held.pair name)
+  if decide (responder.current.pair.«public».bytes = name) then some responder.current
+  else Table.named responder.previous name
+
+/-- Whether a handshake could still use the prekey of this name. -/
+def Mudh.holds_prekey (responder : Mudh.Responder) (name : Bytes 32) :
+    Bool :=
+  Maybe.is_some (Mudh.find_signed responder name) ||
+    Maybe.is_some (Table.named responder.one_time name)
 
 def Mudh.find_one_time (responder : Mudh.Responder) (first : Mudh.FirstMessage) :
     Except Mudh.Error (Option Mudh.KeyPair) :=
   match first.one_time with
   | some name =>
-    (let held := Slice.iter_find responder.one_time (fun pair => Mudh.is_named pair name)
+    (let held := Table.named responder.one_time name
      match Maybe.ok_or held Mudh.Error.UnknownOneTimePrekey with
      | Except.error t'2 => Except.error t'2
      | Except.ok t'1 => Except.ok (some t'1))
@@ -750,7 +825,7 @@ def Mudh.use_up (responder : Mudh.Responder) (first : Mudh.FirstMessage) :
     Mudh.Responder :=
   match first.one_time with
   | some name =>
-    (let t'2 := Vec.retain responder.one_time (fun held => Op.not (Mudh.is_named held name))
+    (let t'2 := Table.discard responder.one_time name
      { responder with one_time := t'2 })
   | _ => responder
 
@@ -763,5 +838,77 @@ def Mudh.respond (responder : Mudh.Responder) (first : Mudh.FirstMessage) (info 
   | Except.ok (key, _) =>
   let responder := Mudh.use_up responder first
   Run.returns (Except.ok key, responder)
+
+/-- The longest associated data that messaging takes, 2^32 − 1 bytes. -/
+def Mudh.MAX_ASSOCIATED :
+    U64 :=
+  4294967295
+
+/-- Whether the ciphers take this much. -/
+def Mudh.fits_cipher (plaintext : List U8) (ad : List U8) :
+    Bool :=
+  decide ((Op.cast (Slice.len plaintext) : U64) ≤ Aead.MAX_TEXT) &&
+    decide ((Op.cast (Slice.len ad) : U64) ≤ Mudh.MAX_ASSOCIATED)
+
+/-- What ends a stored state of version 2: the hash of all before it. -/
+def Mudh.checksum (stored : List U8) :
+    Bytes 32 :=
+  Hash.sha256 [stored]
+
+/-- What stands between the prefix of `kind` and a right checksum. -/
+def Mudh.checked_body (kind : Mudh.Kind) (bytes : List U8) :
+    Run (Except Mudh.FormatError (List U8)) :=
+  Run.bind (Mudh.after_prefix kind bytes) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok rest =>
+  match Maybe.ok_or (Slice.last_chunk 32 rest) Mudh.FormatError.Truncated with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok found =>
+  Run.bind (Op.sub (Slice.len bytes) 32) fun t'6 =>
+  Run.bind (Op.slice bytes 0 t'6) fun t'7 =>
+  let expected := Mudh.checksum t'7
+  if Op.not (Verdict.equal expected found) then
+    Run.returns (Except.error Mudh.FormatError.Damaged)
+  else
+  Run.bind (Op.sub (Slice.len rest) 32) fun t'9 =>
+  Run.bind (Op.slice rest 0 t'9) fun t'10 =>
+  Run.returns (Except.ok t'10)
+
+/-- AES-256-GCM-SIV's key, then its nonce. -/
+def Mudh.storage_cipher (key : Bytes 32) (salt : Bytes 32) :
+    Bytes 44 :=
+  Hkdf.derive 44 salt [key]
+    [(/- skye-crypto storage v2 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 115, 116, 111, 114, 97, 103, 101, 32, 118, 50] : List U8)]
+
+/-- `prefix ‖ salt ‖ ciphertext ‖ tag`. The associated data is `prefix ‖ salt ‖ place`. -/
+def Mudh.encrypt_state (key : Bytes 32) (place : List U8) (state : List U8) (salt : Bytes 32) :
+    Run (Except Mudh.Error (List U8)) :=
+  if Op.not (Mudh.fits_cipher state place) then Run.returns (Except.error Mudh.Error.TooLong)
+  else
+  let okm := Mudh.storage_cipher key salt
+  let (cipher_key, nonce) :=
+    (Bytes.part 0 32 (okm : Bytes _), Bytes.part 32 12 (okm : Bytes _))
+  let out := Bytes.concat [Mudh.prefix Mudh.Kind.Encrypted, salt]
+  Run.bind (Aead.seal_siv cipher_key nonce out place state) fun out =>
+  Run.returns (Except.ok out)
+
+/-- The inverse of [`encrypt_state`]. -/
+def Mudh.decrypt_state (key : Bytes 32) (place : List U8) (bytes : List U8) :
+    Run (Except Mudh.Error (List U8)) :=
+  Run.bind (Mudh.after_prefix Mudh.Kind.Encrypted bytes) fun t'1 =>
+  match Fallible.map_err t'1 (fun t'2 => Mudh.Error.Format t'2) with
+  | Except.error t'4 => Run.returns (Except.error t'4)
+  | Except.ok rest =>
+  let (t'5, rest) := Mudh.take 32 rest
+  match Fallible.map_err t'5 (fun t'6 => Mudh.Error.Format t'6) with
+  | Except.error t'8 => Run.returns (Except.error t'8)
+  | Except.ok salt =>
+  let okm := Mudh.storage_cipher key salt
+  let (cipher_key, nonce) :=
+    (Bytes.part 0 32 (okm : Bytes _), Bytes.part 32 12 (okm : Bytes _))
+  let header := Bytes.concat [Mudh.prefix Mudh.Kind.Encrypted, salt]
+  Run.returns
+    (Maybe.ok_or (Aead.open_siv cipher_key nonce header place rest) Mudh.Error.Undecryptable)
 
 end Shipped

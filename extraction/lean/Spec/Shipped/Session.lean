@@ -20,6 +20,13 @@ inductive Session.Error where
   | Decryption
   | TooLong
   | ChainExhausted
+  | Duplicate
+  | KeyDropped
+  | NoExporter
+  | NoSession
+  | IdentityChanged
+  | Replayed
+  | TooManyHandshakes
   deriving DecidableEq
 
 def Session.from_handshake (error : Mudh.Error) :
@@ -29,41 +36,64 @@ def Session.from_handshake (error : Mudh.Error) :
   | Mudh.Error.Format cause => Session.Error.Format cause
   | _ => Session.Error.Handshake error
 
-/-- How much longer than its plaintext a message without a handshake is. -/
+/-- How much longer than its plaintext a message without a handshake is, at most. -/
 def Session.OVERHEAD :
     Nat :=
-  66
+  82
+
+/-- The version that a session speaks. -/
+inductive Session.Version where
+  | One
+  | Upgraded
+  | Two
+  deriving DecidableEq
 
 /-- What a message says of itself. -/
 structure Session.Header where
+  version : Session.Version
   handshake : Option (List U8)
   key : Bytes 32
   previous : U64
   index : U64
+  voucher : Option (Bytes 16)
+
+def Session.kind_of (version : Session.Version) (has_handshake : Bool) :
+    Mudh.Kind :=
+  match (version, has_handshake) with
+  | (Session.Version.One, false) => Mudh.Kind.Message
+  | (Session.Version.One, true) => Mudh.Kind.OpeningMessage
+  | (Session.Version.Upgraded, false) => Mudh.Kind.UpgradedMessage
+  | (Session.Version.Upgraded, true) => Mudh.Kind.UpgradedOpeningMessage
+  | (Session.Version.Two, false) => Mudh.Kind.Message2
+  | (Session.Version.Two, true) => Mudh.Kind.OpeningMessage2
 
 /-- Appends a header's wire form. -/
 def Session.put_header (out : List U8) (header : Session.Header) :
     List U8 :=
   let out :=
+    Vec.extend_from_slice out
+      (Mudh.prefix (Session.kind_of header.version (Maybe.is_some header.handshake)))
+  let out :=
     (match header.handshake with
-     | none => Vec.extend_from_slice out (Mudh.prefix Mudh.Kind.Message)
-     | some first =>
-     let out := Vec.extend_from_slice out (Mudh.prefix Mudh.Kind.OpeningMessage)
-     Vec.extend_from_slice out first)
+     | some first => Vec.extend_from_slice out first
+     | _ => out)
   let out := Vec.extend_from_slice out header.key
   let out := Vec.extend_from_slice out (U64.to_be_bytes header.previous)
-  Vec.extend_from_slice out (U64.to_be_bytes header.index)
+  let out := Vec.extend_from_slice out (U64.to_be_bytes header.index)
+  Vec.extend_from_slice out (Bytes.or_empty header.voucher)
 
-/-- An AES-256 key, then a nonce: the start of `mk_i`. -/
-abbrev Session.MessageKey := Bytes 44
+/-- The start of `mk_i`: version 1's key (32), the nonce (12), and version 2's key (32). -/
+abbrev Session.MessageKey := Bytes 76
 
-/-- The whole message. `plaintext` must be within AES-GCM's limit. -/
-def Session.seal (mk : Session.MessageKey) (header : Session.Header) (plaintext : List U8) :
+/-- The whole message. `plaintext` and `ad` must be within the cipher's limits. -/
+def Session.seal (mk : Session.MessageKey) (header : Session.Header) (plaintext : List U8) (ad : List U8) :
     Run (List U8) :=
   let out := Vec.with_capacity (Usize.saturating_add (Slice.len plaintext) Session.OVERHEAD)
   let out := Session.put_header out header
-  let (key, nonce) := (Bytes.part 0 32 (mk : Bytes _), Bytes.part 32 12 (mk : Bytes _))
-  Aead.seal_once key nonce out plaintext
+  let nonce := Bytes.part 32 12 (mk : Bytes _)
+  if decide (header.version = Session.Version.One) then
+    Aead.seal_once (Bytes.part 0 32 (mk : Bytes _)) nonce out ad plaintext
+  else Aead.seal_siv (Bytes.part 44 32 (mk : Bytes _)) nonce out ad plaintext
 
 /-- A message that is well formed, and may be forged. -/
 structure Session.Message where
@@ -71,35 +101,51 @@ structure Session.Message where
   associated : List U8
   sealed : List U8
 
-def Session.take_handshake (rest : List U8) :
-    Run (Except Mudh.FormatError (Option (List U8)) × List U8) :=
-  Run.bind (Mudh.after_prefix Mudh.Kind.OpeningMessage rest) fun t'1 =>
+/-- The inverse of `kind_of`. -/
+def Session.take_kind (rest : List U8) :
+    Run (Except Mudh.FormatError (Session.Version × Bool) × List U8) :=
+  let (t'1, rest) := Mudh.take 2 rest
   match t'1 with
-  | Except.ok after =>
-    (let rest := after
-     Run.bind (Mudh.take_first_message rest) fun (t'2, rest) =>
-     match t'2 with
-     | Except.error t'4 => Run.returns (Except.error t'4, rest)
-     | Except.ok t'3 => Run.returns (Except.ok (some t'3), rest))
-  | _ =>
-  Run.bind (Mudh.after_prefix Mudh.Kind.Message rest) fun t'6 =>
-  match t'6 with
-  | Except.error t'8 => Run.returns (Except.error t'8, rest)
-  | Except.ok rest => Run.returns (Except.ok none, rest)
+  | Except.error t'3 => Run.returns (Except.error t'3, rest)
+  | Except.ok found =>
+  Run.bind
+    (Op.loop #v[Session.Version.Two, Session.Version.One, Session.Version.Upgraded] ()
+       (fun () version =>
+          if decide (found = Mudh.prefix (Session.kind_of version false)) then
+            Run.returns (Flow.exit (Except.ok (version, false), rest))
+          else
+          if decide (found = Mudh.prefix (Session.kind_of version true)) then
+            Run.returns (Flow.exit (Except.ok (version, true), rest))
+          else Run.returns (Flow.next ()))) fun flow'0 =>
+  match flow'0 with
+  | Flow.exit flow'0 => Run.returns flow'0
+  | Flow.next () =>
+  Run.bind (Mudh.mismatch Mudh.Kind.Message found) fun t'6 =>
+  Run.returns (Except.error t'6, rest)
+
+def Session.take_handshake (present : Bool) (rest : List U8) :
+    Run (Except Mudh.FormatError (Option (List U8)) × List U8) :=
+  if present then
+    (Run.bind (Mudh.take_first_message rest) fun (t'1, rest) =>
+     match t'1 with
+     | Except.error t'3 => Run.returns (Except.error t'3, rest)
+     | Except.ok t'2 => Run.returns (Except.ok (some t'2), rest))
+  else Run.returns (Except.ok none, rest)
 
 /-- Splits a message into its header and the rest. -/
 def Session.parse_message (bytes : List U8) :
     Run (Except Mudh.FormatError Session.Message) :=
   let rest := bytes
-  Run.bind (Session.take_handshake rest) fun (t'1, rest) =>
+  Run.bind (Session.take_kind rest) fun (t'1, rest) =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok t'2 =>
-  let (t'4, rest) := Mudh.take 32 rest
+  | Except.ok (version, has_handshake) =>
+  let t'19 := version
+  Run.bind (Session.take_handshake has_handshake rest) fun (t'4, rest) =>
   match t'4 with
   | Except.error t'6 => Run.returns (Except.error t'6)
   | Except.ok t'5 =>
-  let (t'7, rest) := Mudh.take_number rest
+  let (t'7, rest) := Mudh.take 32 rest
   match t'7 with
   | Except.error t'9 => Run.returns (Except.error t'9)
   | Except.ok t'8 =>
@@ -107,22 +153,37 @@ def Session.parse_message (bytes : List U8) :
   match t'10 with
   | Except.error t'12 => Run.returns (Except.error t'12)
   | Except.ok t'11 =>
+  let (t'13, rest) := Mudh.take_number rest
+  match t'13 with
+  | Except.error t'15 => Run.returns (Except.error t'15)
+  | Except.ok t'14 =>
+  let (t'16, rest) := Mudh.take_if 16 (decide (version ≠ Session.Version.One)) rest
+  match t'16 with
+  | Except.error t'18 => Run.returns (Except.error t'18)
+  | Except.ok t'17 =>
   let header :=
-    Session.Header.mk (handshake := t'2) (key := t'5) (previous := t'8) (index := t'11)
+    Session.Header.mk (version := t'19) (handshake := t'5) (key := t'8) (previous := t'11)
+      (index := t'14)
+      (voucher := t'17)
   if decide (Slice.len rest < Aead.TAG) then
     Run.returns (Except.error Mudh.FormatError.Truncated)
   else
-  Run.bind (Op.sub (Slice.len bytes) (Slice.len rest)) fun t'14 =>
-  Run.bind (Op.slice bytes 0 t'14) fun t'15 =>
+  Run.bind (Op.sub (Slice.len bytes) (Slice.len rest)) fun t'21 =>
+  Run.bind (Op.slice bytes 0 t'21) fun t'22 =>
   Run.returns
-    (Except.ok (Session.Message.mk (header := header) (associated := t'15) (sealed := rest)))
+    (Except.ok (Session.Message.mk (header := header) (associated := t'22) (sealed := rest)))
 
 /-- The inverse of [`seal`]. -/
-def Session.open (mk : Session.MessageKey) (message : Session.Message) :
+def Session.open (mk : Session.MessageKey) (message : Session.Message) (ad : List U8) :
     Except Session.Error (List U8) :=
-  let (key, nonce) := (Bytes.part 0 32 (mk : Bytes _), Bytes.part 32 12 (mk : Bytes _))
-  Maybe.ok_or (Aead.open_once key nonce message.associated message.sealed)
-    Session.Error.Decryption
+  let (nonce, header, sealed) :=
+    (Bytes.part 32 12 (mk : Bytes _), message.associated, message.sealed)
+  if decide (message.header.version = Session.Version.One) then
+    Maybe.ok_or (Aead.open_once (Bytes.part 0 32 (mk : Bytes _)) nonce header ad sealed)
+      Session.Error.Decryption
+  else
+    Maybe.ok_or (Aead.open_siv (Bytes.part 44 32 (mk : Bytes _)) nonce header ad sealed)
+      Session.Error.Decryption
 
 /-- The keys of one turn. -/
 structure Session.Chain where
@@ -133,6 +194,7 @@ structure Session.Chain where
 structure Session.Sending where
   secret : Bytes 32
   «public» : Bytes 32
+  voucher : Bytes 16
   chain : Session.Chain
 
 /-- A turn of the peer's. -/
@@ -140,19 +202,30 @@ inductive Session.Receiving where
   | Unanswered (_0 : List U8)
   | Chain (_0 : Session.Chain)
 
-/-- The key of a missing message. -/
-structure Session.SkippedKey where
-  ratchet_key : Bytes 32
-  index : U64
-  key : Session.MessageKey
+/-- What a receiver will spend on missing messages. -/
+structure Session.Limits where
+  gap : U64
+  keys : U64
 
-/-- The oldest first. -/
-abbrev Session.Skipped := List Session.SkippedKey
+/-- What is remembered of a turn of the peer's. It is all public. -/
+structure Session.PastTurn where
+  length : U64
+  first_dropped : U64
+  last_dropped : U64
+
+/-- The missing messages. -/
+structure Session.Skipped where
+  limits : Session.Limits
+  keys : List ((Bytes 32 × U64) × Session.MessageKey)
+  turns : List (Bytes 32 × Session.PastTurn)
+  dropped : U64
 
 /-- One side of a conversation. -/
 structure Session.Ratchet where
   id : Bytes 32
   peer : Mudh.PublicKey
+  version : Session.Version
+  exporter : Option (Bytes 32)
   root : Bytes 32
   theirs : Bytes 32
   previous : U64
@@ -160,46 +233,20 @@ structure Session.Ratchet where
   receiving : Session.Receiving
   skipped : Session.Skipped
 
-/-- The turn with this secret key. -/
-def Session.our_turn (secret : Bytes 32) (chain : Session.Chain) :
+/-- Shows, without any message key, that the peer began the turn whose root step gave `rk`. -/
+def Session.voucher (rk : Bytes 32) (ratchet_key : Bytes 32) (previous : U64) :
+    Bytes 16 :=
+  let count := U64.to_be_bytes previous
+  (Hkdf.expand 16 rk
+    [(/- skye-crypto voucher v2 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 118, 111, 117, 99, 104, 101, 114, 32, 118, 50] : List U8), ratchet_key, count] : Bytes _)
+
+/-- The turn with this secret key, whose root step gave `rk`, after one of `previous` messages. -/
+def Session.our_turn (secret : Bytes 32) (rk : Bytes 32) (previous : U64) (chain : Session.Chain) :
     Session.Sending :=
-  Session.Sending.mk (secret := (secret : Bytes _))
-    («public» := Curve25519.x25519_base secret)
+  let «public» := Curve25519.x25519_base secret
+  Session.Sending.mk (secret := (secret : Bytes _)) («public» := «public»)
+    (voucher := Session.voucher rk «public» previous)
     (chain := chain)
-
-/-- The name of the session that this encoded first message starts. -/
-def Session.session_id (handshake : List U8) :
-    Bytes 32 :=
-  Hash.sha256 [handshake]
-
-/-- Starts a session with the owner of `bundle`. -/
-def Session.initiate (identity : Mudh.KeyPair) (bundle : Mudh.Bundle) (protocol : Mudh.Protocol) (info : List U8) (seed : Bytes 32) :
-    Run (Except Session.Error Session.Ratchet) :=
-  Run.bind (Mudh.initiate identity bundle protocol info seed) fun t'1 =>
-  match Fallible.map_err t'1 Session.from_handshake with
-  | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok (key, first) =>
-  let handshake := Mudh.encode_first_message first
-  Run.returns
-    (Except.ok
-       (Session.Ratchet.mk (id := Session.session_id handshake) (peer := bundle.identity)
-          (root := ((key : Bytes _) : Bytes _))
-          (theirs := bundle.signed.bytes)
-          (previous := 0)
-          (sending := none)
-          (receiving := Session.Receiving.Unanswered handshake)
-          (skipped := VecDeque.new)))
-
-/-- How many messages in a row may be missing from one of the peer's turns. -/
-def Session.MAX_GAP :
-    U64 :=
-  10000
-
-def Session.check_gap (next : U64) (claimed : U64) :
-    Except Session.Error Unit :=
-  if decide (Session.MAX_GAP < U64.saturating_sub claimed next) then
-    Except.error Session.Error.GapTooLarge
-  else Except.ok ()
 
 /-- rk′ and a new chain, unless the Diffie-Hellman output is all zero. -/
 def Session.root_step (rk : Bytes 32) (secret : Bytes 32) (theirs : Bytes 32) :
@@ -214,6 +261,14 @@ def Session.root_step (rk : Bytes 32) (secret : Bytes 32) (theirs : Bytes 32) :
   let state := (Bytes.part 32 32 (okm : Bytes _) : Bytes _)
   Except.ok
     ((Bytes.part 0 32 (okm : Bytes _) : Bytes _), Session.Chain.mk (state := state) (index := 0))
+
+def Session.begin_turn (ratchet : Session.Ratchet) (secret : Bytes 32) :
+    Except Session.Error Session.Sending × Session.Ratchet :=
+  match Session.root_step (ratchet.root : Bytes _) secret ratchet.theirs with
+  | Except.error t'2 => (Except.error t'2, ratchet)
+  | Except.ok (root, chain) =>
+  let ratchet := { ratchet with root := root }
+  (Except.ok (Session.our_turn secret (ratchet.root : Bytes _) ratchet.previous chain), ratchet)
 
 /-- The index at which a chain ends, 2^64 − 1. It has no message key. -/
 def Session.CHAIN_END :
@@ -230,99 +285,12 @@ def Session.next_key (chain : Session.Chain) :
   let (t'3, t'4) := FExp.chain_step (chain.state : Bytes _) i mk
   let chain := { chain with state := (t'3 : Bytes _) }
   let mk := t'4
-  Run.returns ((Bytes.part 0 44 mk : Bytes _), chain)
-
-/-- Opens `message` with a copy of `chain`, and returns that copy as it stands afterwards.
-
-The keys on the way are not kept, so a forgery that claims a gap costs no memory for it. -/
-def Session.open_ahead (chain : Session.Chain) (message : Session.Message) :
-    Run (Except Session.Error (Session.Chain × List U8)) :=
-  if decide (message.header.index = Session.CHAIN_END) then
-    Run.returns (Except.error Session.Error.Decryption)
-  else
-  let after := chain
-  Run.bind
-    (Op.fold (Op.range chain.index message.header.index) after
-       (fun after _ =>
-          Run.bind (Session.next_key after) fun (_, after) =>
-          Run.returns after)) fun after =>
-  Run.bind (Session.next_key after) fun (t'3, after) =>
-  match Session.open t'3 message with
-  | Except.error t'5 => Run.returns (Except.error t'5)
-  | Except.ok plaintext => Run.returns (Except.ok (after, plaintext))
-
-/-- How many keys of missing messages a session keeps. Beyond that, it wipes the oldest. -/
-def Session.MAX_SKIPPED_KEYS :
-    Nat :=
-  1000
-
-/-- Keeps the keys that `chain` would give before index `end`. -/
-def Session.keep (skipped : Session.Skipped) (ratchet_key : Bytes 32) (chain : Session.Chain) («end» : U64) :
-    Run Session.Skipped :=
-  let ahead := chain
-  Run.bind
-    (Op.fold (Op.range chain.index «end») (ahead, skipped)
-       (fun (ahead, skipped) index =>
-          let skipped :=
-            (if decide (Session.MAX_SKIPPED_KEYS ≤ Slice.len skipped) then VecDeque.pop_front skipped
-             else skipped)
-          Run.bind (Session.next_key ahead) fun (key, ahead) =>
-          let skipped :=
-            VecDeque.push_back skipped
-              (Session.SkippedKey.mk (ratchet_key := ratchet_key) (index := index) (key := key))
-          Run.returns (ahead, skipped))) fun (ahead, skipped) =>
-  Run.returns skipped
-
-/-- Starts a session from any message of an initiator's first turn, and opens it. -/
-def Session.accept (responder : Mudh.Responder) (message : Session.Message) (info : List U8) :
-    Run (Except Session.Error (Session.Ratchet × List U8) × Mudh.Responder) :=
-  let header := message.header
-  match Maybe.ok_or header.handshake Session.Error.NoHandshake with
-  | Except.error t'2 => Run.returns (Except.error t'2, responder)
-  | Except.ok handshake =>
-  match Session.check_gap 0 header.index with
-  | Except.error t'4 => Run.returns (Except.error t'4, responder)
-  | Except.ok _ =>
-  Run.bind (Mudh.parse_first_message handshake) fun t'5 =>
-  match Fallible.map_err t'5 Session.from_handshake with
-  | Except.error t'7 => Run.returns (Except.error t'7, responder)
-  | Except.ok first =>
-  Run.bind (Mudh.confirm responder first info) fun t'8 =>
-  match Fallible.map_err t'8 Session.from_handshake with
-  | Except.error t'10 => Run.returns (Except.error t'10, responder)
-  | Except.ok (key, spk_b) =>
-  match Session.root_step (key : Bytes _) (spk_b.secret : Bytes _) header.key with
-  | Except.error t'12 => Run.returns (Except.error t'12, responder)
-  | Except.ok (root, chain) =>
-  Run.bind (Session.open_ahead chain message) fun t'13 =>
-  match t'13 with
-  | Except.error t'15 => Run.returns (Except.error t'15, responder)
-  | Except.ok (after, plaintext) =>
-  let responder := Mudh.use_up responder first
-  let skipped := (VecDeque.new : Session.Skipped)
-  Run.bind (Session.keep skipped header.key chain header.index) fun skipped =>
-  let ratchet :=
-    Session.Ratchet.mk (id := Session.session_id handshake) (peer := first.identity)
-      (root := root)
-      (theirs := header.key)
-      (previous := 0)
-      (sending := none)
-      (receiving := Session.Receiving.Chain after)
-      (skipped := skipped)
-  Run.returns (Except.ok (ratchet, plaintext), responder)
-
-def Session.begin_turn (ratchet : Session.Ratchet) (secret : Bytes 32) :
-    Except Session.Error Session.Sending × Session.Ratchet :=
-  match Session.root_step (ratchet.root : Bytes _) secret ratchet.theirs with
-  | Except.error t'2 => (Except.error t'2, ratchet)
-  | Except.ok (root, chain) =>
-  let ratchet := { ratchet with root := root }
-  (Except.ok (Session.our_turn secret chain), ratchet)
+  Run.returns ((Bytes.part 0 76 mk : Bytes _), chain)
 
 /-- The message for `plaintext`. If it begins a turn, `fresh` must be a new secret key. -/
-def Session.encrypt (ratchet : Session.Ratchet) (plaintext : List U8) (fresh : Option (Bytes 32)) :
+def Session.encrypt (ratchet : Session.Ratchet) (plaintext : List U8) (ad : List U8) (fresh : Option (Bytes 32)) :
     Run (Except Session.Error (List U8) × Session.Ratchet) :=
-  if decide (Aead.MAX_TEXT < (Op.cast (Slice.len plaintext) : U64)) then
+  if Op.not (Mudh.fits_cipher plaintext ad) then
     Run.returns (Except.error Session.Error.TooLong, ratchet)
   else
   let (t'2, t'3) := Maybe.take ratchet.sending
@@ -338,13 +306,18 @@ def Session.encrypt (ratchet : Session.Ratchet) (plaintext : List U8) (fresh : O
        (match ratchet.receiving with
         | Session.Receiving.Unanswered first => some (Slice.as_slice first)
         | Session.Receiving.Chain _ => none)
+     let t'12 :=
+       (match ratchet.version with
+        | Session.Version.One => none
+        | _ => some sending.voucher)
      let header :=
-       Session.Header.mk (handshake := t'11) (key := sending.«public»)
+       Session.Header.mk (version := ratchet.version) (handshake := t'11) (key := sending.«public»)
          (previous := ratchet.previous)
          (index := sending.chain.index)
-     Run.bind (Session.next_key sending.chain) fun (t'12, t'13) =>
-     let sending := { sending with chain := t'13 }
-     Run.bind (Session.seal t'12 header plaintext) fun message =>
+         (voucher := t'12)
+     Run.bind (Session.next_key sending.chain) fun (t'13, t'14) =>
+     let sending := { sending with chain := t'14 }
+     Run.bind (Session.seal t'13 header plaintext ad) fun message =>
      let ratchet := { ratchet with sending := (some sending) }
      Run.returns (Except.ok message, ratchet))
   | none =>
@@ -364,85 +337,193 @@ def Session.encrypt (ratchet : Session.Ratchet) (plaintext : List U8) (fresh : O
     (match ratchet.receiving with
      | Session.Receiving.Unanswered first => some (Slice.as_slice first)
      | Session.Receiving.Chain _ => none)
+  let t'12 :=
+    (match ratchet.version with
+     | Session.Version.One => none
+     | _ => some sending.voucher)
   let header :=
-    Session.Header.mk (handshake := t'11) (key := sending.«public»)
+    Session.Header.mk (version := ratchet.version) (handshake := t'11) (key := sending.«public»)
       (previous := ratchet.previous)
       (index := sending.chain.index)
-  Run.bind (Session.next_key sending.chain) fun (t'12, t'13) =>
-  let sending := { sending with chain := t'13 }
-  Run.bind (Session.seal t'12 header plaintext) fun message =>
+      (voucher := t'12)
+  Run.bind (Session.next_key sending.chain) fun (t'13, t'14) =>
+  let sending := { sending with chain := t'14 }
+  Run.bind (Session.seal t'13 header plaintext ad) fun message =>
   let ratchet := { ratchet with sending := (some sending) }
   Run.returns (Except.ok message, ratchet)
 
-/-- Where the key for this header is, if it is kept. -/
-def Session.find_skipped (skipped : Session.Skipped) (header : Session.Header) :
-    Option Nat :=
-  Slice.iter_rposition skipped
-    (fun held => decide (held.index = header.index) && decide (held.ratchet_key = header.key))
+/-- Sends in version 2 from now on. -/
+def Session.upgrade (ratchet : Session.Ratchet) :
+    Session.Ratchet :=
+  if decide (ratchet.version = Session.Version.One) then
+    { ratchet with version := Session.Version.Upgraded }
+  else ratchet
 
-def Session.receive_turn (ratchet : Session.Ratchet) (message : Session.Message) :
-    Run (Except Session.Error (List U8) × Session.Ratchet) :=
-  let header := message.header
-  match Session.check_gap 0 header.index with
-  | Except.error t'2 => Run.returns (Except.error t'2, ratchet)
-  | Except.ok _ =>
-  match ratchet.receiving with
-  | Session.Receiving.Chain old =>
-    (match Session.check_gap old.index header.previous with
-     | Except.error t'4 => Run.returns (Except.error t'4, ratchet)
-     | Except.ok _ =>
-     match Maybe.ok_or ratchet.sending Session.Error.Decryption with
-     | Except.error t'7 => Run.returns (Except.error t'7, ratchet)
-     | Except.ok sending =>
-     match Session.root_step (ratchet.root : Bytes _) (sending.secret : Bytes _) header.key with
-     | Except.error t'9 => Run.returns (Except.error t'9, ratchet)
-     | Except.ok (root, chain) =>
-     Run.bind (Session.open_ahead chain message) fun t'10 =>
-     match t'10 with
-     | Except.error t'12 => Run.returns (Except.error t'12, ratchet)
-     | Except.ok (after, plaintext) =>
-     Run.bind
-       (match ratchet.receiving with
-        | Session.Receiving.Chain old =>
-          (Run.bind (Session.keep ratchet.skipped ratchet.theirs old header.previous) fun t'14 =>
-           Run.returns { ratchet with skipped := t'14 })
-        | _ => Run.returns ratchet) fun ratchet =>
-     Run.bind (Session.keep ratchet.skipped header.key chain header.index) fun t'17 =>
-     let ratchet := { ratchet with skipped := t'17 }
-     let ratchet := { ratchet with previous := sending.chain.index }
-     let ratchet := { ratchet with sending := none }
-     let ratchet := { ratchet with receiving := (Session.Receiving.Chain after) }
-     let ratchet := { ratchet with theirs := header.key }
-     let ratchet := { ratchet with root := root }
-     Run.returns (Except.ok plaintext, ratchet))
-  | _ =>
+/-- Holds the way from index `next` to index `claimed` to the limit. -/
+def Session.check_gap (limits : Session.Limits) (next : U64) (claimed : U64) :
+    Except Session.Error Unit :=
+  if decide (limits.gap < U64.saturating_sub claimed next) then
+    Except.error Session.Error.GapTooLarge
+  else Except.ok ()
+
+/-- Opens `message` with a copy of `chain`, and returns that copy as it stands afterwards.
+
+The keys on the way are not kept, so a forgery that claims a gap costs no memory for it. -/
+def Session.open_ahead (chain : Session.Chain) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error (Session.Chain × List U8)) :=
+  if decide (message.header.index = Session.CHAIN_END) then
+    Run.returns (Except.error Session.Error.Decryption)
+  else
+  let after := chain
+  Run.bind
+    (Op.fold (Op.range chain.index message.header.index) after
+       (fun after _ =>
+          Run.bind (Session.next_key after) fun (_, after) =>
+          Run.returns after)) fun after =>
+  Run.bind (Session.next_key after) fun (t'3, after) =>
+  match Session.open t'3 message ad with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok plaintext => Run.returns (Except.ok (after, plaintext))
+
+/-- Notes that the keys from `first` to `last` of a turn are gone unused. -/
+def Session.note_dropped (skipped : Session.Skipped) (ratchet_key : Bytes 32) (first : U64) (last : U64) :
+    Session.Skipped :=
+  let room := U64.saturating_sub Session.CHAIN_END skipped.dropped
+  let room_left :=
+    U64.saturating_sub (U64.saturating_sub room (U64.saturating_sub last first)) 1
+  let skipped := { skipped with dropped := (U64.saturating_sub Session.CHAIN_END room_left) }
+  match Table.named skipped.turns ratchet_key with
+  | some turn =>
+    (let wider :=
+       Session.PastTurn.mk (length := turn.length)
+         (first_dropped := U64.min turn.first_dropped first)
+         (last_dropped := U64.max turn.last_dropped last)
+     let t'2 := Table.amend skipped.turns ratchet_key wider
+     { skipped with turns := t'2 })
+  | _ => skipped
+
+/-- Drops the oldest keys, until at most `most` are left. -/
+def Session.drop_beyond (skipped : Session.Skipped) (most : U64) :
+    Run Session.Skipped :=
+  let held := (Op.cast (Slice.len skipped.keys) : U64)
+  Op.fold (Op.range most held) skipped
+    (fun skipped _ =>
+       let (t'1, t'2) := Table.discard_oldest skipped.keys
+       let skipped := { skipped with keys := t'2 }
+       match t'1 with
+       | some (ratchet_key, index) =>
+         Run.returns (Session.note_dropped skipped ratchet_key index index)
+       | _ => Run.returns skipped)
+
+/-- Keeps the keys that `chain` would give before index `end`. -/
+def Session.keep (skipped : Session.Skipped) (ratchet_key : Bytes 32) (chain : Session.Chain) («end» : U64) :
+    Run Session.Skipped :=
+  let ahead := chain
+  Run.bind
+    (Op.fold (Op.range chain.index «end») (ahead, skipped)
+       (fun (ahead, skipped) index =>
+          Run.bind (Session.next_key ahead) fun (key, ahead) =>
+          let t'3 := Table.append skipped.keys (ratchet_key, index) key
+          let skipped := { skipped with keys := t'3 }
+          let most := skipped.limits.keys
+          Run.bind (Session.drop_beyond skipped most) fun skipped =>
+          Run.returns (ahead, skipped))) fun (ahead, skipped) =>
+  Run.returns skipped
+
+/-- Why a turn has no key for an index that its chain will not reach. -/
+def Session.why_spent (turn : Session.PastTurn) (index : U64) :
+    Session.Error :=
+  if decide (turn.length ≤ index) then Session.Error.Decryption
+  else
+  if (decide (turn.first_dropped ≤ index) && decide (index ≤ turn.last_dropped)) then
+    Session.Error.KeyDropped
+  else Session.Error.Duplicate
+
+/-- The peer begins a turn only in answer to one of ours. -/
+def Session.their_turn (ratchet : Session.Ratchet) (header : Session.Header) :
+    Except Session.Error (Bytes 32 × Session.Chain) :=
   match Maybe.ok_or ratchet.sending Session.Error.Decryption with
-  | Except.error t'7 => Run.returns (Except.error t'7, ratchet)
+  | Except.error t'2 => Except.error t'2
   | Except.ok sending =>
-  match Session.root_step (ratchet.root : Bytes _) (sending.secret : Bytes _) header.key with
-  | Except.error t'9 => Run.returns (Except.error t'9, ratchet)
-  | Except.ok (root, chain) =>
-  Run.bind (Session.open_ahead chain message) fun t'10 =>
-  match t'10 with
-  | Except.error t'12 => Run.returns (Except.error t'12, ratchet)
-  | Except.ok (after, plaintext) =>
+    Session.root_step (ratchet.root : Bytes _) (sending.secret : Bytes _) header.key
+
+/-- Ends a turn that had `length` messages. Keys further than the largest gap are dropped uncomputed. -/
+def Session.end_turn (skipped : Session.Skipped) (ratchet_key : Bytes 32) (chain : Session.Chain) (length : U64) :
+    Run Session.Skipped :=
+  let missing := U64.saturating_sub length chain.index
+  let «end» := U64.saturating_sub length (U64.saturating_sub missing skipped.limits.gap)
+  Run.bind (Session.keep skipped ratchet_key chain «end») fun skipped =>
+  let skipped :=
+    (if decide («end» < length) then
+       Session.note_dropped skipped ratchet_key «end» (U64.saturating_sub length 1)
+     else skipped)
+  match Table.named skipped.turns ratchet_key with
+  | some turn =>
+    (let ended :=
+       Session.PastTurn.mk (length := length) (first_dropped := turn.first_dropped)
+         (last_dropped := turn.last_dropped)
+     let t'5 := Table.amend skipped.turns ratchet_key ended
+     Run.returns { skipped with turns := t'5 })
+  | _ => Run.returns skipped
+
+/-- How many of the peer's turns are remembered, to tell why a late message has no key. -/
+def Session.MAX_TURNS :
+    Nat :=
+  100
+
+/-- Remembers that the peer has begun a turn. -/
+def Session.note_turn (skipped : Session.Skipped) (ratchet_key : Bytes 32) :
+    Session.Skipped :=
+  let skipped :=
+    (if decide (Session.MAX_TURNS ≤ Slice.len skipped.turns) then
+       (let (t'1, t'2) := Table.discard_oldest skipped.turns
+        { skipped with turns := t'2 })
+     else skipped)
+  let turn :=
+    Session.PastTurn.mk (length := Session.CHAIN_END) (first_dropped := Session.CHAIN_END)
+      (last_dropped := 0)
+  let t'5 := Table.append skipped.turns ratchet_key turn
+  { skipped with turns := t'5 }
+
+/-- Ends both parties' turns, and takes up the peer's new one at `chain`. -/
+def Session.switch_turn (ratchet : Session.Ratchet) (header : Session.Header) (root : Bytes 32) (chain : Session.Chain) :
+    Run Session.Ratchet :=
   Run.bind
     (match ratchet.receiving with
      | Session.Receiving.Chain old =>
-       (Run.bind (Session.keep ratchet.skipped ratchet.theirs old header.previous) fun t'14 =>
-        Run.returns { ratchet with skipped := t'14 })
+       (Run.bind (Session.end_turn ratchet.skipped ratchet.theirs old header.previous) fun t'2 =>
+        Run.returns { ratchet with skipped := t'2 })
      | _ => Run.returns ratchet) fun ratchet =>
-  Run.bind (Session.keep ratchet.skipped header.key chain header.index) fun t'17 =>
-  let ratchet := { ratchet with skipped := t'17 }
-  let ratchet := { ratchet with previous := sending.chain.index }
+  let t'5 := Session.note_turn ratchet.skipped header.key
+  let ratchet := { ratchet with skipped := t'5 }
+  let ratchet :=
+    (match ratchet.sending with
+     | some sending => { ratchet with previous := sending.chain.index }
+     | _ => ratchet)
   let ratchet := { ratchet with sending := none }
-  let ratchet := { ratchet with receiving := (Session.Receiving.Chain after) }
+  let ratchet := { ratchet with receiving := (Session.Receiving.Chain chain) }
   let ratchet := { ratchet with theirs := header.key }
-  let ratchet := { ratchet with root := root }
+  Run.returns { ratchet with root := root }
+
+def Session.receive_turn (ratchet : Session.Ratchet) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error (List U8) × Session.Ratchet) :=
+  let header := message.header
+  match Session.check_gap ratchet.skipped.limits 0 header.index with
+  | Except.error t'2 => Run.returns (Except.error t'2, ratchet)
+  | Except.ok _ =>
+  match Session.their_turn ratchet header with
+  | Except.error t'4 => Run.returns (Except.error t'4, ratchet)
+  | Except.ok (root, chain) =>
+  Run.bind (Session.open_ahead chain message ad) fun t'5 =>
+  match t'5 with
+  | Except.error t'7 => Run.returns (Except.error t'7, ratchet)
+  | Except.ok (after, plaintext) =>
+  Run.bind (Session.switch_turn ratchet header root after) fun ratchet =>
+  Run.bind (Session.keep ratchet.skipped header.key chain header.index) fun t'10 =>
+  let ratchet := { ratchet with skipped := t'10 }
   Run.returns (Except.ok plaintext, ratchet)
 
-/-- The plaintext of one of the peer's messages. -/
-def Session.decrypt (ratchet : Session.Ratchet) (message : Session.Message) :
+def Session.use_key (ratchet : Session.Ratchet) (message : Session.Message) (ad : List U8) :
     Run (Except Session.Error (List U8) × Session.Ratchet) :=
   let header := message.header
   let same_turn := decide (header.key = ratchet.theirs)
@@ -450,10 +531,10 @@ def Session.decrypt (ratchet : Session.Ratchet) (message : Session.Message) :
   | Session.Receiving.Chain chain =>
     (let is_ahead := decide (chain.index ≤ header.index)
      if (same_turn && is_ahead) then
-       (match Session.check_gap chain.index header.index with
+       (match Session.check_gap ratchet.skipped.limits chain.index header.index with
         | Except.error t'2 => Run.returns (Except.error t'2, ratchet)
         | Except.ok _ =>
-        Run.bind (Session.open_ahead chain message) fun t'3 =>
+        Run.bind (Session.open_ahead chain message ad) fun t'3 =>
         match t'3 with
         | Except.error t'5 => Run.returns (Except.error t'5, ratchet)
         | Except.ok (after, plaintext) =>
@@ -462,39 +543,513 @@ def Session.decrypt (ratchet : Session.Ratchet) (message : Session.Message) :
         let ratchet := { ratchet with receiving := (Session.Receiving.Chain after) }
         Run.returns (Except.ok plaintext, ratchet))
      else
-     match Session.find_skipped ratchet.skipped header with
-     | some «at» =>
-       (Run.bind (Op.index ratchet.skipped «at») fun t'10 =>
-        match Session.open t'10.key message with
-        | Except.error t'12 => Run.returns (Except.error t'12, ratchet)
+     let place := (header.key, header.index)
+     match Table.named ratchet.skipped.keys place with
+     | some key =>
+       (match Session.open key message ad with
+        | Except.error t'11 => Run.returns (Except.error t'11, ratchet)
         | Except.ok plaintext =>
-        Run.bind (Vec.remove ratchet.skipped «at») fun t'14 =>
-        let ratchet := { ratchet with skipped := t'14 }
+        let t'13 := Table.discard ratchet.skipped.keys place
+        let ratchet := { ratchet with skipped := { ratchet.skipped with keys := t'13 } }
         Run.returns (Except.ok plaintext, ratchet))
+     | _ =>
+     match Table.named ratchet.skipped.turns header.key with
+     | some turn => Run.returns (Except.error (Session.why_spent turn header.index), ratchet)
      | _ =>
      if same_turn then Run.returns (Except.error Session.Error.Decryption, ratchet)
      else
-     Run.bind (Session.receive_turn ratchet message) fun (t'17, ratchet) =>
+     Run.bind (Session.receive_turn ratchet message ad) fun (t'17, ratchet) =>
      Run.returns (t'17, ratchet))
   | _ =>
-  match Session.find_skipped ratchet.skipped header with
-  | some «at» =>
-    (Run.bind (Op.index ratchet.skipped «at») fun t'10 =>
-     match Session.open t'10.key message with
-     | Except.error t'12 => Run.returns (Except.error t'12, ratchet)
+  let place := (header.key, header.index)
+  match Table.named ratchet.skipped.keys place with
+  | some key =>
+    (match Session.open key message ad with
+     | Except.error t'11 => Run.returns (Except.error t'11, ratchet)
      | Except.ok plaintext =>
-     Run.bind (Vec.remove ratchet.skipped «at») fun t'14 =>
-     let ratchet := { ratchet with skipped := t'14 }
+     let t'13 := Table.discard ratchet.skipped.keys place
+     let ratchet := { ratchet with skipped := { ratchet.skipped with keys := t'13 } }
      Run.returns (Except.ok plaintext, ratchet))
+  | _ =>
+  match Table.named ratchet.skipped.turns header.key with
+  | some turn => Run.returns (Except.error (Session.why_spent turn header.index), ratchet)
   | _ =>
   if same_turn then Run.returns (Except.error Session.Error.Decryption, ratchet)
   else
-  Run.bind (Session.receive_turn ratchet message) fun (t'17, ratchet) =>
+  Run.bind (Session.receive_turn ratchet message ad) fun (t'17, ratchet) =>
   Run.returns (t'17, ratchet)
+
+/-- The plaintext of one of the peer's messages. A session follows its peer up to version 2. -/
+def Session.decrypt (ratchet : Session.Ratchet) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error (List U8) × Session.Ratchet) :=
+  Run.bind (Session.use_key ratchet message ad) fun (t'1, ratchet) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, ratchet)
+  | Except.ok plaintext =>
+  let ratchet :=
+    (if decide (message.header.version ≠ Session.Version.One) then Session.upgrade ratchet
+     else ratchet)
+  Run.returns (Except.ok plaintext, ratchet)
+
+/-- Whether the header has the voucher of the turn whose root step gave `rk`. -/
+def Session.is_vouched (rk : Bytes 32) (header : Session.Header) :
+    Bool :=
+  let expected := Session.voucher rk header.key header.previous
+  Verdict.equal expected (Bytes.or_empty header.voucher)
+
+def Session.join_turn (ratchet : Session.Ratchet) (header : Session.Header) :
+    Run (Except Session.Error Unit × Session.Ratchet) :=
+  if (decide (header.key = ratchet.theirs) || decide (header.version = Session.Version.One)) then
+    Run.returns (Except.error Session.Error.GapTooLarge, ratchet)
+  else
+  match Session.their_turn ratchet header with
+  | Except.error t'3 => Run.returns (Except.error t'3, ratchet)
+  | Except.ok (root, chain) =>
+  if Op.not (Session.is_vouched (root : Bytes _) header) then
+    Run.returns (Except.error Session.Error.Decryption, ratchet)
+  else
+  Run.bind (Session.switch_turn ratchet header root chain) fun ratchet =>
+  Run.returns (Except.ok (), ratchet)
+
+/-- [`decrypt`], but a new turn whose message is out of reach is taken up on its voucher, with no text.
+
+Otherwise neither party could begin another turn, and the gap would last for ever. -/
+def Session.receive (ratchet : Session.Ratchet) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error (Option (List U8)) × Session.Ratchet) :=
+  Run.bind (Session.decrypt ratchet message ad) fun (t'1, ratchet) =>
+  match t'1 with
+  | Except.ok plaintext => Run.returns (Except.ok (some plaintext), ratchet)
+  | Except.error Session.Error.GapTooLarge =>
+    (Run.bind (Session.join_turn ratchet message.header) fun (t'2, ratchet) =>
+     match t'2 with
+     | Except.error t'4 => Run.returns (Except.error t'4, ratchet)
+     | Except.ok _ => Run.returns (Except.ok none, ratchet))
+  | Except.error error => Run.returns (Except.error error, ratchet)
 
 /-- Gives up on the missing messages. -/
 def Session.forget_skipped_keys (ratchet : Session.Ratchet) :
-    Session.Ratchet :=
-  { ratchet with skipped := VecDeque.new }
+    Run Session.Ratchet :=
+  Run.bind (Session.drop_beyond ratchet.skipped 0) fun t'2 =>
+  Run.returns { ratchet with skipped := t'2 }
+
+/-- Changes the limits, and drops the keys that exceed them. -/
+def Session.set_limits (ratchet : Session.Ratchet) (limits : Session.Limits) :
+    Run Session.Ratchet :=
+  let ratchet := { ratchet with skipped := { ratchet.skipped with limits := limits } }
+  Run.bind (Session.drop_beyond ratchet.skipped limits.keys) fun t'2 =>
+  Run.returns { ratchet with skipped := t'2 }
+
+/-- The key for the application's `label`. -/
+def Session.exported_key (exporter : Bytes 32) (label : List U8) :
+    Bytes 32 :=
+  Hkdf.expand 32 exporter [label]
+
+/-- The key that both sides have for `label`. -/
+def Session.export (ratchet : Session.Ratchet) (label : List U8) :
+    Except Session.Error (Bytes 32) :=
+  match Maybe.ok_or ratchet.exporter Session.Error.NoExporter with
+  | Except.error t'2 => Except.error t'2
+  | Except.ok exporter => Except.ok (Session.exported_key (exporter : Bytes _) label)
+
+/-- How many sessions a record keeps. Beyond that, it wipes the oldest that is not current. -/
+def Session.MAX_SESSIONS :
+    Nat :=
+  5
+
+/-- How many handshakes a record remembers before it forgets those that can no longer be replayed. -/
+def Session.MAX_HANDSHAKES :
+    Nat :=
+  1000
+
+/-- A handshake that has been accepted. -/
+structure Session.Seen where
+  id : Bytes 32
+  prekey : Option (Bytes 32)
+
+/-- How long the peer has been speaking on another session than the current one. -/
+inductive Session.Absence where
+  | Present
+  | Noticed
+  | Lasting
+  deriving DecidableEq
+
+/-- What is known of one peer. -/
+structure Session.Record where
+  peer : Mudh.PublicKey
+  sessions : List Session.Ratchet
+  current : Bytes 32
+  absence : Session.Absence
+  seen : List Session.Seen
+
+/-- A record with no session. -/
+def Session.new_record (peer : Mudh.PublicKey) :
+    Session.Record :=
+  Session.Record.mk (peer := peer) (sessions := Vec.new) (current := Bytes.repeated 32 0)
+    (absence := Session.Absence.Present)
+    (seen := Vec.new)
+
+/-- Takes `peer` for the peer's identity, and wipes any session with another. -/
+def Session.trust (record : Session.Record) (peer : Mudh.PublicKey) :
+    Session.Record :=
+  if decide (peer.bytes ≠ record.peer.bytes) then
+    (let record := { record with peer := peer }
+     { record with sessions := Vec.new })
+  else record
+
+/-- Where the session of this name is. -/
+def Session.find_session (record : Session.Record) (id : Bytes 32) :
+    Option Nat :=
+  Slice.iter_rposition record.sessions (fun held => decide (held.id = id))
+
+def Session.check_unseen (record : Session.Record) (id : Bytes 32) :
+    Except Session.Error Unit :=
+  let seen := Slice.iter_rposition record.seen (fun entry => decide (entry.id = id))
+  if (Maybe.is_some seen || Maybe.is_some (Session.find_session record id)) then
+    Except.error Session.Error.Replayed
+  else Except.ok ()
+
+def Session.is_unanswered (ratchet : Session.Ratchet) :
+    Bool :=
+  match ratchet.receiving with
+  | Session.Receiving.Unanswered _ => true
+  | Session.Receiving.Chain _ => false
+
+def Session.install (record : Session.Record) (ratchet : Session.Ratchet) :
+    Run Session.Record :=
+  Run.bind
+    (if decide (Session.MAX_SESSIONS ≤ Slice.len record.sessions) then
+       (Run.bind (Op.index record.sessions 0) fun t'1 =>
+        if decide (t'1.id = record.current) then
+          (Run.bind (Vec.remove record.sessions 1) fun t'3 =>
+           Run.returns { record with sessions := t'3 })
+        else
+        Run.bind (Vec.remove record.sessions 0) fun t'5 =>
+        Run.returns { record with sessions := t'5 })
+     else Run.returns record) fun record =>
+  let record := { record with current := ratchet.id }
+  let record := { record with absence := Session.Absence.Present }
+  let t'9 := Vec.push record.sessions ratchet
+  Run.returns { record with sessions := t'9 }
+
+/-- Makes a session that was started elsewhere the current one. -/
+def Session.add_session (record : Session.Record) (ratchet : Session.Ratchet) :
+    Run (Except Session.Error Unit × Session.Record) :=
+  if decide (ratchet.peer.bytes ≠ record.peer.bytes) then
+    Run.returns (Except.error Session.Error.IdentityChanged, record)
+  else
+  let id := ratchet.id
+  match Session.check_unseen record id with
+  | Except.error t'3 => Run.returns (Except.error t'3, record)
+  | Except.ok _ =>
+  let record :=
+    (if Op.not (Session.is_unanswered ratchet) then
+       (let t'5 := Vec.push record.seen (Session.Seen.mk (id := id) (prekey := none))
+        { record with seen := t'5 })
+     else record)
+  Run.bind (Session.install record ratchet) fun record =>
+  Run.returns (Except.ok (), record)
+
+/-- [`encrypt`] on the current session. -/
+def Session.record_encrypt (record : Session.Record) (plaintext : List U8) (ad : List U8) (fresh : Option (Bytes 32)) :
+    Run (Except Session.Error (List U8) × Session.Record) :=
+  match Maybe.ok_or (Session.find_session record record.current) Session.Error.NoSession with
+  | Except.error t'2 => Run.returns (Except.error t'2, record)
+  | Except.ok «at» =>
+  Run.bind (Op.index record.sessions «at») fun t'3 =>
+  Run.bind (Session.encrypt t'3 plaintext ad fresh) fun (t'4, t'5) =>
+  Run.bind (Op.set record.sessions «at» t'5) fun t'6 =>
+  let record := { record with sessions := t'6 }
+  match t'4 with
+  | Except.error t'8 => Run.returns (Except.error t'8, record)
+  | Except.ok message =>
+  let record :=
+    (if decide (record.absence = Session.Absence.Noticed) then
+       { record with absence := Session.Absence.Lasting }
+     else record)
+  Run.returns (Except.ok message, record)
+
+/-- What a message brought. -/
+structure Session.Delivery where
+  plaintext : Option (List U8)
+  dropped : U64
+
+/-- [`receive`], with what it cost. -/
+def Session.deliver (ratchet : Session.Ratchet) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error Session.Delivery × Session.Ratchet) :=
+  let before := ratchet.skipped.dropped
+  Run.bind (Session.receive ratchet message ad) fun (t'1, ratchet) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, ratchet)
+  | Except.ok plaintext =>
+  let dropped := U64.saturating_sub ratchet.skipped.dropped before
+  Run.returns
+    (Except.ok (Session.Delivery.mk (plaintext := plaintext) (dropped := dropped)), ratchet)
+
+/-- What an application settles before a session starts. -/
+structure Session.Terms where
+  info : List U8
+  limits : Session.Limits
+
+/-- The name of the session that this encoded first message starts. -/
+def Session.session_id (handshake : List U8) :
+    Bytes 32 :=
+  Hash.sha256 [handshake]
+
+def Session.knows_turn (ratchet : Session.Ratchet) (header : Session.Header) :
+    Bool :=
+  Maybe.is_some (Table.named ratchet.skipped.turns header.key)
+
+/-- The session that a header names, by its handshake or by a turn that is known. -/
+def Session.route (record : Session.Record) (header : Session.Header) :
+    Option Nat :=
+  match header.handshake with
+  | some handshake => Session.find_session record (Session.session_id handshake)
+  | _ =>
+  let sessions := record.sessions
+  Slice.iter_rposition sessions (fun held => Session.knows_turn held header)
+
+def Session.is_waiting (ratchet : Session.Ratchet) (current : Bytes 32) :
+    Bool :=
+  decide (ratchet.id = current) && Session.is_unanswered ratchet
+
+def Session.rank (key : Mudh.PublicKey) :
+    U64 :=
+  U64.from_be_bytes (Bytes.part 0 8 key.bytes)
+
+/-- The party with the lower identity key is patient, and so is one that waits for its first reply. -/
+def Session.is_patient_party (record : Session.Record) (own : Mudh.PublicKey) :
+    Bool :=
+  let waiting :=
+    Slice.iter_rposition record.sessions (fun held => Session.is_waiting held record.current)
+  decide (Session.rank own < Session.rank record.peer) || Maybe.is_some waiting
+
+def Session.deliver_at (record : Session.Record) («at» : Nat) (own : Mudh.PublicKey) (message : Session.Message) (ad : List U8) :
+    Run (Except Session.Error Session.Delivery × Session.Record) :=
+  Run.bind (Op.index record.sessions «at») fun t'1 =>
+  Run.bind (Session.deliver t'1 message ad) fun (t'2, t'3) =>
+  Run.bind (Op.set record.sessions «at» t'3) fun t'4 =>
+  let record := { record with sessions := t'4 }
+  match t'2 with
+  | Except.error t'6 => Run.returns (Except.error t'6, record)
+  | Except.ok delivery =>
+  Run.bind (Op.index record.sessions «at») fun t'7 =>
+  let id := t'7.id
+  let is_patient := Session.is_patient_party record own
+  let record :=
+    (if ((decide (id = record.current) || Op.not is_patient) ||
+        decide (record.absence = Session.Absence.Lasting)) then
+       (let record := { record with current := id }
+        { record with absence := Session.Absence.Present })
+     else { record with absence := Session.Absence.Noticed })
+  Run.returns (Except.ok delivery, record)
+
+/-- The handshake's `info`, which binds version 2 to its key and its confirmation tag. -/
+def Session.bound_info (version : Session.Version) (info : List U8) :
+    List U8 :=
+  if decide (version = Session.Version.Two) then
+    Mudh.statement
+      (/- skye-crypto session v2 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 115, 101, 115, 115, 105, 111, 110, 32, 118, 50] : List U8)
+      info
+  else Slice.to_vec info
+
+/-- Nothing is missing. -/
+def Session.nothing_skipped (limits : Session.Limits) :
+    Session.Skipped :=
+  Session.Skipped.mk (limits := limits) (keys := Table.new) (turns := Table.new)
+    (dropped := 0)
+
+/-- What exported keys come from, given the handshake's key. -/
+def Session.exporter_secret (key : Bytes 32) :
+    Bytes 32 :=
+  Hkdf.expand 32 key
+    [(/- skye-crypto exporter v2 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 101, 120, 112, 111, 114, 116, 101, 114, 32, 118, 50] : List U8)]
+
+/-- A peer that began in version 1 may not have kept the handshake's key, so then neither side does. -/
+def Session.exporter_of (version : Session.Version) (key : Bytes 32) :
+    Option (Bytes 32) :=
+  if decide (version = Session.Version.Two) then some (Session.exporter_secret key)
+  else none
+
+/-- The session that a header would start, once its turn has proved to be the initiator's. -/
+def Session.answer (responder : Mudh.Responder) (header : Session.Header) (terms : Session.Terms) :
+    Run (Except Session.Error (Session.Ratchet × Mudh.FirstMessage)) :=
+  match Maybe.ok_or header.handshake Session.Error.NoHandshake with
+  | Except.error t'2 => Run.returns (Except.error t'2)
+  | Except.ok handshake =>
+  Run.bind (Mudh.parse_first_message handshake) fun t'3 =>
+  match Fallible.map_err t'3 Session.from_handshake with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok first =>
+  let info := Session.bound_info header.version terms.info
+  Run.bind (Mudh.confirm responder first info) fun t'6 =>
+  match Fallible.map_err t'6 Session.from_handshake with
+  | Except.error t'8 => Run.returns (Except.error t'8)
+  | Except.ok (key, spk_b) =>
+  match Session.root_step (key : Bytes _) (spk_b.secret : Bytes _) header.key with
+  | Except.error t'10 => Run.returns (Except.error t'10)
+  | Except.ok (root, chain) =>
+  let skipped := Session.nothing_skipped terms.limits
+  let skipped := Session.note_turn skipped header.key
+  let ratchet :=
+    Session.Ratchet.mk (id := Session.session_id handshake) (peer := first.identity)
+      (version := header.version)
+      (exporter := Session.exporter_of header.version (key : Bytes _))
+      (root := root)
+      (theirs := header.key)
+      (previous := 0)
+      (sending := none)
+      (receiving := Session.Receiving.Chain chain)
+      (skipped := skipped)
+  Run.returns (Except.ok (ratchet, first))
+
+/-- Whether the responder would refuse this handshake by itself. -/
+def Session.is_stale (entry : Session.Seen) (responder : Mudh.Responder) :
+    Bool :=
+  match entry.prekey with
+  | some name => Op.not (Mudh.holds_prekey responder name)
+  | none => false
+
+def Session.has_stale (record : Session.Record) (responder : Mudh.Responder) :
+    Bool :=
+  let seen := record.seen
+  Maybe.is_some (Slice.iter_rposition seen (fun entry => Session.is_stale entry responder))
+
+/-- Starts a session from any message of an initiator's first turn, and opens it. -/
+def Session.accept (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+    Run (Except Session.Error (Session.Ratchet × List U8) × Mudh.Responder) :=
+  match Maybe.ok_or message.header.handshake Session.Error.NoHandshake with
+  | Except.error t'2 => Run.returns (Except.error t'2, responder)
+  | Except.ok _ =>
+  match Session.check_gap terms.limits 0 message.header.index with
+  | Except.error t'4 => Run.returns (Except.error t'4, responder)
+  | Except.ok _ =>
+  Run.bind (Session.answer responder message.header terms) fun t'5 =>
+  match t'5 with
+  | Except.error t'7 => Run.returns (Except.error t'7, responder)
+  | Except.ok (ratchet, first) =>
+  Run.bind (Session.decrypt ratchet message ad) fun (t'8, ratchet) =>
+  match t'8 with
+  | Except.error t'10 => Run.returns (Except.error t'10, responder)
+  | Except.ok plaintext =>
+  let responder := Mudh.use_up responder first
+  Run.returns (Except.ok (ratchet, plaintext), responder)
+
+/-- [`accept`], but a message that is out of reach starts the session on its voucher, with no text. -/
+def Session.admit (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+    Run (Except Session.Error (Session.Ratchet × Option (List U8)) × Mudh.Responder) :=
+  let header := message.header
+  if (decide (header.index ≤ terms.limits.gap) || decide (header.version = Session.Version.One)) then
+    (Run.bind (Session.accept responder message ad terms) fun (t'1, responder) =>
+     match t'1 with
+     | Except.error t'3 => Run.returns (Except.error t'3, responder)
+     | Except.ok (ratchet, plaintext) =>
+       Run.returns (Except.ok (ratchet, some plaintext), responder))
+  else
+  Run.bind (Session.answer responder header terms) fun t'5 =>
+  match t'5 with
+  | Except.error t'7 => Run.returns (Except.error t'7, responder)
+  | Except.ok (vouched, first) =>
+  if Op.not (Session.is_vouched (vouched.root : Bytes _) header) then
+    Run.returns (Except.error Session.Error.Decryption, responder)
+  else
+  let responder := Mudh.use_up responder first
+  Run.returns (Except.ok (vouched, none), responder)
+
+def Session.start_session (record : Session.Record) (responder : Mudh.Responder) (handshake : List U8) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+    Run (Except Session.Error Session.Delivery × Session.Record × Mudh.Responder) :=
+  let id := Session.session_id handshake
+  match Session.check_unseen record id with
+  | Except.error t'2 => Run.returns (Except.error t'2, record, responder)
+  | Except.ok _ =>
+  Run.bind (Mudh.parse_first_message handshake) fun t'3 =>
+  match Fallible.map_err t'3 Session.from_handshake with
+  | Except.error t'5 => Run.returns (Except.error t'5, record, responder)
+  | Except.ok first =>
+  if decide (first.identity.bytes ≠ record.peer.bytes) then
+    (Run.bind (Session.answer responder message.header terms) fun t'6 =>
+     match t'6 with
+     | Except.error t'8 => Run.returns (Except.error t'8, record, responder)
+     | Except.ok _ => Run.returns (Except.error Session.Error.IdentityChanged, record, responder))
+  else
+  let is_full := decide (Session.MAX_HANDSHAKES ≤ Slice.len record.seen)
+  if (is_full && Op.not (Session.has_stale record responder)) then
+    Run.returns (Except.error Session.Error.TooManyHandshakes, record, responder)
+  else
+  Run.bind (Session.admit responder message ad terms) fun (t'11, responder) =>
+  match t'11 with
+  | Except.error t'13 => Run.returns (Except.error t'13, record, responder)
+  | Except.ok (ratchet, plaintext) =>
+  let record :=
+    (if is_full then
+       (let t'15 := Vec.retain record.seen (fun entry => Op.not (Session.is_stale entry responder))
+        { record with seen := t'15 })
+     else record)
+  let prekey :=
+    (match first.one_time with
+     | some name => some name
+     | none => some first.signed)
+  let t'19 := Vec.push record.seen (Session.Seen.mk (id := id) (prekey := prekey))
+  let record := { record with seen := t'19 }
+  let dropped := ratchet.skipped.dropped
+  Run.bind (Session.install record ratchet) fun record =>
+  Run.returns
+    (Except.ok (Session.Delivery.mk (plaintext := plaintext) (dropped := dropped)), record, responder)
+
+/-- Gives a message to its session, or starts the session that it opens. -/
+def Session.record_decrypt (record : Session.Record) (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+    Run (Except Session.Error Session.Delivery × Session.Record × Mudh.Responder) :=
+  let own := responder.identity.«public»
+  match Session.route record message.header with
+  | some «at» =>
+    (Run.bind (Session.deliver_at record «at» own message ad) fun (t'1, record) =>
+     Run.returns (t'1, record, responder))
+  | _ =>
+  match message.header.handshake with
+  | some handshake =>
+    (Run.bind (Session.start_session record responder handshake message ad terms) fun (t'3, record, responder) =>
+     Run.returns (t'3, record, responder))
+  | _ =>
+  match Maybe.ok_or (Session.find_session record record.current) Session.Error.NoSession with
+  | Except.error t'6 => Run.returns (Except.error t'6, record, responder)
+  | Except.ok current =>
+  Run.bind (Session.deliver_at record current own message ad) fun (t'7, record) =>
+  match t'7 with
+  | Except.ok delivery => Run.returns (Except.ok delivery, record, responder)
+  | Except.error cause =>
+  let error := cause
+  let (start, count) := ((0, Slice.len record.sessions) : Nat × Nat)
+  Run.bind
+    (Op.loop (Op.range start count) record
+       (fun record other =>
+          if decide (other ≠ current) then
+            (Run.bind (Session.deliver_at record other own message ad) fun (outcome, record) =>
+             match outcome with
+             | Except.ok delivery => Run.returns (Flow.exit (Except.ok delivery, record, responder))
+             | _ => Run.returns (Flow.next record))
+          else Run.returns (Flow.next record))) fun flow'0 =>
+  match flow'0 with
+  | Flow.exit flow'0 => Run.returns flow'0
+  | Flow.next record => Run.returns (Except.error error, record, responder)
+
+/-- Starts a session with the owner of `bundle`. -/
+def Session.initiate (identity : Mudh.KeyPair) (bundle : Mudh.Bundle) (protocol : Mudh.Protocol) (version : Session.Version) (terms : Session.Terms) (seed : Bytes 32) :
+    Run (Except Session.Error Session.Ratchet) :=
+  let info := Session.bound_info version terms.info
+  Run.bind (Mudh.initiate identity bundle protocol info seed) fun t'1 =>
+  match Fallible.map_err t'1 Session.from_handshake with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok (key, first) =>
+  let handshake := Mudh.encode_first_message first
+  Run.returns
+    (Except.ok
+       (Session.Ratchet.mk (id := Session.session_id handshake) (peer := bundle.identity)
+          (version := version)
+          (exporter := Session.exporter_of version (key : Bytes _))
+          (root := ((key : Bytes _) : Bytes _))
+          (theirs := bundle.signed.bytes)
+          (previous := 0)
+          (sending := none)
+          (receiving := Session.Receiving.Unanswered handshake)
+          (skipped := Session.nothing_skipped terms.limits)))
 
 end Shipped
