@@ -6,9 +6,10 @@
 mod edit;
 mod messaging;
 
+use messaging::stored::{resealed, version_1};
 use messaging::{INFO, Parties};
 use skye_crypto::mudh::{Bundle, Identity, Responder};
-use skye_crypto::session::Session;
+use skye_crypto::session::{Limits, Session};
 use std::sync::LazyLock;
 
 type Encodings = Vec<Vec<u8>>;
@@ -30,24 +31,36 @@ static HONEST: LazyLock<(Encodings, Encodings)> = LazyLock::new(|| {
         messages.extend([reply, alice.encrypt_from_seed(b"text", &[9; 32]).unwrap()]);
     }
     (
-        states.iter().map(|state| state.to_vec()).collect(),
+        states
+            .iter()
+            .flat_map(|state| [state.to_vec(), version_1(state)])
+            .collect(),
         messages,
     )
 });
 
 fn restore(bytes: &[u8]) {
+    let is_same = |saved: &[u8]| saved == bytes || version_1(saved) == bytes;
     if let Ok(identity) = Identity::restore(bytes) {
-        assert!(*identity.save() == bytes);
+        assert!(is_same(&identity.save()));
     }
     if let Ok(mut responder) = Responder::restore(bytes) {
-        assert!(*responder.save() == bytes);
-        Bundle::from_bytes(&responder.bundle().to_bytes()).unwrap();
+        // In version 2 the checksum stands for the other checks, and a scalar is reduced as it is read.
+        if bytes[0] == 1 {
+            assert!(is_same(&responder.save()));
+            Bundle::from_bytes(&responder.bundle().to_bytes()).unwrap();
+        }
+        for prekey in responder.one_time_prekeys() {
+            responder.bundle().with_one_time_prekey(*prekey).to_bytes();
+        }
         for message in &HONEST.1 {
             let _ = Session::accept(&mut responder, message, INFO);
         }
     }
     if let Ok(mut session) = Session::restore(bytes) {
-        assert!(*session.save() == bytes);
+        assert!(is_same(&session.save()));
+        // An edited limit would let a message take any time.
+        session.set_limits(Limits::default());
         for message in &HONEST.1 {
             let before = session.save();
             assert!(session.decrypt(message).is_ok() || session.save() == before);
@@ -63,5 +76,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         let mut bytes = HONEST.0[usize::from(*choice) % HONEST.0.len()].clone();
         edit::edit(&mut bytes, edits);
         restore(&bytes);
+        restore(&resealed(&bytes));
     }
 });

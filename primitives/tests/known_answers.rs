@@ -1,6 +1,6 @@
 //! The wrappers against Project Wycheproof's vectors, and ML-KEM against libcrux's packed interface.
 
-use skye_crypto_primitives::aead::{Aes128Gcm, Aes256Gcm, ChaCha20Poly1305};
+use skye_crypto_primitives::aead::{Aes128Gcm, Aes256Gcm, Aes256GcmSiv, ChaCha20Poly1305};
 use skye_crypto_primitives::hkdf;
 use skye_crypto_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem};
 use wycheproof::{TestResult, aead};
@@ -29,6 +29,7 @@ macro_rules! check_aead {
 fn the_ciphers_give_and_refuse_what_wycheproof_says() {
     check_aead!(Aes128Gcm, AesGcm);
     check_aead!(Aes256Gcm, AesGcm);
+    check_aead!(Aes256GcmSiv, AesGcmSiv);
     check_aead!(ChaCha20Poly1305, ChaCha20Poly1305);
 }
 

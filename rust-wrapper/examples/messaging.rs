@@ -1,189 +1,124 @@
-//! Alice and Bob talk over loopback TCP. Both then restart from their files, and carry on.
+//! Two devices start a chat at the same moment. Each restarts before every message: only files last.
 //!
 //! ```sh
 //! cargo run -p skye-crypto --features session --example messaging
 //! ```
 
 use getrandom::SysRng;
-use skye_crypto::mudh::{Bundle, Identity, Protocol, PublicKey, Responder};
-use skye_crypto::session::Session;
+use skye_crypto::mudh::{Bundle, Identity, Protocol, PublicKey, Responder, StorageKey};
+use skye_crypto::session::{Config, Record, Session};
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
-use std::path::Path;
-use std::thread;
+use std::io::Write;
+use tempfile::{NamedTempFile, TempDir};
 use zeroize::Zeroizing;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const INFO: &[u8] = b"skye-crypto example chat v1";
 
-fn write_frame(stream: &mut TcpStream, bytes: &[u8]) -> Result<()> {
-    let length = u16::try_from(bytes.len())?.to_be_bytes();
-    Ok(stream.write_all(&[&length, bytes].concat())?)
+/// A folder, and a key from the system's keystore.
+struct Device {
+    folder: TempDir,
+    key: StorageKey,
 }
 
-fn read_frame(stream: &mut TcpStream) -> Result<Vec<u8>> {
-    let mut length = [0; 2];
-    stream.read_exact(&mut length)?;
-    let mut bytes = vec![0; u16::from_be_bytes(length).into()];
-    stream.read_exact(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Replaces a file, so that a crash leaves either the old state or the new one.
-fn store(path: &Path, state: &[u8]) -> Result<()> {
-    let directory = path.parent().ok_or("no directory")?;
-    let mut file = tempfile::NamedTempFile::new_in(directory)?;
-    file.write_all(state)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    if cfg!(unix) {
-        File::open(directory)?.sync_all()?;
-    }
-    Ok(())
-}
-
-/// A session, with its connection and the file that it is kept in.
-struct Chat<'a> {
-    session: Session,
-    stream: TcpStream,
-    file: &'a Path,
-}
-
-impl<'a> Chat<'a> {
-    fn resume(stream: TcpStream, file: &'a Path) -> Result<Self> {
-        let session = Session::restore(&Zeroizing::new(fs::read(file)?))?;
-        Ok(Self {
-            session,
-            stream,
-            file,
-        })
+impl Device {
+    /// Replaces a file, so that a crash leaves either the old state or the new one.
+    fn store(&self, name: &str, state: &[u8]) -> Result<()> {
+        let mut file = NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&self.key.encrypt(name.as_bytes(), state, &mut SysRng)?)?;
+        file.as_file().sync_all()?;
+        file.persist(self.folder.path().join(name))?;
+        if cfg!(unix) {
+            File::open(&self.folder)?.sync_all()?;
+        }
+        Ok(())
     }
 
-    fn say(&mut self, text: &str) -> Result<()> {
-        let message = self.session.encrypt(text.as_bytes(), &mut SysRng)?;
-        // Save first. Otherwise a crash here would make us use this message's key again.
-        store(self.file, &self.session.save())?;
-        write_frame(&mut self.stream, &message)
+    fn load(&self, name: &str) -> Result<Zeroizing<Vec<u8>>> {
+        let file = fs::read(self.folder.path().join(name))?;
+        Ok(self.key.decrypt(name.as_bytes(), &file)?)
     }
 
-    fn hear(&mut self) -> Result<String> {
-        let text = self.session.decrypt(&read_frame(&mut self.stream)?)?;
-        store(self.file, &self.session.save())?;
+    /// A new device, and the bundle that it publishes.
+    fn install() -> Result<(Self, Bundle)> {
+        let mut secret = Zeroizing::new([0; 32]);
+        getrandom::fill(&mut *secret)?;
+        let (folder, key) = (TempDir::new()?, StorageKey::from_bytes(&secret));
+        let device = Self { folder, key };
+        let identity = Identity::generate(&mut SysRng)?;
+        let mut prekeys = Responder::new(&identity, Protocol::PqMudh, &mut SysRng)?;
+        let one_time = prekeys.add_one_time_prekey(&mut SysRng)?;
+        device.store("prekeys", &prekeys.save())?;
+        Ok((device, prekeys.bundle().with_one_time_prekey(one_time)))
+    }
+
+    /// `trusted` is the peer's key, as learnt in some trusted way.
+    fn add_contact(&self, peer: &str, trusted: &PublicKey, bundle: &Bundle) -> Result<()> {
+        let prekeys = Responder::restore(&self.load("prekeys")?)?;
+        let (own, config) = (prekeys.identity(), Config::new(INFO));
+        let session = Session::initiate_with(own, bundle, Protocol::PqMudh, &config, &mut SysRng)?;
+        let mut record = Record::new(trusted);
+        record.add(session)?;
+        self.store(peer, &record.save())
+    }
+
+    fn say(&self, peer: &str, text: &str) -> Result<Vec<u8>> {
+        let mut record = Record::restore(&self.load(peer)?)?;
+        let message = record.encrypt(text.as_bytes(), b"", &mut SysRng)?;
+        // Save first. Otherwise a crash here would make the peer refuse our next message.
+        self.store(peer, &record.save())?;
+        Ok(message)
+    }
+
+    fn hear(&self, peer: &str, message: &[u8]) -> Result<String> {
+        let mut record = Record::restore(&self.load(peer)?)?;
+        let mut prekeys = Responder::restore(&self.load("prekeys")?)?;
+        let received = match record.decrypt(&mut prekeys, message, b"", &Config::new(INFO)) {
+            Ok(received) => received,
+            Err(error) => return Ok(format!("({error})")),
+        };
+        // A database would take both, and the text, in one transaction. With files the record goes
+        // first: it refuses a replay even if a crash revives the one-time prekey.
+        self.store(peer, &record.save())?;
+        self.store("prekeys", &prekeys.save())?;
+        let text = received.plaintext.unwrap_or("(messages were lost)".into());
         Ok(String::from_utf8(text)?)
     }
 }
 
-fn alice(
-    identity: &Identity,
-    bob: &PublicKey,
-    mut stream: TcpStream,
-    file: &Path,
-) -> Result<String> {
-    let bundle = Bundle::from_bytes(&read_frame(&mut stream)?)?;
-    if bundle.identity() != bob {
-        return Err("that is not Bob's bundle".into());
-    }
-    let session = Session::initiate(identity, &bundle, Protocol::PqMudh, INFO, &mut SysRng)?;
-    let mut chat = Chat {
-        session,
-        stream,
-        file,
-    };
-    chat.say("Hello, Bob.")?;
-    chat.hear()
-}
+fn converse() -> Result<[String; 5]> {
+    let ((alice, of_alice), (bob, of_bob)) = (Device::install()?, Device::install()?);
+    alice.add_contact("bob", of_bob.identity(), &of_bob)?;
+    bob.add_contact("alice", of_alice.identity(), &of_alice)?;
 
-fn bob(
-    identity: &Identity,
-    alice: &PublicKey,
-    mut stream: TcpStream,
-    file: &Path,
-) -> Result<String> {
-    let prekeys = file.with_extension("prekeys");
-    let mut responder = Responder::new(identity, Protocol::PqMudh, &mut SysRng)?;
-    let one_time = responder.add_one_time_prekey(&mut SysRng)?;
-    store(&prekeys, &responder.save())?;
-    write_frame(
-        &mut stream,
-        &responder.bundle().with_one_time_prekey(one_time).to_bytes(),
-    )?;
-
-    let (session, text) = Session::accept(&mut responder, &read_frame(&mut stream)?, INFO)?;
-    // Without a transaction over both files, the prekeys go first: a crash between the two then
-    // loses the session, and does not revive the one-time prekey.
-    store(&prekeys, &responder.save())?;
-    if session.peer() != alice {
-        return Err("that is not Alice".into());
-    }
-    Chat {
-        session,
-        stream,
-        file,
-    }
-    .say("Hello, Alice.")?;
-    Ok(String::from_utf8(text)?)
-}
-
-/// Runs the two ends of a new connection side by side, and returns what each heard.
-fn connect(
-    alice: impl FnOnce(TcpStream) -> Result<String>,
-    bob: impl FnOnce(TcpStream) -> Result<String> + Send,
-) -> Result<[String; 2]> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let client = TcpStream::connect(listener.local_addr()?)?;
-    let (server, _) = listener.accept()?;
-    thread::scope(|scope| {
-        let bob = scope.spawn(|| bob(server));
-        let reply = alice(client);
-        Ok([bob.join().map_err(|_| "Bob panicked")??, reply?])
-    })
-}
-
-fn converse() -> Result<[[String; 2]; 2]> {
-    let directory = tempfile::tempdir()?;
-    let [alice_file, bob_file] = ["alice", "bob"].map(|name| directory.path().join(name));
-    // Each has learnt the other's public key in some trusted way.
-    let (a, b) = (
-        Identity::generate(&mut SysRng)?,
-        Identity::generate(&mut SysRng)?,
-    );
-    let before = connect(
-        |stream| alice(&a, b.public_key(), stream, &alice_file),
-        |stream| bob(&b, a.public_key(), stream, &bob_file),
-    )?;
-
-    // The restart: nothing is left but the files.
-    drop((a, b));
-    let after = connect(
-        |stream| {
-            let mut chat = Chat::resume(stream, &alice_file)?;
-            chat.say("Still there?")?;
-            chat.hear()
-        },
-        |stream| {
-            let mut chat = Chat::resume(stream, &bob_file)?;
-            let heard = chat.hear()?;
-            chat.say("Still here.")?;
-            Ok(heard)
-        },
-    )?;
-    Ok([before, after])
+    let to_bob = alice.say("bob", "Hello, Bob.")?;
+    let to_alice = bob.say("alice", "Hello, Alice.")?;
+    Ok([
+        bob.hear("alice", &to_bob)?,
+        alice.hear("bob", &to_alice)?,
+        bob.hear("alice", &alice.say("bob", "Lunch?")?)?,
+        alice.hear("bob", &bob.say("alice", "At noon.")?)?,
+        bob.hear("alice", &to_bob)?,
+    ])
 }
 
 fn main() -> Result<()> {
-    for (when, [bob, alice]) in ["Before", "After"].iter().zip(converse()?) {
-        println!("{when} the restart, Bob reads {bob:?} and Alice reads {alice:?}");
+    for (reader, text) in ["Bob", "Alice"].iter().cycle().zip(converse()?) {
+        println!("{reader} reads: {text}");
     }
     Ok(())
 }
 
 #[test]
-fn the_conversation_survives_the_restart() {
+fn both_read_everything_once() {
+    let repeat = format!("({})", skye_crypto::session::Error::Duplicate);
     let expected = [
-        ["Hello, Bob.", "Hello, Alice."],
-        ["Still there?", "Still here."],
+        "Hello, Bob.",
+        "Hello, Alice.",
+        "Lunch?",
+        "At noon.",
+        &repeat,
     ];
     assert_eq!(converse().unwrap(), expected);
 }

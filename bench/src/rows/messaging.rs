@@ -18,6 +18,9 @@ pub fn rows() -> Vec<Row> {
         let case = |implementation| case(workload, implementation).bytes(16).count(turn);
         Row { name, about, floor, ours: case("skye"), peers: case(peer).on(BEST) }
     };
+    let prekeys = |name, about, workload, peer| Row {
+        name, about, floor: None, ours: case(workload, "many"), peers: case(workload, peer).on(&[Build::Default]),
+    };
     vec![
         handshake("mudh-initiator-vs-x3dh", Some(2.0), "MuDH's initiator, against X3DH on `x25519-dalek`",
             "initiator", "x25519-dalek", BEST),
@@ -39,6 +42,10 @@ pub fn rows() -> Vec<Row> {
             1, "vodozemac"),
         session("session-two-way-10-vs-vodozemac", None, "The same, of 10 messages", 10, "vodozemac"),
         session("session-two-way-100-vs-vodozemac", None, "The same, of 100 messages", 100, "vodozemac"),
+        prekeys("responder-restore-vs-hash", "Restoring 20,000 one-time prekeys, against SHA-256 of the saved bytes",
+            "restore", "hash"),
+        prekeys("responder-accept-many-vs-few", "A handshake with 20,000 one-time prekeys held, against 10",
+            "accept", "few"),
     ]
 }
 

@@ -3,10 +3,36 @@
 // Each target uses a part.
 #![allow(dead_code)]
 
+#[path = "../../../rust-wrapper/tests/support/stored.rs"]
+pub mod stored;
+
 use skye_crypto::mudh::{Bundle, Identity, Protocol, Responder};
-use skye_crypto::session::Session;
+use skye_crypto::rand_core::{Infallible, TryCryptoRng, TryRng};
+use skye_crypto::session::{Config, Session};
 
 pub const INFO: &[u8] = b"fuzz";
+
+/// A generator that gives one byte over and over.
+pub struct Fixed(pub u8);
+
+impl TryRng for Fixed {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(self.0.into())
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(self.0.into())
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
+        out.fill(self.0);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Fixed {}
 
 pub struct Parties {
     pub protocol: Protocol,
@@ -31,6 +57,17 @@ impl Parties {
             bob,
             bundle,
         }
+    }
+
+    pub fn initiate_with(&self, config: &Config, seed: u8) -> Session {
+        Session::initiate_with(
+            &self.alice,
+            &self.bundle,
+            self.protocol,
+            config,
+            &mut Fixed(seed),
+        )
+        .unwrap()
     }
 
     pub fn initiate(&self) -> Session {

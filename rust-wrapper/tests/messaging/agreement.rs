@@ -13,6 +13,11 @@ use skye_specs::primitives::hash::sha256;
 use skye_specs::{mudh as spec, session};
 
 /// Enough cases for the keys' signs to fall in most ways.
+const TERMS: &session::Terms = &session::Terms {
+    info: INFO,
+    limits: session::Limits { gap: 10, keys: 10 },
+};
+
 #[test]
 fn both_roles_agree_with_the_sum_term_by_term() {
     let rng = &mut Rng::with_seed(1);
@@ -91,7 +96,15 @@ fn check_conversations(rng: &mut Rng) {
         let alice = Identity::from_seed(ik_a);
         let mut speaker = (
             Session::initiate_from_seed(&alice, &bundle, protocol, INFO, seed).unwrap(),
-            session::initiate(&spec::key_pair(ik_a), &prekeys, protocol, INFO, seed).unwrap(),
+            session::initiate(
+                &spec::key_pair(ik_a),
+                &prekeys,
+                protocol,
+                session::Version::One,
+                TERMS,
+                seed,
+            )
+            .unwrap(),
         );
         let (id, mut listener) = (speaker.0.id(), None::<(Session, _)>);
         for turn in 0..6 {
@@ -100,7 +113,8 @@ fn check_conversations(rng: &mut Rng) {
                 let text = array::<300>(rng);
                 let text = &text[..rng.usize(..=300)];
                 let message = speaker.0.encrypt_from_seed(text, secret).unwrap();
-                let expected = session::encrypt::<Definition>(&mut speaker.1, text, Some(secret));
+                let expected =
+                    session::encrypt::<Definition>(&mut speaker.1, text, b"", Some(secret));
                 assert_eq!(message, expected.unwrap());
                 assert_eq!(
                     SessionId::opened_by(&message),
@@ -111,7 +125,7 @@ fn check_conversations(rng: &mut Rng) {
                 if let Some((session, ratchet)) = &mut listener {
                     assert_eq!(session.decrypt(&message).unwrap(), text);
                     assert_eq!(
-                        session::decrypt::<Definition>(ratchet, parsed).unwrap(),
+                        session::decrypt::<Definition>(ratchet, parsed, b"").unwrap(),
                         text
                     );
                 } else {
@@ -120,7 +134,7 @@ fn check_conversations(rng: &mut Rng) {
                         Session::accept(&mut responder, &message, INFO).unwrap();
                     assert_eq!((session.id(), &opened[..]), (id, text));
                     let (ratchet, _) =
-                        session::accept::<Definition>(&mut bob, parsed, INFO).unwrap();
+                        session::accept::<Definition>(&mut bob, parsed, b"", TERMS).unwrap();
                     listener = Some((session, ratchet));
                 }
             }

@@ -3,11 +3,12 @@
 //! ML-KEM's seed is not tainted: its public matrix is derived from it by rejection sampling.
 
 use crate::INFO;
+use crate::support::random::Tape;
 use crate::support::rerun::assert_constant_time;
 use crate::support::taint::{publish, secret};
 use skye_crypto::mudh::hazmat::{self, KemKeyPair, KeyPair};
-use skye_crypto::mudh::{self, Identity, Protocol, Responder};
-use skye_crypto::session::Session;
+use skye_crypto::mudh::{self, Identity, Protocol, Responder, StorageKey};
+use skye_crypto::session::{Limits, Session};
 use std::collections::BTreeSet;
 use std::hint::black_box;
 
@@ -63,6 +64,11 @@ fn workload() {
     stored.add_one_time_prekey_from_seed(&secret(21));
     black_box(Responder::restore(&stored.save()).unwrap());
 
+    let key = StorageKey::from_bytes(&secret(22));
+    let file = key.encrypt(b"", &alice.save(), &mut Tape(&[23; 32]));
+    black_box(key.decrypt(b"", &publish(&file.unwrap())).unwrap());
+    black_box(alice.sign(b"", b"", &mut Tape(&secret::<32>(24))).unwrap());
+
     // The ratchet keys taint every root, chain and message key after them.
     let mut alice =
         Session::initiate_from_seed(&bob, &bundle, Protocol::PqMudh, INFO, &[12; 32]).unwrap();
@@ -74,7 +80,10 @@ fn workload() {
         )
     };
     let (mut bob, _) = Session::accept(&mut responder, &send(&mut alice, 13), INFO).unwrap();
-    for n in 14..17 {
+    for n in 14..19 {
+        if n == 16 {
+            bob.upgrade();
+        }
         let sent = [(); 3].map(|()| send(&mut bob, n));
         for at in [1, 2, 0] {
             assert_eq!(
@@ -85,6 +94,20 @@ fn workload() {
         alice = Session::restore(&alice.save()).unwrap();
         (alice, bob) = (bob, alice);
     }
+
+    // A voucher.
+    alice.set_limits(Limits {
+        max_gap: 0,
+        ..Limits::default()
+    });
+    let far = [(); 2].map(|()| send(&mut bob, 25));
+    assert!(
+        alice
+            .decrypt_with(&far[1], b"")
+            .unwrap()
+            .plaintext
+            .is_none()
+    );
 }
 
 #[test]
@@ -97,16 +120,19 @@ fn only_the_listed_verdicts_are_branched_on() {
         "Verdict::declassify",
         "declassify_public_key",
         "open_once",
+        "open_siv",
         "responder::confirm",
     ];
     let log = assert_constant_time("constant_time::workload", &places);
-    // `open_once` takes in all of AES-GCM, so count its branches: the library's on the tag, and ours on
-    // the library's verdict, which the compiler may merge.
-    let reports = log
-        .split("Conditional jump")
-        .filter(|report| report.contains("open_once"));
-    let places: BTreeSet<_> = reports
-        .map(|report| report.split(" at ").nth(1).unwrap().split(':').next())
-        .collect();
-    assert!(places.len() <= 2, "{log}");
+    // Each takes in a whole cipher, so count its branches: the library's on the tag, and ours on the
+    // library's verdict, which the compiler may merge.
+    for function in ["open_once", "open_siv"] {
+        let reports = log
+            .split("Conditional jump")
+            .filter(|report| report.contains(function));
+        let places: BTreeSet<_> = reports
+            .map(|report| report.split(" at ").nth(1).unwrap().split(':').next())
+            .collect();
+        assert!(places.len() <= 2, "{log}");
+    }
 }

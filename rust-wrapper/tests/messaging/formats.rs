@@ -1,10 +1,13 @@
-//! Wire and stored forms. `fixtures/v1.json` was written by version 1, and must go on opening.
+//! Wire and stored forms. Each file in `fixtures/` was written by its version, and must go on opening.
 
-use crate::{INFO, Parties, SAVED_THEIRS, replaced, send};
+use crate::support::stored::version_1;
+use crate::{INFO, Parties, SAVED_THEIRS, fresh, replaced, send};
 use fastrand::Rng;
 use serde_json::{Value, json};
-use skye_crypto::mudh::{self, Bundle, FirstMessage, FormatError, Identity, Protocol, Responder};
-use skye_crypto::session::{self, MAX_SKIPPED_KEYS, Session, SessionId};
+use skye_crypto::mudh::{
+    self, Bundle, FirstMessage, FormatError, Identity, Protocol, Responder, StorageKey,
+};
+use skye_crypto::session::{self, Config, Record, Session, SessionId, Version};
 
 const PROTOCOLS: [(&str, Protocol); 2] = [("mudh", Protocol::Mudh), ("pqmudh", Protocol::PqMudh)];
 
@@ -27,20 +30,20 @@ fn written(protocol: Protocol) -> Value {
     let (mut bob, _) = Session::accept(&mut parties.bob, &opening, INFO).unwrap();
     let reply = send(&mut bob, b"reply", rng);
     json!({
-        "identity": hex::encode(parties.alice.save()),
-        "responder": hex::encode(responder),
+        "identity": hex::encode(version_1(&parties.alice.save())),
+        "responder": hex::encode(version_1(&responder)),
         "bundle": hex::encode(parties.bundle.to_bytes()),
         "first_message": hex::encode(first.to_bytes()),
         "key": hex::encode(key.as_bytes()),
         "late": hex::encode(late),
         "reply": hex::encode(reply),
-        "unanswered_session": hex::encode(alice.save()),
-        "session": hex::encode(bob.save()),
+        "unanswered_session": hex::encode(version_1(&alice.save())),
+        "session": hex::encode(version_1(&bob.save())),
     })
 }
 
 #[test]
-fn version_1_is_what_is_written() {
+fn version_1_is_still_what_its_calls_send() {
     let now = Value::from_iter(PROTOCOLS.map(|(name, protocol)| (name, written(protocol))));
     assert!(
         now == fixtures(),
@@ -85,6 +88,73 @@ fn version_1_still_opens() {
     }
 }
 
+/// One of each kind of version 2: a record with a late message due, and an upgraded session.
+fn written_2() -> Value {
+    let rng = &mut Rng::with_seed(3);
+    let mut parties = Parties::new((Protocol::Mudh, true), rng);
+    let (responder, mut alice) = (parties.bob.save(), parties.session_in(Version::V2, rng));
+    let [late, opening] = [&b"late"[..], b"opening"].map(|text| send(&mut alice, text, rng));
+    let mut bob = Record::new(parties.alice.public_key());
+    bob.decrypt(&mut parties.bob, &opening, b"", &Config::new(INFO))
+        .unwrap();
+    let reply = bob.encrypt(b"reply", b"", &mut fresh(rng)).unwrap();
+    let encrypted = StorageKey::from_bytes(&[1; 32]).encrypt(b"bob", &bob.save(), &mut fresh(rng));
+    let upgraded = |name| {
+        let mut session = Session::restore(&fixture("mudh", name)).unwrap();
+        session.upgrade();
+        hex::encode(session.encrypt_from_seed(b"up", &[2; 32]).unwrap())
+    };
+    json!({
+        "identity": hex::encode(parties.alice.save()),
+        "responder": hex::encode(responder),
+        "late": hex::encode(late),
+        "reply": hex::encode(reply),
+        "session": hex::encode(alice.save()),
+        "exported": hex::encode(alice.export_key(b"label").unwrap().as_bytes()),
+        "signature": hex::encode(parties.alice.sign(b"context", b"text", &mut fresh(rng)).unwrap()),
+        "encrypted_record": hex::encode(encrypted.unwrap()),
+        "upgraded_opening": upgraded("unanswered_session"),
+        "upgraded_reply": upgraded("session"),
+    })
+}
+
+#[test]
+fn version_2_is_what_is_written_and_opens() {
+    let stored: Value = serde_json::from_str(include_str!("fixtures/v2.json")).unwrap();
+    let now = written_2();
+    assert!(now == stored, "the same conversation now gives\n{now:#}");
+
+    let get = |name| hex::decode(stored[name].as_str().unwrap()).unwrap();
+    let identity = Identity::restore(&get("identity")).unwrap();
+    let signature = get("signature").try_into().unwrap();
+    identity
+        .public_key()
+        .verify(b"context", b"text", &signature)
+        .unwrap();
+    let mut responder = Responder::restore(&get("responder")).unwrap();
+    let record = StorageKey::from_bytes(&[1; 32]).decrypt(b"bob", &get("encrypted_record"));
+    let mut record = Record::restore(&record.unwrap()).unwrap();
+    let late = record.decrypt(&mut responder, &get("late"), b"", &Config::new(INFO));
+    assert_eq!(late.unwrap().plaintext.unwrap(), b"late");
+    let (bob, _) = Session::accept(&mut responder, &get("late"), INFO).unwrap();
+    assert_eq!(
+        bob.export_key(b"label").unwrap().as_bytes()[..],
+        get("exported")
+    );
+    for (saved, message, text) in [
+        (get("session"), "reply", "reply"),
+        (fixture("mudh", "session"), "upgraded_opening", "up"),
+        (
+            fixture("mudh", "unanswered_session"),
+            "upgraded_reply",
+            "up",
+        ),
+    ] {
+        let opened = Session::restore(&saved).unwrap().decrypt(&get(message));
+        assert_eq!(opened.unwrap(), text.as_bytes());
+    }
+}
+
 type Parser = fn(&[u8]) -> Result<(), session::Error>;
 
 const PARSERS: [(&str, Parser); 6] = [
@@ -121,8 +191,8 @@ fn a_cut_extended_newer_or_foreign_encoding_names_its_fault() {
                 fault(FormatError::TrailingBytes)
             );
             assert_eq!(
-                parse(&replaced(&bytes, 0, &[2])),
-                fault(FormatError::UnknownVersion(2))
+                parse(&replaced(&bytes, 0, &[3])),
+                fault(FormatError::UnknownVersion(3))
             );
             assert_eq!(
                 parse(&fixture(protocol, "reply")),
@@ -145,8 +215,8 @@ fn a_cut_extended_newer_or_foreign_encoding_names_its_fault() {
                 );
             }
             assert_eq!(
-                parse(&replaced(&bytes, 0, &[2])),
-                fault(FormatError::UnknownVersion(2))
+                parse(&replaced(&bytes, 0, &[3])),
+                fault(FormatError::UnknownVersion(3))
             );
         }
     }
@@ -163,10 +233,7 @@ fn flags_and_counts_out_of_range_are_refused() {
     assert_eq!(refusal("first_message", 2, &[5]), invalid);
     assert_eq!(refusal("responder", 2, &[2]), invalid);
     assert_eq!(refusal("session", SAVED_THEIRS + 40, &[2]), invalid);
-    assert_eq!(
-        refusal("session", 252, &(MAX_SKIPPED_KEYS as u64 + 1).to_be_bytes()),
-        invalid
-    );
+    assert_eq!(refusal("session", 252, &1_001u64.to_be_bytes()), invalid);
     for count in [35, 43] {
         assert_eq!(
             refusal("responder", count, &[0xff; 8]),

@@ -1,10 +1,11 @@
 //! Each limit, from one below it to one above.
 
+use crate::support::stored::resealed;
 use crate::{INDEX, INFO, PREVIOUS, Parties, SAVED_RECEIVING_INDEX, SAVED_SENDING_INDEX};
 use crate::{allocator, established, refuses, replaced, send};
 use fastrand::Rng;
 use skye_crypto::mudh::Protocol;
-use skye_crypto::session::{Error, MAX_GAP, MAX_SKIPPED_KEYS, Session};
+use skye_crypto::session::{Error, Limits, MAX_GAP, MAX_SKIPPED_KEYS, Session};
 
 fn lose(session: &mut Session, count: u64, rng: &mut Rng) {
     (0..count).for_each(|_| drop(send(session, b"lost", rng)));
@@ -51,9 +52,10 @@ fn a_gap_is_crossed_up_to_the_limit() {
         bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
         assert_eq!(
             alice.decrypt(&send(&mut bob, b"text", rng)),
-            expected,
+            Ok(b"text".to_vec()),
             "at a turn's end"
         );
+        assert_eq!(alice.dropped_keys(), gap.saturating_sub(MAX_GAP));
     }
 }
 
@@ -69,9 +71,8 @@ fn a_refused_gap_is_crossed_once_a_message_inside_it_arrives() {
     assert_eq!(alice.decrypt(&beyond).unwrap(), b"beyond");
 }
 
-/// So `GapTooLarge` is no reason to give a session up.
 #[test]
-fn a_mere_repeat_from_a_long_turn_is_taken_for_a_gap() {
+fn a_mere_repeat_from_a_long_turn_is_not_taken_for_a_gap() {
     let rng = &mut Rng::with_seed(8);
     let (mut alice, mut bob) = established(rng);
     lose(&mut bob, MAX_GAP, rng);
@@ -79,7 +80,7 @@ fn a_mere_repeat_from_a_long_turn_is_taken_for_a_gap() {
     alice.decrypt(&message).unwrap();
     bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
     alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
-    assert_eq!(refuses(&mut alice, &message), Error::GapTooLarge);
+    assert_eq!(refuses(&mut alice, &message), Error::Decryption);
     assert_eq!(alice.decrypt(&send(&mut bob, b"on", rng)).unwrap(), b"on");
 }
 
@@ -100,7 +101,7 @@ fn a_huge_gap_is_refused_at_once_and_a_forged_one_takes_no_memory() {
         );
         assert_eq!(
             refuses(&mut bob, &replaced(&new_turn, PREVIOUS, &claim)),
-            Error::GapTooLarge
+            Error::Decryption
         );
     }
     let forged = replaced(&same_turn, INDEX, &MAX_GAP.to_be_bytes());
@@ -113,6 +114,10 @@ fn the_oldest_skipped_keys_go_first() {
     let rng = &mut Rng::with_seed(4);
     for missing in [MAX_SKIPPED_KEYS - 1, MAX_SKIPPED_KEYS, MAX_SKIPPED_KEYS + 1] {
         let (mut alice, mut bob) = established(rng);
+        bob.set_limits(Limits {
+            max_gap: u64::MAX,
+            ..Limits::default()
+        });
         let late: Vec<_> = (0..missing).map(|_| send(&mut alice, b"", rng)).collect();
         bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
         let mut bob = Session::restore(&bob.save()).unwrap();
@@ -133,7 +138,8 @@ fn counters_do_not_wrap_and_an_exhausted_turn_stays_so() {
         let (mut alice, mut bob) = established(rng);
         let turn = send(&mut alice, b"", rng);
         let at = |session: &Session, field| {
-            Session::restore(&replaced(&session.save(), field, &start.to_be_bytes())).unwrap()
+            let edited = replaced(&session.save(), field, &start.to_be_bytes());
+            Session::restore(&resealed(&edited)).unwrap()
         };
         (alice, bob) = (
             at(&alice, SAVED_RECEIVING_INDEX),
@@ -188,5 +194,18 @@ fn a_plaintext_beyond_the_ciphers_limit_is_refused() {
     let (mut alice, _) = established(&mut Rng::with_seed(7));
     let before = alice.save();
     assert_eq!(alice.encrypt_from_seed(text, &[1; 32]), Err(Error::TooLong));
+    let rng = &mut crate::fresh(&mut Rng::with_seed(8));
+    assert_eq!(
+        alice.encrypt_with(
+            b"",
+            &text[..1 << 32],
+            &mut crate::fresh(&mut Rng::with_seed(9))
+        ),
+        Err(Error::TooLong)
+    );
+    assert_eq!(
+        skye_crypto::mudh::StorageKey::from_bytes(&[1; 32]).encrypt(b"", text, rng),
+        Err(skye_crypto::mudh::Error::TooLong)
+    );
     assert!(alice.save() == before);
 }

@@ -5,25 +5,31 @@ mod agreement;
 mod constant_time;
 mod formats;
 mod handshake;
+mod identities;
 mod limits;
+mod losses;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod older_cpus;
 mod points;
 mod randomness;
+mod records;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod residue;
 mod sessions;
 mod soak;
+mod storage;
 #[path = "../support/mod.rs"]
 mod support;
 #[path = "../../../specs/tests/support/mudh.rs"]
 mod terms;
+mod vectors;
+mod versions;
 
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Bundle, FirstMessage, Identity, Protocol, Responder, SharedKey};
-use skye_crypto::session::{Error, Session};
+use skye_crypto::session::{Config, Error, Session, Version};
 use support::allocator;
-use support::random::array;
+use support::random::{Tape, array};
 
 const INFO: &[u8] = b"test v1";
 
@@ -39,6 +45,8 @@ const MODES: [(Protocol, bool); 4] = [
 const RATCHET_KEY: usize = 2;
 const PREVIOUS: usize = 34;
 const INDEX: usize = 42;
+/// Where its ciphertext starts in version 2.
+const HEADER_2: usize = 66;
 
 /// Where fields of a saved session start. The two indices need both chains to be present.
 const SAVED_PEER: usize = 34;
@@ -96,6 +104,11 @@ impl Parties {
             .unwrap()
     }
 
+    fn session_in(&self, version: Version, rng: &mut Rng) -> Session {
+        let (config, rng) = (Config::new(INFO).with_version(version), &mut fresh(rng));
+        Session::initiate_with(&self.alice, &self.bundle, self.protocol, &config, rng).unwrap()
+    }
+
     /// Why Bob refuses a first message. He must be left as he was.
     #[track_caller]
     fn refuses(&mut self, first: &[u8]) -> mudh::Error {
@@ -115,14 +128,28 @@ impl Parties {
     }
 }
 
+/// A generator that is good for one call.
+fn fresh(rng: &mut Rng) -> Tape<'static> {
+    Tape(Box::leak(Box::new(array::<32>(rng))))
+}
+
+fn open(session: &mut Session, message: &[u8]) -> Vec<u8> {
+    let received = session.decrypt_with(message, b"").unwrap();
+    received.plaintext.unwrap()
+}
+
 fn send(session: &mut Session, text: &[u8], rng: &mut Rng) -> Vec<u8> {
     session.encrypt_from_seed(text, &array(rng)).unwrap()
 }
 
 /// Alice and Bob after a message each way. Her next message begins a turn, and his continues one.
 fn established(rng: &mut Rng) -> (Session, Session) {
+    established_in(Version::V1, rng)
+}
+
+fn established_in(version: Version, rng: &mut Rng) -> (Session, Session) {
     let mut parties = Parties::new((Protocol::Mudh, true), rng);
-    let mut alice = parties.session(rng);
+    let mut alice = parties.session_in(version, rng);
     let (mut bob, _) =
         Session::accept(&mut parties.bob, &send(&mut alice, b"", rng), INFO).unwrap();
     alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
@@ -136,4 +163,13 @@ fn refuses(session: &mut Session, message: &[u8]) -> Error {
     let text = session.decrypt(message);
     assert!(session.save() == before, "the session changed");
     text.unwrap_err()
+}
+
+/// [`refuses`], by the call that tells the causes apart.
+#[track_caller]
+fn refuses_with(session: &mut Session, message: &[u8]) -> Error {
+    let before = session.save();
+    let received = session.decrypt_with(message, b"");
+    assert!(session.save() == before, "the session changed");
+    received.unwrap_err()
 }

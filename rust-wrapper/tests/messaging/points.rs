@@ -1,5 +1,6 @@
 //! Wycheproof's X25519 points, through every entry that takes a public key.
 
+use crate::support::stored::resealed;
 use crate::{INFO, Parties, RATCHET_KEY, SAVED_PEER, SAVED_ROOT, SAVED_THEIRS};
 use crate::{established, field, refuses, replaced, send, terms};
 use curve25519_dalek::MontgomeryPoint;
@@ -89,7 +90,7 @@ fn the_handshake_refuses_exactly_the_bad_points() {
         );
         let invalid = bad.map(|_| session::Error::Format(FormatError::InvalidField));
         assert_eq!(
-            Session::restore(&replaced(&saved, SAVED_PEER, &key)).err(),
+            Session::restore(&resealed(&replaced(&saved, SAVED_PEER, &key))).err(),
             invalid
         );
     }
@@ -130,7 +131,7 @@ fn the_root_step_takes_wycheproofs_secret_and_refuses_zero() {
     let mut zeros = 0;
     for case in cases() {
         let (key, secret) = (&case.public_key[..], field(&case.private_key, 0));
-        let state = replaced(&saved, SAVED_THEIRS, key);
+        let state = resealed(&replaced(&saved, SAVED_THEIRS, key));
         let mut sender = Session::restore(&state).unwrap();
         let sent = sender.encrypt_from_seed(b"", &secret);
         let expected = if case.shared_secret[..] == [0; 32] {

@@ -5,11 +5,14 @@
 //! checking that no step goes deeper into the stack than it wipes.
 
 use crate::support::backends::on_every_backend;
+use crate::support::random::Tape;
 use crate::support::residue::{Found, search};
 use crate::{INFO, array, terms};
 use fastrand::Rng;
-use skye_crypto::mudh::{Bundle, FirstMessage, Identity, Protocol, Responder, initiate_from_seed};
-use skye_crypto::session::Session;
+use skye_crypto::mudh::{
+    Bundle, FirstMessage, Identity, Protocol, Responder, StorageKey, initiate_from_seed,
+};
+use skye_crypto::session::{Config, Record, Session, Version};
 use skye_specs::expansion::Definition;
 use skye_specs::mudh::{self, stretch};
 use skye_specs::primitives::curve25519::{clear_cofactor, encode_point, x25519, x25519_base};
@@ -20,6 +23,8 @@ use std::hint::black_box;
 #[derive(Default)]
 struct World {
     has_kem: bool,
+    is_v2: bool,
+    record: Option<Record>,
     /// IK_A, IK_B, OPK_B, the responder's seed, the initiator's, and two ratchet keys.
     seeds: [[u8; 32]; 7],
     identity: Option<Identity>,
@@ -33,6 +38,10 @@ struct World {
 impl World {
     fn protocol(&self) -> Protocol {
         [Protocol::Mudh, Protocol::PqMudh][usize::from(self.has_kem)]
+    }
+
+    fn config(&self) -> Config<'static> {
+        Config::new(INFO).with_version([Version::V1, Version::V2][usize::from(self.is_v2)])
     }
 
     fn send(&mut self, from: usize, len: usize) {
@@ -54,7 +63,10 @@ impl World {
 }
 
 /// The first and last 16 bytes of every secret in the conversation, and the reply's key.
-fn secrets(has_kem: bool, seeds: [[u8; 32]; 7]) -> (HashSet<[u8; 16]>, session::MessageKey) {
+fn secrets(world: &World) -> (HashSet<[u8; 16]>, session::MessageKey) {
+    let (has_kem, seeds) = (world.has_kem, world.seeds);
+    let version = [session::Version::One, session::Version::Two][usize::from(world.is_v2)];
+    let info = session::bound_info(version, INFO);
     let [ik_a, ik_b, opk, responder, initiator, ratchet_a, ratchet_b] = seeds;
     let (ek, spk, m) = (
         stretch(&initiator, b"ek").0,
@@ -66,11 +78,13 @@ fn secrets(has_kem: bool, seeds: [[u8; 32]; 7]) -> (HashSet<[u8; 16]>, session::
     let keys = [ik_a, ik_b, ek, spk, opk].map(|secret| x25519_base(&secret));
     let pairs = [(ik_a, spk), (ek, ik_b), (ek, spk), (ek, opk)].map(|(a, b)| (a, x25519_base(&b)));
     let z = clear_cofactor(&terms::sum(terms::weights(keys.as_flattened()), &pairs));
-    let mut rk = terms::agreement(&keys, &pairs, has_kem.then_some(&kem), INFO)
+    let mut rk = terms::agreement(&keys, &pairs, has_kem.then_some(&kem), &info)
         .key
         .0;
 
-    let mut all = vec![kem_seed.to_vec()];
+    let exporter = session::exporter_secret(&rk).0;
+    let exported = session::exported_key(&exporter, b"").0;
+    let mut all = vec![kem_seed.to_vec(), exporter.into(), exported.into()];
     all.extend(
         seeds
             .into_iter()
@@ -92,6 +106,7 @@ fn secrets(has_kem: bool, seeds: [[u8; 32]; 7]) -> (HashSet<[u8; 16]>, session::
         }
     }
     all.extend(message_keys.iter().map(|key| key.0[..32].to_vec()));
+    all.extend(message_keys.iter().map(|key| key.0[44..].to_vec()));
     let ends = |secret: &Vec<u8>| {
         [
             *secret.first_chunk().unwrap(),
@@ -138,13 +153,42 @@ const STEPS: &[(&str, usize, Step)] = &[
     }),
     ("initiate", 16, |w| {
         let (identity, bundle) = (w.identity.as_ref().unwrap(), w.bundle.as_ref().unwrap());
+        let rng = &mut Tape(&w.seeds[4]);
         w.sessions[0] =
-            Session::initiate_from_seed(identity, bundle, w.protocol(), INFO, &w.seeds[4]).ok();
+            Session::initiate_with(identity, bundle, w.protocol(), &w.config(), rng).ok();
     }),
     ("send, beginning a turn", 2, |w| w.send(0, 16)),
     ("send", 2, |w| w.send(0, 16)),
     ("send much", 2, |w| w.send(0, 5000)),
     ("send again", 2, |w| w.send(0, 16)),
+    ("accept into a record", 16, |w| {
+        let mut copy = Responder::restore(&w.responder.as_ref().unwrap().save()).unwrap();
+        let mut record = Record::new(w.identity.as_ref().unwrap().public_key());
+        record
+            .decrypt(&mut copy, &w.sent[1], b"", &w.config())
+            .unwrap();
+        w.record = Some(record);
+    }),
+    ("saved and encrypted record", 4, |w| {
+        let (key, saved) = (
+            StorageKey::from_bytes(&w.seeds[2]),
+            w.record.take().unwrap().save(),
+        );
+        let file = key.encrypt(b"", &saved, &mut Tape(&[1; 32])).unwrap();
+        w.record = Record::restore(&key.decrypt(b"", &file).unwrap()).ok();
+    }),
+    ("reply from a record", 2, |w| {
+        let record = w.record.as_mut().unwrap();
+        record.encrypt(b"", b"ad", &mut Tape(&w.seeds[6])).unwrap();
+    }),
+    ("export", 2, |w| {
+        let exported = w.sessions[0].as_ref().unwrap().export_key(b"");
+        assert_eq!(exported.is_ok(), w.is_v2);
+    }),
+    ("sign", 2, |w| {
+        let identity = w.identity.as_ref().unwrap();
+        identity.sign(b"", b"", &mut Tape(&w.seeds[4])).unwrap();
+    }),
     ("accept", 12, |w| {
         let accepted = Session::accept(w.responder.as_mut().unwrap(), &w.sent[1], INFO);
         w.sessions[1] = Some(accepted.unwrap().0);
@@ -174,7 +218,8 @@ const STEPS: &[(&str, usize, Step)] = &[
         assert!(w.responder.as_mut().unwrap().remove_prekey(old));
     }),
     ("drop", 4, |w| {
-        (w.identity, w.responder, w.sessions) = (None, None, [None, None])
+        (w.identity, w.responder, w.record) = (None, None, None);
+        w.sessions = [None, None];
     }),
 ];
 
@@ -185,19 +230,21 @@ const STEPS: &[(&str, usize, Step)] = &[
 )]
 fn no_step_of_a_conversation_leaves_a_secret() {
     on_every_backend(|rng| {
-        check_conversation(rng, false);
-        check_conversation(rng, true);
+        for (has_kem, is_v2) in [(false, false), (true, false), (false, true), (true, true)] {
+            check_conversation(rng, has_kem, is_v2);
+        }
     });
 }
 
-fn check_conversation(rng: &mut Rng, has_kem: bool) {
+fn check_conversation(rng: &mut Rng, has_kem: bool, is_v2: bool) {
     let seeds = [(); 7].map(|()| array(rng));
     let mut world = Box::new(World {
         has_kem,
+        is_v2,
         seeds,
         ..World::default()
     });
-    let (secrets, reply_key) = secrets(has_kem, seeds);
+    let (secrets, reply_key) = secrets(&world);
     let mut faults = Vec::new();
     for &(name, kib, step) in STEPS {
         let found = search(&secrets, kib, step, &mut world);
@@ -209,7 +256,7 @@ fn check_conversation(rng: &mut Rng, has_kem: bool) {
 
     // The reply's key comes from all the rest, so the search was for this conversation's secrets.
     let reply = session::parse_message(&world.sent[4]).unwrap();
-    assert!(session::open(&reply_key, &reply).is_ok());
+    assert!(session::open(&reply_key, &reply, b"").is_ok());
 
     let careless: Step = |w| drop(black_box(black_box([w.seeds[0]; 256]).to_vec()));
     let found = search(&secrets, 2, careless, &mut world);

@@ -1,5 +1,6 @@
 //! Loss, reordering, forgery, replay and theft of the state.
 
+use crate::support::stored::version_1;
 use crate::{INFO, MODES, Parties, allocator, established, flipped, refuses, replaced, send};
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Protocol, Responder};
@@ -226,7 +227,7 @@ fn a_bad_tag_frees_no_plaintext() {
     }
 }
 
-/// A saved session is not authenticated, so damage can get past `restore`.
+/// Version 1 has no checksum, so damage can get past `restore`.
 #[test]
 fn a_damaged_state_is_refused_or_gives_no_wrong_text() {
     let rng = &mut Rng::with_seed(22);
@@ -235,7 +236,7 @@ fn a_damaged_state_is_refused_or_gives_no_wrong_text() {
     bob.decrypt(&send(&mut alice, b"", rng)).unwrap();
     let same_turn = send(&mut alice, b"text", rng);
     alice.decrypt(&send(&mut bob, b"", rng)).unwrap();
-    let (new_turn, saved) = (send(&mut alice, b"text", rng), bob.save());
+    let (new_turn, saved) = (send(&mut alice, b"text", rng), version_1(&bob.save()));
 
     let mut outcomes = [0; 3];
     for at in 0..saved.len() {

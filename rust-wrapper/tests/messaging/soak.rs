@@ -3,11 +3,13 @@
 
 use crate::{allocator, established, flipped, refuses, send};
 use fastrand::Rng;
-use skye_crypto::session::{MAX_SKIPPED_KEYS, Session};
+use skye_crypto::session::{Limits, Session, Version};
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 const MESSAGES: usize = 1_000_000;
+/// Few enough that some keys are dropped.
+const KEPT: usize = 1_000;
 
 /// Which of the peer's messages, numbered from 0 through all turns, can still be opened.
 #[derive(Default)]
@@ -23,7 +25,7 @@ impl Model {
         }
         self.missing.extend(self.next..number);
         self.next = number + 1;
-        while self.missing.len() > MAX_SKIPPED_KEYS {
+        while self.missing.len() > KEPT {
             self.missing.pop_first();
         }
         true
@@ -49,7 +51,11 @@ struct Tally {
 }
 
 impl Party {
-    fn new(session: Session) -> Self {
+    fn new(mut session: Session) -> Self {
+        session.set_limits(Limits {
+            max_skipped_keys: KEPT,
+            ..Limits::default()
+        });
         Self {
             session,
             model: Model::default(),
@@ -111,6 +117,9 @@ fn every_message_within_the_limits_opens_exactly_once_in_bounded_memory() {
             if now == MESSAGES {
                 break;
             }
+            if now == MESSAGES / 2 {
+                parties[0].session.upgrade();
+            }
             speaker ^= usize::from(rng.u8(..100) == 0);
             let party = &mut parties[speaker];
             let (number, message) = (
@@ -139,6 +148,7 @@ fn every_message_within_the_limits_opens_exactly_once_in_bounded_memory() {
     );
     assert!(tally.out_of_order > 100_000 && tally.replayed > 5_000);
     assert!(tally.forged > 5_000 && tally.restarts > 500);
+    assert_eq!(parties[1].session.version(), Version::V2);
     // Both sessions, the model, the network and the saved states that are being compared.
-    assert!(peak < 1 << 20);
+    assert!(peak < 2 << 20);
 }

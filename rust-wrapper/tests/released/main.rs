@@ -11,4 +11,7 @@ mod mudh;
 mod random;
 mod rogue_peer;
 mod session;
+#[allow(dead_code, reason = "only `version_1` is used")]
+#[path = "../support/stored.rs"]
+mod stored;
 mod transcript;

@@ -1,6 +1,7 @@
 //! MuDH and pqMuDH: identities, prekeys, bundles and first messages.
 
 use crate::random::Tape;
+use crate::stored::version_1;
 use crate::transcript::{Outcome, Transcript, replaced, seed};
 use skye_crypto::mudh::*;
 
@@ -42,8 +43,8 @@ pub fn odd_keys() -> [(&'static str, [u8; 32]); 7] {
 
 /// What `call` does, and what becomes of the responder.
 pub fn watch(bob: &mut Responder, call: impl FnOnce(&mut Responder) -> Outcome) -> Outcome {
-    let before = bob.save();
-    call(bob).with_state(&before, &bob.save())
+    let before = version_1(&bob.save());
+    call(bob).with_state(&before, &version_1(&bob.save()))
 }
 
 /// [`watch`], after which the responder is put back as it was.
@@ -75,7 +76,7 @@ fn respond(bob: &mut Responder, first: &[u8], info: &[u8]) -> Outcome {
 
 fn identities(t: &mut Transcript) {
     let public = |identity: Identity| *identity.public_key().as_bytes();
-    t.damage("a saved identity", &alice().save(), |saved| {
+    t.damage("a saved identity", &version_1(&alice().save()), |saved| {
         Outcome::of(Identity::restore(saved).map(public))
     });
     t.section("public keys");
@@ -90,9 +91,15 @@ fn generators(t: &mut Transcript, protocol: Protocol) {
         t.section(format!("{protocol:?}: a generator of {} bytes", tape.len()));
         let (rng, (mut bob, [bundle, _])) = (|| Tape(tape), bob(protocol));
         let identity = Identity::generate(&mut rng());
-        t.step("identity", Outcome::of(identity.map(|new| new.save())));
+        t.step(
+            "identity",
+            Outcome::of(identity.map(|new| version_1(&new.save()))),
+        );
         let responder = Responder::new(&alice(), protocol, &mut rng());
-        t.step("responder", Outcome::of(responder.map(|new| new.save())));
+        t.step(
+            "responder",
+            Outcome::of(responder.map(|new| version_1(&new.save()))),
+        );
         let first = initiate(&alice(), &bundle, protocol, b"", &mut rng());
         t.step("initiate", started(first));
         let added = watch(&mut bob, |bob| {
@@ -157,7 +164,7 @@ fn prekeys(t: &mut Transcript, protocol: Protocol) {
     bob.rotate_from_seed(&seed("second"));
     let second = bob.bundle();
     bob.rotate_from_seed(&seed("third"));
-    let saved = bob.save();
+    let saved = version_1(&bob.save());
     let newest = spare.map(|key| bob.bundle().with_one_time_prekey(key));
     let bundles = [&plain, &with_one_time, &second, &newest[0], &newest[1]];
     let firsts = bundles.map(|bundle| start(bundle, protocol).unwrap().1.to_bytes());
@@ -185,7 +192,7 @@ fn prekeys(t: &mut Transcript, protocol: Protocol) {
         &saved,
         |saved| {
             Responder::restore(saved).map_or_else(Outcome::refused, |bob| {
-                Outcome::ok(bob.save()).with("bundle", bob.bundle().to_bytes())
+                Outcome::ok(version_1(&bob.save())).with("bundle", bob.bundle().to_bytes())
             })
         },
     );

@@ -2,9 +2,10 @@
 
 use crate::mudh::{self, INFO, PROTOCOLS, alice, bob, odd_keys};
 use crate::random::Tape;
+use crate::stored::version_1;
 use crate::transcript::{Outcome, Transcript, flipped, replaced, seed};
 use skye_crypto::mudh::{Bundle, Protocol, Responder};
-use skye_crypto::session::{MAX_GAP, MAX_SKIPPED_KEYS, Session, SessionId};
+use skye_crypto::session::{MAX_GAP, Session, SessionId};
 
 /// How far from its end the header of a message with [`TEXT`] has its ratchet key and its counters.
 const RATCHET_KEY: usize = 32 + PREVIOUS;
@@ -33,8 +34,8 @@ fn send(session: &mut Session, turn: &str, count: usize) -> Vec<Vec<u8>> {
 }
 
 fn watch(session: &mut Session, call: impl FnOnce(&mut Session) -> Outcome) -> Outcome {
-    let before = session.save();
-    let outcome = call(session).with_state(&before, &session.save());
+    let before = version_1(&session.save());
+    let outcome = call(session).with_state(&before, &version_1(&session.save()));
     outcome.noting(format!("{} skipped", session.skipped_keys()))
 }
 
@@ -46,13 +47,22 @@ fn decrypt(session: &mut Session, message: &[u8]) -> Outcome {
     watch(session, |it| Outcome::of(it.decrypt(message)))
 }
 
+/// [`decrypt`], after which no more keys are kept than the release would keep.
+fn decrypt_and_trim(session: &mut Session, message: &[u8]) -> Outcome {
+    watch(session, |it| {
+        let outcome = Outcome::of(it.decrypt(message));
+        *it = Session::restore(&version_1(&it.save())).unwrap();
+        outcome
+    })
+}
+
 fn copy(session: &Session) -> Session {
     Session::restore(&session.save()).unwrap()
 }
 
 fn accept(bob: &mut Responder, message: &[u8], info: &[u8]) -> Outcome {
     Session::accept(bob, message, info).map_or_else(Outcome::refused, |(session, text)| {
-        let outcome = Outcome::ok(text).with("session", session.save());
+        let outcome = Outcome::ok(text).with("session", version_1(&session.save()));
         let outcome = outcome.with("id", session.id().as_bytes());
         outcome.with("peer", session.peer().as_bytes())
     })
@@ -82,7 +92,10 @@ fn openings(t: &mut Transcript, protocol: Protocol) {
         for tape in [&fresh[..], &[]] {
             let session = Session::initiate(&alice(), &bundles[1], own, INFO, &mut Tape(tape));
             let name = format!("as {own:?}, with a generator of {} bytes", tape.len());
-            t.step(name, Outcome::of(session.map(|session| session.save())));
+            t.step(
+                name,
+                Outcome::of(session.map(|session| version_1(&session.save()))),
+            );
         }
     }
 
@@ -158,7 +171,10 @@ fn bad_network(t: &mut Transcript, protocol: Protocol) {
             }
             10 => {
                 *session = copy(session);
-                ("is restored".into(), Outcome::ok(session.save()))
+                (
+                    "is restored".into(),
+                    Outcome::ok(version_1(&session.save())),
+                )
             }
             _ => {
                 let (number, text) = (sent[peer].len(), &seed::<40>(step)[..pick % 41]);
@@ -213,18 +229,24 @@ fn damaged_messages(t: &mut Transcript) {
         ("a speaker's", &before_turn, &turn[1]),
         ("a listener's", &bob, &turn[0]),
     ] {
-        t.damage(format!("{title} saved session"), &session.save(), |saved| {
-            Session::restore(saved).map_or_else(Outcome::refused, |mut session| {
-                let outcome = Outcome::of(session.decrypt(message)).noting("restored");
-                let next = session.encrypt_from_seed(TEXT, &seed("next")).unwrap();
-                outcome.with("next", next).with("state", session.save())
-            })
-        });
+        t.damage(
+            format!("{title} saved session"),
+            &version_1(&session.save()),
+            |saved| {
+                Session::restore(saved).map_or_else(Outcome::refused, |mut session| {
+                    let outcome = Outcome::of(session.decrypt(message)).noting("restored");
+                    let next = session.encrypt_from_seed(TEXT, &seed("next")).unwrap();
+                    outcome
+                        .with("next", next)
+                        .with("state", version_1(&session.save()))
+                })
+            },
+        );
     }
 }
 
 fn gaps(t: &mut Transcript) {
-    let (gap, kept) = (MAX_GAP as usize, MAX_SKIPPED_KEYS);
+    let (gap, kept) = (MAX_GAP as usize, 1_000);
     t.section(format!("gaps of {gap}, with {kept} keys kept"));
     let (mut responder, [_, bundle]) = bob(Protocol::Mudh);
     let opening = send(&mut start(&bundle, Protocol::Mudh), "alice 0", gap + 2);
@@ -244,22 +266,19 @@ fn gaps(t: &mut Transcript) {
     for index in [&first[..], &second, &[gap - 1, 2 * gap + 2]].concat() {
         t.step(
             format!("message {index}"),
-            decrypt(&mut listener, &long[index]),
+            decrypt_and_trim(&mut listener, &long[index]),
         );
     }
-    let saved = listener.save();
+    let saved = version_1(&listener.save());
     let (count_at, entry) = (saved.len() - 8 - kept * 84, &saved[saved.len() - 84..]);
     let overfull = replaced(&saved, count_at, &(kept as u64 + 1).to_be_bytes());
-    for (name, saved) in [
-        ("full", &*saved),
-        ("overfull", &[&overfull, entry].concat()),
-    ] {
-        let restored = Session::restore(saved).map(|session| session.save());
+    for (name, saved) in [("full", &saved), ("overfull", &[&overfull, entry].concat())] {
+        let restored = Session::restore(saved).map(|session| version_1(&session.save()));
         t.step(format!("restoring when {name}"), Outcome::of(restored));
     }
 
     // Bob answers, and Alice's next turn then tells him how long the last one was.
-    bob.decrypt(&long[gap]).unwrap();
+    decrypt_and_trim(&mut bob, &long[gap]);
     alice.decrypt(&send(&mut bob, "bob 1", 1)[0]).unwrap();
     let next = send(&mut alice, "alice 2", 3);
     for (name, message) in [
@@ -272,14 +291,14 @@ fn gaps(t: &mut Transcript) {
         ("the oldest key", &long[2 * gap + 5 - kept]),
         ("the newest key", &next[1]),
     ] {
-        t.step(name, decrypt(&mut bob, message));
+        t.step(name, decrypt_and_trim(&mut bob, message));
     }
 }
 
 fn refused_sending(t: &mut Transcript) {
     let ([mut alice, bob], fresh) = (answered(), seed::<32>("generator"));
     let edited = |session: &Session, at, value: &[u8]| {
-        Session::restore(&replaced(&session.save(), at, value)).unwrap()
+        Session::restore(&replaced(&version_1(&session.save()), at, value)).unwrap()
     };
     t.section("beginning a turn");
     let mut damaged = edited(&alice, SAVED_THEIRS, &[0; 32]);

@@ -129,10 +129,24 @@ impl Transcript {
         fs::write(&ours, self.0.join("\n") + "\n").unwrap();
         let root = env!("CARGO_MANIFEST_DIR");
         let path = format!("{root}/../vectors/released/{name}.txt");
-        let released = fs::read_to_string(&path).expect(&path);
+        let released = corrected(fs::read_to_string(&path).expect(&path), root);
         for (line, (released, now)) in (1..).zip(released.lines().zip(&self.0)) {
             assert_eq!(released, now, "line {line} of {path} and {ours}");
         }
         assert_eq!(released.lines().count(), self.0.len(), "{path} and {ours}");
     }
+}
+
+/// The release's transcript, with the results that were wrong in it replaced.
+fn corrected(transcript: String, root: &str) -> String {
+    let corrections = fs::read_to_string(format!("{root}/../vectors/released/corrections.txt"));
+    let corrections = corrections.unwrap();
+    corrections.split("\n\n").fold(transcript, |text, hunk| {
+        let side = |mark| {
+            let lines = hunk.lines().filter_map(|line| line.strip_prefix(mark));
+            lines.collect::<Vec<_>>().join("\n")
+        };
+        assert!(text.matches(&side("- ")).count() <= 1, "{hunk}");
+        text.replace(&side("- "), &side("+ "))
+    })
 }

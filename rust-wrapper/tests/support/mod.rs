@@ -17,4 +17,5 @@ pub mod rerun;
     all(target_arch = "aarch64", target_os = "linux")
 ))]
 pub mod residue;
+pub mod stored;
 pub mod taint;

@@ -41,7 +41,9 @@ fn main() -> Result<(), Error> {
         .collect();
     println!("def inputs : List (List Rust.U8) := {inputs:?}\n{OUTCOME}");
     panic::set_hook(Box::new(|_| {}));
-    for (name, case) in named!(order early_returns branches places arithmetic slices tables collections) {
+    for (name, case) in
+        named!(order early_returns branches places arithmetic slices tables collections)
+    {
         let outcome = |input: &Vec<u8>| match panic::catch_unwind(|| case(input)) {
             Ok(output) => format!("{output:?}"),
             Err(_) => "panic".into(),

@@ -2,6 +2,7 @@
 
 mod handshake;
 mod inputs;
+mod prekeys;
 mod session;
 mod signal_chain;
 
@@ -11,6 +12,7 @@ use anyhow::{Result, bail};
 pub fn answer(run: Run) -> Result<Answer> {
     Ok(Answer::Time(match run.workload {
         "initiator" | "responder" => handshake::time(run)?,
+        "restore" | "accept" => prekeys::time(run)?,
         "send" | "two-way" => session::time(run)?,
         other => bail!("no workload {other:?}"),
     }))

@@ -6,7 +6,7 @@ use crate::run::Run;
 use anyhow::{Result, bail};
 use getrandom::SysRng;
 use skye_crypto::mudh::{Identity, Protocol, Responder};
-use skye_crypto::session::Session;
+use skye_crypto::session::{Config, Session};
 use std::hint::black_box;
 use std::time::Duration;
 use vodozemac::olm::{self, Account, OlmMessage, SessionConfig};
@@ -52,12 +52,12 @@ pub fn time(run: Run) -> Result<Duration> {
         "skye" => {
             let [alice, bob] = [1, 2].map(|n| Identity::from_seed(&[n; 32]));
             let mut responder = Responder::from_seed(&bob, Protocol::Mudh, &[3; 32]);
-            let (bundle, seed) = (responder.bundle(), &[4; 32]);
+            let (bundle, config) = (responder.bundle(), Config::new(INFO));
             let send = |from: &mut Session, text: &[u8]| {
                 from.encrypt(text, &mut SysRng).expect("a message")
             };
             let mut alice =
-                Session::initiate_from_seed(&alice, &bundle, Protocol::Mudh, INFO, seed)?;
+                Session::initiate_with(&alice, &bundle, Protocol::Mudh, &config, &mut SysRng)?;
             let (bob, _) = Session::accept(&mut responder, &send(&mut alice, b""), INFO)?;
             converse(run, [alice, bob], send, |to, message| {
                 to.decrypt(message).expect("a text")
