@@ -103,7 +103,9 @@ impl Responder {
 
     /// Wipes a one-time prekey or a previous signed prekey, and says whether there was one.
     pub fn remove_prekey(&mut self, prekey: &PublicKey) -> bool {
-        wipe::after_aead(|| spec::remove_prekey(&mut self.0, prekey.as_bytes()))
+        wiped(self.0.protocol, || {
+            spec::remove_prekey(&mut self.0, prekey.as_bytes())
+        })
     }
 
     /// The key that the sender of `first` has. Only success uses up the one-time prekey.

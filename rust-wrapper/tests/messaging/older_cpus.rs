@@ -4,7 +4,8 @@ use crate::support::rerun::{PLAIN_CPU, assert_passes_on, assert_passes_on_other_
 
 #[test]
 fn a_conversation_has_the_same_bytes_on_each() {
-    assert_passes_on_other_cpus("formats::version_1_is_what_is_written");
+    assert_passes_on_other_cpus("formats::version_1_is_still_what_its_calls_send");
+    assert_passes_on_other_cpus("formats::version_2_is_what_is_written_and_opens");
 }
 
 #[test]
