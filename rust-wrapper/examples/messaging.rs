@@ -16,6 +16,10 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const INFO: &[u8] = b"skye-crypto example chat v1";
 
+fn file_of(peer: &PublicKey) -> String {
+    hex::encode(peer.as_bytes())
+}
+
 /// A folder, and a key from the system's keystore.
 struct Device {
     folder: TempDir,
@@ -40,8 +44,8 @@ impl Device {
         Ok(self.key.decrypt(name.as_bytes(), &file)?)
     }
 
-    /// A new device, and the bundle that it publishes.
-    fn install() -> Result<(Self, Bundle)> {
+    /// A new device, its identity key, and the bundle that it publishes.
+    fn install() -> Result<(Self, PublicKey, Bundle)> {
         let mut secret = Zeroizing::new([0; 32]);
         getrandom::fill(&mut *secret)?;
         let (folder, key) = (TempDir::new()?, StorageKey::from_bytes(&secret));
@@ -50,29 +54,29 @@ impl Device {
         let mut prekeys = Responder::new(&identity, Protocol::PqMudh, &mut SysRng)?;
         let one_time = prekeys.add_one_time_prekey(&mut SysRng)?;
         device.store("prekeys", &prekeys.save())?;
-        Ok((device, prekeys.bundle().with_one_time_prekey(one_time)))
+        let bundle = prekeys.bundle().with_one_time_prekey(one_time);
+        Ok((device, *identity.public_key(), bundle))
     }
 
-    /// `trusted` is the peer's key, as learnt in some trusted way.
-    fn add_contact(&self, peer: &str, trusted: &PublicKey, bundle: &Bundle) -> Result<()> {
+    fn add_contact(&self, peer: &PublicKey, bundle: &Bundle) -> Result<()> {
         let prekeys = Responder::restore(&self.load("prekeys")?)?;
         let (own, config) = (prekeys.identity(), Config::new(INFO));
         let session = Session::initiate_with(own, bundle, Protocol::PqMudh, &config, &mut SysRng)?;
-        let mut record = Record::new(trusted);
+        let mut record = Record::new(peer);
         record.add(session)?;
-        self.store(peer, &record.save())
+        self.store(&file_of(peer), &record.save())
     }
 
-    fn say(&self, peer: &str, text: &str) -> Result<Vec<u8>> {
-        let mut record = Record::restore(&self.load(peer)?)?;
+    fn say(&self, peer: &PublicKey, text: &str) -> Result<Vec<u8>> {
+        let mut record = Record::restore(&self.load(&file_of(peer))?)?;
         let message = record.encrypt(text.as_bytes(), b"", &mut SysRng)?;
         // Save first. Otherwise a crash here would make the peer refuse our next message.
-        self.store(peer, &record.save())?;
+        self.store(&file_of(peer), &record.save())?;
         Ok(message)
     }
 
-    fn hear(&self, peer: &str, message: &[u8]) -> Result<String> {
-        let mut record = Record::restore(&self.load(peer)?)?;
+    fn hear(&self, peer: &PublicKey, message: &[u8]) -> Result<String> {
+        let mut record = Record::restore(&self.load(&file_of(peer))?)?;
         let mut prekeys = Responder::restore(&self.load("prekeys")?)?;
         let received = match record.decrypt(&mut prekeys, message, b"", &Config::new(INFO)) {
             Ok(received) => received,
@@ -80,26 +84,30 @@ impl Device {
         };
         // A database would take both, and the text, in one transaction. With files the record goes
         // first: it refuses a replay even if a crash revives the one-time prekey.
-        self.store(peer, &record.save())?;
+        self.store(&file_of(peer), &record.save())?;
         self.store("prekeys", &prekeys.save())?;
-        let text = received.plaintext.unwrap_or("(messages were lost)".into());
+        let text = received
+            .plaintext
+            .unwrap_or("(a message is out of reach)".into());
         Ok(String::from_utf8(text)?)
     }
 }
 
 fn converse() -> Result<[String; 5]> {
-    let ((alice, of_alice), (bob, of_bob)) = (Device::install()?, Device::install()?);
-    alice.add_contact("bob", of_bob.identity(), &of_bob)?;
-    bob.add_contact("alice", of_alice.identity(), &of_alice)?;
+    // The keys are learnt in some trusted way. The bundles may come from any server.
+    let (alice, a, alices_bundle) = Device::install()?;
+    let (bob, b, bobs_bundle) = Device::install()?;
+    alice.add_contact(&b, &bobs_bundle)?;
+    bob.add_contact(&a, &alices_bundle)?;
 
-    let to_bob = alice.say("bob", "Hello, Bob.")?;
-    let to_alice = bob.say("alice", "Hello, Alice.")?;
+    let to_bob = alice.say(&b, "Hello, Bob.")?;
+    let to_alice = bob.say(&a, "Hello, Alice.")?;
     Ok([
-        bob.hear("alice", &to_bob)?,
-        alice.hear("bob", &to_alice)?,
-        bob.hear("alice", &alice.say("bob", "Lunch?")?)?,
-        alice.hear("bob", &bob.say("alice", "At noon.")?)?,
-        bob.hear("alice", &to_bob)?,
+        bob.hear(&a, &to_bob)?,
+        alice.hear(&b, &to_alice)?,
+        bob.hear(&a, &alice.say(&b, "Lunch?")?)?,
+        alice.hear(&b, &bob.say(&a, "At noon.")?)?,
+        bob.hear(&a, &to_bob)?,
     ])
 }
 

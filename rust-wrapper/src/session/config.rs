@@ -17,7 +17,7 @@ pub struct Limits {
     pub max_gap: u64,
     /// How many keys of missing messages are kept. Beyond that, the oldest is dropped.
     ///
-    /// Each adds 116 bytes to the saved state.
+    /// Each adds 116 bytes to the saved state. The peer can make each of its turns cost this many chain steps.
     pub max_skipped_keys: usize,
 }
 

@@ -99,6 +99,8 @@ impl Session {
     /// the one-time prekey. If the initiator had none, a replay is accepted too: refuse a
     /// [`SessionId`] that you have seen before.
     ///
+    /// Keep the session even if there is [no text](Received::plaintext): the prekey is used up.
+    ///
     /// # Errors
     ///
     /// [`Error::NoHandshake`], [`Error::Handshake`], or those of [`decrypt_with`](Self::decrypt_with).
@@ -239,7 +241,8 @@ impl Session {
     /// A key that both sides get for this `label`, and that tells nothing of the messages' keys.
     ///
     /// It never changes, so whoever steals the session's state has it for good. A replayed handshake
-    /// gives the same one again.
+    /// gives the same one again. Without a one-time prekey, a thief of the [`Responder`] has it too,
+    /// until the signed prekey is removed.
     ///
     /// # Errors
     ///

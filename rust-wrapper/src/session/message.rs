@@ -52,8 +52,8 @@ pub fn handshake_in(message: &[u8]) -> Result<Option<FirstMessage>, Error> {
 pub struct Received {
     /// The text. It is `None` if the message begins a turn from beyond [the largest gap](super::Limits::max_gap).
     ///
-    /// Then only the turn is known to be the peer's. Our next message makes the peer begin another,
-    /// which can be read again.
+    /// Then only the turn is known to be the peer's, and `ad` is not checked. Our next message makes the
+    /// peer begin another, which can be read again. **An attacker can cause this**, by altering an index.
     pub plaintext: Option<Vec<u8>>,
     /// How many missing messages can no longer be opened, because their keys were dropped just now.
     pub dropped_keys: u64,

@@ -23,8 +23,8 @@
 //!
 //! let mut to_alice = Record::new(alice.public_key());
 //! let mut read = |message| to_alice.decrypt(&mut prekeys, message, b"", &config);
-//! assert_eq!(read(&early)?.plaintext.unwrap(), b"anyone there?");
-//! assert_eq!(read(&late)?.plaintext.unwrap(), b"hello");
+//! assert_eq!(read(&early)?.plaintext, Some(b"anyone there?".into()));
+//! assert_eq!(read(&late)?.plaintext, Some(b"hello".into()));
 //! assert_eq!(read(&late), Err(Error::Duplicate));
 //! # Ok::<(), Error>(())
 //! ```
@@ -37,8 +37,8 @@
 //! | Decrypting | The same, with the text | Acting on the text | The message opens again |
 //! | Accepting a handshake | The responder too, at once | Acting on the text | The one-time prekey works again |
 //!
-//! Keep only the newest state, and never run two copies of it. After restoring a backup, start a new
-//! session.
+//! Keep only the newest state, and never run two copies of it. After restoring a backup, call
+//! [`Record::forget_sessions`] and start a new session.
 
 mod config;
 mod conversation;

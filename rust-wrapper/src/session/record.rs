@@ -15,7 +15,8 @@ use zeroize::{ZeroizeOnDrop, Zeroizing};
 ///
 /// It gives each message to its session, starts those that the peer opens, and refuses replayed
 /// handshakes and other identities. If both parties initiate at once, they soon settle on one session.
-/// It keeps five, for late messages. A call that fails leaves it exactly as it was.
+/// Once it sends in version 2, no message takes it back to version 1.
+/// It keeps five sessions, for late messages. A call that fails leaves it exactly as it was.
 pub struct Record(spec::Record);
 
 impl Record {
@@ -36,7 +37,14 @@ impl Record {
         spec::trust(&mut self.0, peer.lifted());
     }
 
+    /// Wipes every session, but still refuses their handshakes. Call it after restoring a backup.
+    pub fn forget_sessions(&mut self) {
+        spec::forget_sessions(&mut self.0);
+    }
+
     /// Makes `session` the one to send on. It may be newly initiated, or restored.
+    ///
+    /// A sixth session pushes out an old one, with the keys of its missing messages.
     ///
     /// # Errors
     ///

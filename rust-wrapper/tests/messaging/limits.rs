@@ -55,7 +55,7 @@ fn a_gap_is_crossed_up_to_the_limit() {
             Ok(b"text".to_vec()),
             "at a turn's end"
         );
-        assert_eq!(alice.dropped_keys(), gap.saturating_sub(MAX_GAP));
+        assert_eq!(alice.skipped_keys() as u64, gap);
     }
 }
 

@@ -106,6 +106,10 @@ fn a_turn_whose_end_was_lost_is_followed_by_one_that_opens() {
     let rng = &mut Rng::with_seed(5);
     for version in VERSIONS {
         let (mut alice, mut bob) = established_in(version, rng);
+        bob.set_limits(Limits {
+            max_skipped_keys: MAX_GAP as usize,
+            ..Limits::default()
+        });
         open(&mut bob, &send(&mut alice, b"", rng));
         let lost = burst(&mut alice, MAX_GAP + 2, rng);
         assert_eq!(
@@ -204,4 +208,19 @@ fn limits_hold_from_the_first_message_and_survive_a_restart() {
     });
     assert_eq!((bob.dropped_keys(), bob.skipped_keys()), (20, 0));
     assert_eq!(bob.decrypt_with(&sent[42], b"").unwrap().dropped_keys, 21);
+}
+
+#[test]
+fn a_small_gap_against_forgeries_costs_no_genuine_message() {
+    let rng = &mut Rng::with_seed(10);
+    let (mut alice, mut bob) = established_in(Version::V2, rng);
+    alice.set_limits(Limits {
+        max_gap: 3,
+        ..Limits::default()
+    });
+    let queued = burst(&mut bob, 50, rng);
+    exchange(&mut alice, &mut bob, rng);
+    queued
+        .iter()
+        .for_each(|message| drop(open(&mut alice, message)));
 }

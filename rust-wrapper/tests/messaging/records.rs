@@ -4,7 +4,7 @@ use crate::support::random::array;
 use crate::{INFO, flipped, fresh};
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Identity, Protocol, Responder};
-use skye_crypto::session::{Config, Error, Record, Session, SessionId, handshake_in};
+use skye_crypto::session::{Config, Error, Record, Session, SessionId, Version, handshake_in};
 
 struct Device {
     prekeys: Responder,
@@ -237,4 +237,44 @@ fn a_changed_identity_is_reported_and_needs_to_be_trusted() {
     bob.hear(&message);
     newcomer.hear(&bob.say());
     assert_eq!(bob.refuses(&old), Error::Replayed);
+}
+
+#[test]
+fn messages_that_were_held_back_take_no_record_down_to_version_1() {
+    let rng = &mut Rng::with_seed(9);
+    for accepted in [false, true].repeat(4) {
+        let [mut alice, mut bob] = devices(rng);
+        let (identity, bundle) = (alice.prekeys.identity(), bob.prekeys.bundle());
+        let old = Session::initiate(identity, &bundle, Protocol::Mudh, INFO, &mut fresh(rng));
+        alice.record.add(old.unwrap()).unwrap();
+        if accepted {
+            bob.hear(&alice.say());
+        }
+        let (old, held_back) = (alice.current(), [alice.say(), alice.say()]);
+        bob.initiate(&alice);
+        for message in held_back {
+            bob.hear(&message);
+            assert_eq!(bob.record.current().unwrap().version(), Version::V2);
+            bob.say();
+        }
+        assert_eq!(bob.current(), old);
+        alice.hear(&bob.say());
+    }
+}
+
+#[test]
+fn forgotten_and_evicted_sessions_are_accounted_for() {
+    let [mut alice, mut bob] = devices(&mut Rng::with_seed(10));
+    let mut first = Vec::new();
+    for dropped in [0, 0, 0, 0, 0, 2] {
+        alice.initiate(&bob);
+        [_, _, first] = [(); 3].map(|()| alice.say());
+        let received = bob
+            .record
+            .decrypt(&mut bob.prekeys, &first, b"ad", &Config::new(INFO));
+        assert_eq!(received.unwrap().dropped_keys, dropped);
+    }
+    bob.record.forget_sessions();
+    assert!(bob.record.current().is_none());
+    assert_eq!(bob.refuses(&first), Error::Replayed);
 }

@@ -65,8 +65,13 @@ pub fn new_record(peer: PublicKey) -> Record {
 pub fn trust(record: &mut Record, peer: PublicKey) {
     if peer.bytes != record.peer.bytes {
         record.peer = peer;
-        record.sessions = Vec::new();
+        forget_sessions(record);
     }
+}
+
+/// Wipes every session. Their handshakes are still remembered.
+pub fn forget_sessions(record: &mut Record) {
+    record.sessions = Vec::new();
 }
 
 /// Where the session of this name is.
@@ -103,17 +108,28 @@ pub fn add_session(record: &mut Record, ratchet: Box<Ratchet>) -> Result<(), Err
     Ok(())
 }
 
-fn install(record: &mut Record, ratchet: Box<Ratchet>) {
-    if record.sessions.len() >= MAX_SESSIONS {
-        if record.sessions[0].id == record.current {
-            record.sessions.remove(1);
-        } else {
-            record.sessions.remove(0);
-        }
+/// The session that a new one would push out.
+fn evicted(record: &Record) -> Option<usize> {
+    if record.sessions.len() < MAX_SESSIONS {
+        return None;
+    }
+    if record.sessions[0].id == record.current {
+        return Some(1);
+    }
+    Some(0)
+}
+
+/// Gives the number of skipped keys that are lost to make room.
+fn install(record: &mut Record, ratchet: Box<Ratchet>) -> u64 {
+    let mut lost: u64 = 0;
+    if let Some(at) = evicted(record) {
+        lost = record.sessions[at].skipped.keys.len() as u64;
+        record.sessions.remove(at);
     }
     record.current = ratchet.id;
     record.absence = Absence::Present;
     record.sessions.push(ratchet);
+    lost
 }
 
 /// [`encrypt`] on the current session.
@@ -153,7 +169,31 @@ pub fn deliver<F: FExp>(
 }
 
 /// Gives a message to its session, or starts the session that it opens.
+///
+/// No message takes a record back to version 1, or holding one back would be a downgrade.
 pub fn record_decrypt<F: FExp>(
+    record: &mut Record,
+    responder: &mut Responder,
+    message: &Message,
+    ad: &[u8],
+    terms: &Terms,
+) -> Result<Delivery, Error> {
+    let was_safe = sends_version_2(record);
+    let delivery = dispatch::<F>(record, responder, message, ad, terms)?;
+    if let (true, Some(at)) = (was_safe, find_session(record, &record.current)) {
+        upgrade(&mut record.sessions[at]);
+    }
+    Ok(delivery)
+}
+
+fn sends_version_2(record: &Record) -> bool {
+    match find_session(record, &record.current) {
+        Some(at) => record.sessions[at].version != Version::One,
+        None => false,
+    }
+}
+
+fn dispatch<F: FExp>(
     record: &mut Record,
     responder: &mut Responder,
     message: &Message,
@@ -264,8 +304,9 @@ fn start_session<F: FExp>(
         None => Some(first.signed),
     };
     record.seen.push(Seen { id, prekey });
-    let dropped = ratchet.skipped.dropped;
-    install(record, Box::new(ratchet));
+    let room = CHAIN_END.saturating_sub(ratchet.skipped.dropped);
+    let lost = install(record, Box::new(ratchet));
+    let dropped = CHAIN_END.saturating_sub(room.saturating_sub(lost));
     Ok(Delivery { plaintext, dropped })
 }
 

@@ -102,7 +102,7 @@ pub fn note_turn(skipped: &mut Skipped, ratchet_key: &[u8; 32]) {
     skipped.turns.append(*ratchet_key, turn);
 }
 
-/// Ends a turn that had `length` messages. Keys further than the largest gap are dropped uncomputed.
+/// Ends a turn that had `length` messages. Keys beyond both limits are dropped uncomputed.
 pub fn end_turn<F: FExp>(
     skipped: &mut Skipped,
     ratchet_key: &[u8; 32],
@@ -110,7 +110,8 @@ pub fn end_turn<F: FExp>(
     length: u64,
 ) {
     let missing = length.saturating_sub(chain.index);
-    let end = length.saturating_sub(missing.saturating_sub(skipped.limits.gap));
+    let reach = skipped.limits.gap.max(skipped.limits.keys);
+    let end = length.saturating_sub(missing.saturating_sub(reach));
     keep::<F>(skipped, ratchet_key, chain, end);
     if end < length {
         note_dropped(skipped, ratchet_key, end, length.saturating_sub(1));

@@ -447,11 +447,12 @@ def Session.their_turn (ratchet : Session.Ratchet) (header : Session.Header) :
   | Except.ok sending =>
     Session.root_step (ratchet.root : Bytes _) (sending.secret : Bytes _) header.key
 
-/-- Ends a turn that had `length` messages. Keys further than the largest gap are dropped uncomputed. -/
+/-- Ends a turn that had `length` messages. Keys beyond both limits are dropped uncomputed. -/
 def Session.end_turn (skipped : Session.Skipped) (ratchet_key : Bytes 32) (chain : Session.Chain) (length : U64) :
     Run Session.Skipped :=
   let missing := U64.saturating_sub length chain.index
-  let «end» := U64.saturating_sub length (U64.saturating_sub missing skipped.limits.gap)
+  let reach := U64.max skipped.limits.gap skipped.limits.keys
+  let «end» := U64.saturating_sub length (U64.saturating_sub missing reach)
   Run.bind (Session.keep skipped ratchet_key chain «end») fun skipped =>
   let skipped :=
     (if decide («end» < length) then
@@ -688,12 +689,17 @@ def Session.new_record (peer : Mudh.PublicKey) :
     (absence := Session.Absence.Present)
     (seen := Vec.new)
 
+/-- Wipes every session. Their handshakes are still remembered. -/
+def Session.forget_sessions (record : Session.Record) :
+    Session.Record :=
+  { record with sessions := Vec.new }
+
 /-- Takes `peer` for the peer's identity, and wipes any session with another. -/
 def Session.trust (record : Session.Record) (peer : Mudh.PublicKey) :
     Session.Record :=
   if decide (peer.bytes ≠ record.peer.bytes) then
     (let record := { record with peer := peer }
-     { record with sessions := Vec.new })
+     Session.forget_sessions record)
   else record
 
 /-- Where the session of this name is. -/
@@ -714,22 +720,34 @@ def Session.is_unanswered (ratchet : Session.Ratchet) :
   | Session.Receiving.Unanswered _ => true
   | Session.Receiving.Chain _ => false
 
+/-- The session that a new one would push out. -/
+def Session.evicted (record : Session.Record) :
+    Run (Option Nat) :=
+  if decide (Slice.len record.sessions < Session.MAX_SESSIONS) then Run.returns none
+  else
+  Run.bind (Op.index record.sessions 0) fun t'2 =>
+  if decide (t'2.id = record.current) then Run.returns (some 1)
+  else Run.returns (some 0)
+
+/-- Gives the number of skipped keys that are lost to make room. -/
 def Session.install (record : Session.Record) (ratchet : Session.Ratchet) :
-    Run Session.Record :=
+    Run (U64 × Session.Record) :=
+  let lost := (0 : U64)
+  Run.bind (Session.evicted record) fun t'1 =>
   Run.bind
-    (if decide (Session.MAX_SESSIONS ≤ Slice.len record.sessions) then
-       (Run.bind (Op.index record.sessions 0) fun t'1 =>
-        if decide (t'1.id = record.current) then
-          (Run.bind (Vec.remove record.sessions 1) fun t'3 =>
-           Run.returns { record with sessions := t'3 })
-        else
-        Run.bind (Vec.remove record.sessions 0) fun t'5 =>
-        Run.returns { record with sessions := t'5 })
-     else Run.returns record) fun record =>
+    (match t'1 with
+     | some «at» =>
+       (Run.bind (Op.index record.sessions «at») fun t'2 =>
+        let lost := (Op.cast (Slice.len t'2.skipped.keys) : U64)
+        Run.bind (Vec.remove record.sessions «at») fun t'4 =>
+        let record := { record with sessions := t'4 }
+        Run.returns (lost, record))
+     | _ => Run.returns (lost, record)) fun (lost, record) =>
   let record := { record with current := ratchet.id }
   let record := { record with absence := Session.Absence.Present }
-  let t'9 := Vec.push record.sessions ratchet
-  Run.returns { record with sessions := t'9 }
+  let t'7 := Vec.push record.sessions ratchet
+  let record := { record with sessions := t'7 }
+  Run.returns (lost, record)
 
 /-- Makes a session that was started elsewhere the current one. -/
 def Session.add_session (record : Session.Record) (ratchet : Session.Ratchet) :
@@ -746,7 +764,7 @@ def Session.add_session (record : Session.Record) (ratchet : Session.Ratchet) :
        (let t'5 := Vec.push record.seen (Session.Seen.mk (id := id) (prekey := none))
         { record with seen := t'5 })
      else record)
-  Run.bind (Session.install record ratchet) fun record =>
+  Run.bind (Session.install record ratchet) fun (_, record) =>
   Run.returns (Except.ok (), record)
 
 /-- [`encrypt`] on the current session. -/
@@ -789,6 +807,14 @@ def Session.deliver (ratchet : Session.Ratchet) (message : Session.Message) (ad 
 structure Session.Terms where
   info : List U8
   limits : Session.Limits
+
+def Session.sends_version_2 (record : Session.Record) :
+    Run Bool :=
+  match Session.find_session record record.current with
+  | some «at» =>
+    (Run.bind (Op.index record.sessions «at») fun t'1 =>
+     Run.returns (decide (t'1.version ≠ Session.Version.One)))
+  | none => Run.returns false
 
 /-- The name of the session that this encoded first message starts. -/
 def Session.session_id (handshake : List U8) :
@@ -990,13 +1016,13 @@ def Session.start_session (record : Session.Record) (responder : Mudh.Responder)
      | none => some first.signed)
   let t'19 := Vec.push record.seen (Session.Seen.mk (id := id) (prekey := prekey))
   let record := { record with seen := t'19 }
-  let dropped := ratchet.skipped.dropped
-  Run.bind (Session.install record ratchet) fun record =>
+  let room := U64.saturating_sub Session.CHAIN_END ratchet.skipped.dropped
+  Run.bind (Session.install record ratchet) fun (lost, record) =>
+  let dropped := U64.saturating_sub Session.CHAIN_END (U64.saturating_sub room lost)
   Run.returns
     (Except.ok (Session.Delivery.mk (plaintext := plaintext) (dropped := dropped)), record, responder)
 
-/-- Gives a message to its session, or starts the session that it opens. -/
-def Session.record_decrypt (record : Session.Record) (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+def Session.dispatch (record : Session.Record) (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
     Run (Except Session.Error Session.Delivery × Session.Record × Mudh.Responder) :=
   let own := responder.identity.«public»
   match Session.route record message.header with
@@ -1030,6 +1056,26 @@ def Session.record_decrypt (record : Session.Record) (responder : Mudh.Responder
   match flow'0 with
   | Flow.exit flow'0 => Run.returns flow'0
   | Flow.next record => Run.returns (Except.error error, record, responder)
+
+/-- Gives a message to its session, or starts the session that it opens.
+
+No message takes a record back to version 1, or holding one back would be a downgrade. -/
+def Session.record_decrypt (record : Session.Record) (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+    Run (Except Session.Error Session.Delivery × Session.Record × Mudh.Responder) :=
+  Run.bind (Session.sends_version_2 record) fun was_safe =>
+  Run.bind (Session.dispatch record responder message ad terms) fun (t'2, record, responder) =>
+  match t'2 with
+  | Except.error t'4 => Run.returns (Except.error t'4, record, responder)
+  | Except.ok delivery =>
+  Run.bind
+    (match (was_safe, Session.find_session record record.current) with
+     | (true, some «at») =>
+       (Run.bind (Op.index record.sessions «at») fun t'5 =>
+        let t'7 := Session.upgrade t'5
+        Run.bind (Op.set record.sessions «at» t'7) fun t'8 =>
+        Run.returns { record with sessions := t'8 })
+     | _ => Run.returns record) fun record =>
+  Run.returns (Except.ok delivery, record, responder)
 
 /-- Starts a session with the owner of `bundle`. -/
 def Session.initiate (identity : Mudh.KeyPair) (bundle : Mudh.Bundle) (protocol : Mudh.Protocol) (version : Session.Version) (terms : Session.Terms) (seed : Bytes 32) :
