@@ -23,6 +23,8 @@ pub enum Error {
     BackendForbidden(Backend),
     /// This CPU, operating system or build can run none of the proved back ends.
     NoProvedBackend,
+    /// The position is outside the reader's stream, or too large for the type that must hold it.
+    PositionOutOfRange,
 }
 
 impl fmt::Display for Error {
@@ -46,6 +48,7 @@ impl fmt::Display for Error {
                 )
             }
             Self::NoProvedBackend => f.write_str("no proved back end is available on this machine"),
+            Self::PositionOutOfRange => f.write_str("the position is out of range"),
         }
     }
 }

@@ -43,7 +43,7 @@ impl Key {
     /// The output of [`expand`](Self::expand), to be read in pieces.
     #[inline]
     pub fn reader(&self, context: &Context) -> Reader {
-        Reader::new(self.as_bytes(), context.as_bytes())
+        Reader::at_start(self.as_bytes(), context.as_bytes())
     }
 }
 

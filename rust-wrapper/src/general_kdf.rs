@@ -90,7 +90,7 @@ impl Prk {
     #[inline]
     pub fn reader(&self, context: &Context) -> Reader {
         let _clear = wipe::RegistersOnDrop;
-        self.with_fexp_input(context, Reader::new)
+        self.with_fexp_input(context, Reader::at_start)
     }
 
     #[inline]

@@ -29,7 +29,8 @@
 //! # Features
 //!
 //! The core is `no_std` and needs no allocator. Each protocol is a module behind a feature of the same
-//! name, and needs `alloc`. Feature `std` adds `kemtls::Stream`, and `full` turns everything on.
+//! name, and needs `alloc`. Feature `std` adds `kemtls::Stream`. It, `cipher`, `digest` and `rand_core`
+//! each give [`Reader`] the traits of that crate. `full` turns everything on.
 //!
 //! # What is guaranteed
 //!

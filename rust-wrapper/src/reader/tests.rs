@@ -1,4 +1,4 @@
-//! The end of the stream, which no caller has the time to read up to.
+//! The end of the stream, and the carries of its counter.
 
 extern crate std;
 
@@ -13,9 +13,8 @@ const GAMMA: [u8; 32] = *b"a context of exactly 32 bytes..!";
 type Read = fn(&mut Reader, &mut [u8]) -> Result<(), Error>;
 
 fn reader_at(block: u128) -> Reader {
-    let mut reader = Reader::new(&KEY, &GAMMA);
-    reader.fill(&mut [0; 96]).unwrap();
-    reader.next_block = block;
+    let mut reader = Reader::at_start(&KEY, &GAMMA);
+    reader.set_position(96 + block * BLOCK as u128).unwrap();
     reader
 }
 

@@ -71,10 +71,12 @@ fn a_drop_wipes() {
         WIPED
     );
 
-    let seed = skye_specs::fexp::fexp_seed(secret, [0; 32]);
-    let stream = skye_specs::fexp::fexp(secret, [0; 32], 1024);
-    for part in [&secret[..], &seed, &stream] {
-        let mut reader = Key::from_bytes(&secret).reader(&Context::from_bytes(&[0; 32]));
+    // The general KDF's γ is secret.
+    let gamma = [0xc3; 32];
+    let seed = skye_specs::fexp::fexp_seed(secret, gamma);
+    let stream = skye_specs::fexp::fexp(secret, gamma, 1024);
+    for part in [&secret[..], &gamma, &seed, &stream] {
+        let mut reader = Key::from_bytes(&secret).reader(&Context::from_bytes(&gamma));
         reader.fill(&mut [0; 200]).unwrap();
         assert_eq!(holds(reader, part), WIPED);
     }

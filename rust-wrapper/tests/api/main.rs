@@ -37,8 +37,16 @@ mod refusals;
     not(skye_no_asm)
 ))]
 mod residue;
+mod seeking;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(all(
+    feature = "cipher",
+    feature = "digest",
+    feature = "rand_core",
+    feature = "std"
+))]
+mod traits;
 #[cfg(all(target_arch = "aarch64", target_os = "linux", not(skye_no_asm)))]
 mod unwind_tables;
 #[cfg(all(

@@ -69,6 +69,39 @@ fn no_call_leaves_a_secret() {
         ("new reader", |s| {
             s.key.reader(&CONTEXT).fill(&mut s.data).unwrap()
         }),
+        ("reader, seek there and back", |s| {
+            for position in [1 << 70, 5] {
+                s.reader.set_position(position).unwrap();
+                s.reader.fill(&mut s.data[..70]).unwrap();
+            }
+        }),
+        #[cfg(feature = "std")]
+        ("reader, io", |s| {
+            std::io::Read::read_exact(&mut s.reader, &mut s.data).unwrap()
+        }),
+        #[cfg(feature = "digest")]
+        ("reader, xof over the end", |s| {
+            s.reader.set_position(1 << 71).unwrap();
+            digest::XofReader::read(&mut s.reader, &mut s.data)
+        }),
+        #[cfg(feature = "cipher")]
+        ("reader, cipher", |s| {
+            let (input, output) = s.data.split_at_mut(1500);
+            cipher::StreamCipher::apply_keystream_b2b(&mut s.reader, input, output)
+        }),
+        #[cfg(feature = "cipher")]
+        ("reader, key and iv alone", |s| {
+            let (key, iv) = (s.key.as_bytes().into(), s.prk.as_bytes().into());
+            black_box(&<Reader as cipher::KeyIvInit>::new(key, iv));
+        }),
+        // A word is returned in a register, so only the stack can be clean.
+        #[cfg(feature = "rand_core")]
+        ("reader, words", |s| {
+            use rand_core::TryRng;
+            s.data[..4].copy_from_slice(&s.reader.try_next_u32().unwrap().to_le_bytes());
+            s.data[4..12].copy_from_slice(&s.reader.try_next_u64().unwrap().to_le_bytes());
+            skye_primitives::wipe::registers();
+        }),
         ("chain", |s| {
             assert_eq!(s.chain.step(&mut s.message_key), Ok(0))
         }),

@@ -48,6 +48,13 @@ fn digest() -> u64 {
         }
     }
 
+    for position in [1 << 70, 5] {
+        let mut out = [0; 200];
+        reader.set_position(position).unwrap();
+        reader.fill(&mut out).unwrap();
+        record(&out);
+    }
+
     let refusal = |last| Key::from_dh_samples(&[samples[0], samples[1], last]).unwrap_err();
     assert_eq!(refusal(secret(0)), Error::ZeroSample);
     assert_eq!(refusal(samples[0]), Error::RepeatedSample);
