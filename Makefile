@@ -13,7 +13,7 @@ export ONLY JOBS STRICT FRESH
 $(foreach flag,only jobs strict fresh Only Jobs Strict Fresh,$(if $(filter command,$(origin $(flag))),\
     $(error $(flag)= would be ignored: the flags are ONLY, JOBS, STRICT and FRESH)))
 
-.PHONY: help test test-arm test-lowest test-wine prove pin generate mutants bench oracle lint
+.PHONY: help test test-arm test-lowest test-wine fuzz prove pin generate mutants bench oracle lint
 .NOTPARALLEL:
 
 help: ## List the targets
@@ -25,7 +25,7 @@ test: ## Run the tests
 	cargo test --package skye-prove --no-fail-fast
 	@# Again with overflow checks and debug assertions.
 	cargo test --package skye-specs --tests
-	cargo test --package skye-crypto --lib --test api -- --skip guard_pages
+	cargo test --package skye-crypto --features cipher,digest,rand_core,std --lib --test api -- --skip guard_pages
 
 test-arm: ## Run the core's tests for AArch64 under qemu, as a new core and as an old one
 	tools=$$(ci/test-tools.sh) && PATH="$$PATH:$$tools" && \
@@ -37,6 +37,9 @@ test-lowest: ## Run the crate's tests on the lowest versions of its dependencies
 
 test-wine: ## Run the crate's tests for Windows under Wine (needs wine and MinGW's gcc)
 	ci/test-wine.sh
+
+fuzz: ## Run every fuzz target briefly (RUNS=n inputs each; SEED=n; TARGETS=names)
+	ci/fuzz.sh $(TARGETS)
 
 prove: ## Check the claims (ONLY=pattern: some of them; STRICT=1: a missing prover fails; FRESH=1: reuse nothing; JOBS=n)
 	@$(DRIVER) prove $(FLAGS)

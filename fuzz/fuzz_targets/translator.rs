@@ -1,4 +1,4 @@
-//! The translator answers any text with its output or a refusal. Start it from `specs/src`.
+//! The translator answers any text with its output or a refusal.
 
 #![no_main]
 
