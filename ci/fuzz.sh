@@ -50,6 +50,12 @@ write_seeds() {
   done < fuzz/seeds.txt
 }
 
+# libFuzzer learns from the values that a target compares, addresses among them. So a run repeats
+# exactly only where the system lets us fix those.
+at_fixed_addresses() {
+  if setarch -R true 2>/dev/null; then setarch -R "$@"; else "$@"; fi
+}
+
 install_cxx
 programs=$(build)
 if (($# == 0)); then
@@ -67,7 +73,7 @@ for target; do
   mkdir -p "$corpus" fuzz/artifacts
   write_seeds "$target" "$corpus"
   # Without coverage, libFuzzer finds no input worth keeping and prints no `cov:`.
-  if "$program" -seed="$seed" -runs="$runs" -reload=0 -len_control=0 -timeout=60 \
+  if at_fixed_addresses "$program" -seed="$seed" -runs="$runs" -reload=0 -len_control=0 -timeout=60 \
     -artifact_prefix="fuzz/artifacts/$target-" "$corpus" > "$log" 2>&1 &&
     coverage=$(grep -o 'DONE *cov: [0-9]*' "$log"); then
     echo "$target: ${coverage##* } edges in $runs runs, $((SECONDS - start)) s"
