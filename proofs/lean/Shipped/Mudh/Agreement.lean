@@ -21,17 +21,19 @@ private theorem decapsulate_encapsulate {pair : KemKeyPair} {m : Bytes 32} {secr
 
 private theorem finds_one_time (codecs : Codecs) (honest : Honest ik_a responder prekey opk_b seed)
     (named : first.one_time = (opk_b.map (·.«public»)).map (·.bytes)) :
-    ∃ found, find_one_time responder first = .ok found ∧ found.map (·.«public») = opk_b.map (·.«public») := by
+    ∃ found, find_one_time responder first = .ok found ∧ found.map (·.«public») = opk_b.map (·.«public») ∧
+      ∀ pair ∈ found, pair.Made := by
   cases opk_b with
-  | none => exact ⟨none, by simp [find_one_time, named], rfl⟩
+  | none => exact ⟨none, by simp [find_one_time, named], rfl, nofun⟩
   | some pair =>
     have held := honest.held _ rfl
     have checked pair held := (honest.made.one_time pair held).checked codecs
     obtain ⟨other, found⟩ := Option.isSome_iff_exists.1 <|
-      (List.find?_isSome (p := (is_named · pair.«public».bytes))).2 ⟨pair, held, decide_eq_true rfl⟩
-    have same := List.find?_some found
-    refine ⟨other, by simp [find_one_time, named, found, Maybe.ok_or], congrArg some ?_⟩
-    exact (checked _ (List.mem_of_find?_eq_some found)).unique (checked _ held) (of_decide_eq_true same)
+      Table.named_isSome.2 ((refuses.names _ _ honest.made.filed).2 ⟨pair, held, rfl⟩)
+    have entry := Table.mem_of_named found
+    have listed : other ∈ responder.pairs := List.mem_map.2 ⟨_, entry, rfl⟩
+    refine ⟨other, by simp [find_one_time, named, found, Maybe.ok_or], congrArg some ?_, fun | _, rfl => honest.made.one_time _ listed⟩
+    exact (checked _ listed).unique (checked _ held) (honest.made.filed.one_time _ entry).symm
 
 theorem offer_checked (codecs : Codecs) (honest : Honest ik_a responder prekey opk_b seed) : (offer responder prekey opk_b).Checked := by
   have held := find_signed_mem honest.found
@@ -92,12 +94,11 @@ theorem confirm_initiated (codecs : Codecs) (honest : Honest ik_a responder prek
     (h : initiate ik_a (offer responder prekey opk_b) responder.protocol info seed = .returns (.ok (key, first))) :
     confirm responder first info = .returns (.ok (key, prekey.pair)) := by
   obtain ⟨ek_a, part, _, ephemeral, encapsulated, agreed, fields⟩ := initiate_eq_ok h
-  obtain ⟨found, one_time, same⟩ := finds_one_time (first := first) codecs honest (fields ▸ rfl)
+  obtain ⟨found, one_time, same, found_made⟩ := finds_one_time (first := first) codecs honest (fields ▸ rfl)
   have made := honest.made.prekeys _ (find_signed_mem honest.found)
   have spoken := check_protocol_eq_ok.2 made.protocol
   have agreement := agreements_eq codecs (opk_b := found) (part.map (·.1)) info
-    ⟨honest.initiator, ⟨_, ephemeral⟩, honest.made.identity, made.pair⟩
-    fun _ chosen => honest.made.one_time _ ((find_one_time_eq_ok one_time).2 _ chosen)
+    ⟨honest.initiator, ⟨_, ephemeral⟩, honest.made.identity, made.pair⟩ found_made
   replace agreement := (same ▸ agreement).trans agreed
   simp only [confirm, one_time]
   simp only [fields, offer, bundle_of, honest.found, Maybe.ok_or]

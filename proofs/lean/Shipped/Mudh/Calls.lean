@@ -1,4 +1,5 @@
 import Shipped.Rules
+import Shipped.Table
 import Shipped.Mudh.Statements
 
 /-! # What each call that makes a key, or makes or reads a first message, has done when it succeeds -/
@@ -55,16 +56,15 @@ theorem find_signed_mem {name : Bytes 32} {prekey : SignedPrekey} (h : find_sign
   split at h
   · cases h
     exact .head _
-  · exact .tail _ (List.mem_of_find?_eq_some h)
+  · exact .tail _ (List.mem_map.2 ⟨_, Table.mem_of_named h, rfl⟩)
 
 theorem find_one_time_eq_ok {opk_b : Option KeyPair} (h : find_one_time responder first = .ok opk_b) :
-    first.one_time = opk_b.map (·.«public».bytes) ∧ ∀ pair ∈ opk_b, pair ∈ responder.one_time := by
+    first.one_time = none ∧ opk_b = none ∨ ∃ name ∈ first.one_time, ∃ pair ∈ opk_b, (name, pair) ∈ responder.one_time := by
   rcases named : first.one_time with _ | name <;> simp only [find_one_time, named] at h
   · cases h
-    exact ⟨rfl, nofun⟩
-  rcases found : responder.one_time.find? (is_named · name) with _ | pair <;> simp only [found, Maybe.ok_or] at h <;> cases h
-  have := List.find?_some found
-  simp_all [is_named, List.mem_of_find?_eq_some found]
+    exact .inl ⟨rfl, rfl⟩
+  rcases found : Table.named responder.one_time name with _ | pair <;> simp only [found, Maybe.ok_or] at h <;> cases h
+  exact .inr ⟨_, rfl, _, rfl, Table.mem_of_named found⟩
 
 variable [Hashes] {info : List U8} {seed key : Bytes 32}
 

@@ -68,31 +68,28 @@ theorem take_mode_eq_ok {has_opk has_kem : Bool} :
   refine ⟨fun same => ?_, congrArg _⟩
   cases a <;> cases b <;> first | rfl | exact absurd same (by decide)
 
+theorem mismatch_eq (kind : Kind) (found : Bytes 2) : mismatch kind found = .returns
+    (if (found[0] = 1 ∨ found[0] = 2) ∧ found[1] ≠ («prefix» kind)[1] then .WrongKind else .UnknownVersion found[0]) := by
+  simp [mismatch, apply_ite Run.returns]
+
+theorem mismatch_safe (kind : Kind) (found : Bytes 2) : Safe (mismatch kind found) := ⟨_, mismatch_eq ..⟩
+
 theorem after_prefix_safe (kind : Kind) (bytes : List U8) : Safe (after_prefix kind bytes) := by
-  simp only [after_prefix, index_array _ Nat.zero_lt_two, returns_bind]
+  simp only [after_prefix, mismatch_eq, returns_bind]
   repeat' split
   all_goals exact safe_returns _
 
-/-- An encoding of one kind is refused as any other. -/
-theorem after_prefix_other {kind other : Kind} (differs : other ≠ kind) (rest : List U8) :
-    after_prefix kind ((«prefix» other).toList ++ rest) = .returns (.error .WrongKind) := by
-  have : («prefix» other)[0] = VERSION := by cases other <;> rfl
-  simp [after_prefix, this, differs]
-
 @[simp] theorem after_prefix_append (kind : Kind) (rest : List U8) :
     after_prefix kind ((«prefix» kind).toList ++ rest) = .returns (.ok rest) := by
-  have : («prefix» kind)[0] = VERSION := by cases kind <;> rfl
-  simp [after_prefix, this]
+  simp [after_prefix]
 
 theorem after_prefix_eq_ok {kind : Kind} :
     after_prefix kind bytes = .returns (.ok rest) ↔ bytes = («prefix» kind).toList ++ rest := by
   refine ⟨?_, fun h => h ▸ after_prefix_append ..⟩
-  simp only [← take_eq_ok, after_prefix, index_array _ Nat.zero_lt_two, returns_bind]
-  rcases take 2 bytes with ⟨_ | _, _⟩
+  simp only [← take_eq_ok, after_prefix, mismatch_eq, returns_bind]
+  rcases take 2 bytes with ⟨_ | found, _⟩
   · simp
-  · dsimp only
-    repeat' split
-    all_goals simp_all
+  · by_cases same : found = «prefix» kind <;> simp [same]
 
 @[simp] theorem expect_end_eq_ok {done : Unit} : expect_end rest = .ok done ↔ rest = [] := by
   cases rest <;> simp [expect_end]

@@ -71,12 +71,20 @@ structure SignedPrekey.Made (prekey : SignedPrekey) (protocol : Protocol) : Prop
   kem : ∀ kem ∈ prekey.kem, kem.1.Made
   protocol : prekey.kem.isSome ↔ protocol = .PqMudh
 
-def Responder.prekeys (responder : Responder) : List SignedPrekey := responder.current :: responder.previous
+def Responder.prekeys (responder : Responder) : List SignedPrekey := responder.current :: responder.previous.map (·.2)
+
+def Responder.pairs (responder : Responder) : List KeyPair := responder.one_time.map (·.2)
+
+/-- Each entry of its tables is named by its public key. -/
+structure Responder.Filed (responder : Responder) : Prop where
+  previous : ∀ entry ∈ responder.previous, entry.1 = entry.2.pair.«public».bytes
+  one_time : ∀ entry ∈ responder.one_time, entry.1 = entry.2.«public».bytes
 
 structure Responder.Made (responder : Responder) : Prop where
   identity : responder.identity.Made
   prekeys : ∀ prekey ∈ responder.prekeys, prekey.Made responder.protocol
-  one_time : ∀ pair ∈ responder.one_time, pair.Made
+  one_time : ∀ pair ∈ responder.pairs, pair.Made
+  filed : responder.Filed
 
 /-- Each of its bundles passes `check_bundle`. -/
 def Responder.Signed (responder : Responder) : Prop :=
@@ -276,7 +284,7 @@ structure Honest (ik_a : KeyPair) (responder : Responder) (prekey : SignedPrekey
   signed : responder.Signed
   /-- True of the current prekey, and of a previous one unless another has the same public key. -/
   found : find_signed responder prekey.pair.«public».bytes = some prekey
-  held : ∀ pair ∈ opk_b, pair ∈ responder.one_time
+  held : ∀ pair ∈ opk_b, pair ∈ responder.pairs
   kem : ∀ kem ∈ prekey.kem, KemCorrect kem.1 (stretch 32 seed (ascii "m"))
 
 /-- The bundle and the first message survive their encodings, and the responder gets the initiator's key. -/
@@ -295,10 +303,12 @@ def Agrees : Prop :=
 
 /-! ## Refusals -/
 
-def Responder.Holds (responder : Responder) (name : Bytes 32) : Prop := ∃ pair ∈ responder.one_time, pair.«public».bytes = name
+def Responder.Holds (responder : Responder) (name : Bytes 32) : Prop := ∃ pair, (name, pair) ∈ responder.one_time
 
 /-- Under no law. A first message that names no one-time prekey can be replayed: see `replay`. -/
 structure Refusals : Prop where
+  /-- A prekey's name is its public key, in every responder that the calls make. -/
+  names : ∀ (responder : Responder) name, responder.Filed → (responder.Holds name ↔ ∃ pair ∈ responder.pairs, pair.«public».bytes = name)
   unchanged : ∀ before first info error after, respond before first info = .returns (.error error, after) → after = before
   /-- An accepted message is of the responder's protocol, and has the confirmation that goes with the key. -/
   confirmed : ∀ before first info key after, respond before first info = .returns (.ok key, after) →
@@ -309,7 +319,7 @@ structure Refusals : Prop where
         .returns (.ok ⟨key, first.confirmation⟩)
   /-- It removes the one-time prekey that it names, and changes nothing else. -/
   used_up : ∀ before first info key after, respond before first info = .returns (.ok key, after) →
-    after = { before with one_time := before.one_time.filter fun pair => first.one_time ≠ some pair.«public».bytes } ∧
+    after = { before with one_time := before.one_time.filter fun entry => first.one_time ≠ some entry.1 } ∧
     ∀ name ∈ first.one_time, before.Holds name ∧ ¬after.Holds name
   /-- Every message that names a missing one-time prekey is refused. -/
   missing : ∀ responder first info, ∀ name ∈ first.one_time, ¬responder.Holds name →

@@ -97,7 +97,7 @@ def starts (protocol : Protocol) (has_opk : Bool) : Run Bool :=
   (key_pair (filled 32 7)).bind fun ik_b =>
   (new_responder ik_b protocol (filled 32 3)).bind fun new =>
   (add_one_time_prekey new (filled 32 8)).bind fun (_, responder) =>
-  let opk_b := responder.one_time.head?.filter fun _ => has_opk
+  let opk_b := responder.pairs.head?.filter fun _ => has_opk
   (initiate ik_a (offer responder responder.current opk_b) responder.protocol [] (filled 32 5)).bind fun result =>
   .returns (responder.protocol = protocol ∧ opk_b.isSome = has_opk ∧ result.isOk)
 
@@ -115,7 +115,7 @@ theorem satisfiable : Satisfiable := by
   obtain ⟨_, initiated, h⟩ := bind_eq_returns.1 h
   obtain ⟨spoken, mode, succeeds⟩ := of_decide_eq_true (Run.returns.inj h)
   have ⟨made, signed⟩ := (stays_signed codecs).step _ _ ((stays_signed codecs).new _ _ _ _ ⟨_, made_b⟩ new) (.add added)
-  have honest : Honest ik_a responder responder.current (responder.one_time.head?.filter fun _ => has_opk) (filled 32 5) :=
+  have honest : Honest ik_a responder responder.current (responder.pairs.head?.filter fun _ => has_opk) (filled 32 5) :=
     ⟨⟨_, made_a⟩, made, signed, if_pos (decide_eq_true rfl),
       fun _ chosen => List.mem_of_mem_head? (Option.filter_eq_some_iff.1 chosen).1,
       fun _ held => kem_correct ((made.prekeys _ (.head _)).kem _ held) _⟩
