@@ -1,5 +1,8 @@
 import Shipped.Mudh.Encodings
-import Shipped.Mudh.Toy
+import Shipped.Mudh.Identity
+import Shipped.Mudh.Restored
+import Shipped.Mudh.Storage
+import Shipped.Mudh.ToyExtras
 
 /-! # The theorems about the shipped MuDH and pqMuDH
 
@@ -17,6 +20,12 @@ theorem readers : Readers where
   expect_end _ := expect_end_eq_ok
 
 theorem control : Satisfiable := Toy.satisfiable
+
+theorem extras_control : ExtrasSatisfiable := ToyExtras.satisfiable
+
+theorem storage [Hashes] [Ciphers] : Checksums ∧ Envelopes := ⟨checksums, envelopes⟩
+
+theorem signatures [Hashes] [Curve25519] : Signatures ∧ Fingerprints := ⟨statements, fingerprints⟩
 
 variable [Hashes] [Curve25519] [Kems]
 
@@ -43,5 +52,9 @@ theorem own_bundles_pass [Algebra] (codecs : Codecs) : Invariant fun responder =
 theorem agreement [Algebra] (lifts : Lifts) (lengths : KemLengths) (codecs : Codecs) : Agrees := agrees lifts lengths codecs
 
 theorem refusals : Refusals := refuses
+
+theorem restored : PointsUnused := points_unused
+
+theorem signatures_verify [Algebra] (codecs : Codecs) : SignaturesVerify := verifies codecs
 
 end Shipped.Mudh

@@ -330,9 +330,107 @@ structure Refusals : Prop where
   replay : ∀ before first info key after, respond before first info = .returns (.ok key, after) → first.one_time = none →
     respond after first info = .returns (.ok key, after)
 
+/-! ## A restored responder -/
+
+/-- The same secret, scalar and u, without the point. -/
+def KeyPair.unlifted (pair : KeyPair) : KeyPair := unlifted_pair pair.secret (scalar pair) pair.«public».bytes
+
+def Responder.unlifted (responder : Responder) : Responder :=
+  { responder with one_time := responder.one_time.map fun entry => (entry.1, entry.2.unlifted) }
+
+/-- They differ at most in the points of their one-time prekeys. -/
+def Responder.Alike (a b : Responder) : Prop := a.unlifted = b.unlifted
+
+/-- Under no law. No call tells a responder from one whose one-time prekeys, or some of them, are unlifted. -/
+structure PointsUnused : Prop where
+  restored : ∀ responder : Responder, responder.Alike responder.unlifted
+  confirm : ∀ a b first info, Responder.Alike a b → confirm a first info = confirm b first info
+  holds_prekey : ∀ a b name, Responder.Alike a b → holds_prekey a name = holds_prekey b name
+  rotate : ∀ a b seed a', Responder.Alike a b → rotate a seed = .returns a' → ∃ b', rotate b seed = .returns b' ∧ a'.Alike b'
+  add : ∀ a b secret key a', Responder.Alike a b → add_one_time_prekey a secret = .returns (key, a') →
+    ∃ b', add_one_time_prekey b secret = .returns (key, b') ∧ a'.Alike b'
+  remove : ∀ a b name, Responder.Alike a b →
+    (remove_prekey a name).1 = (remove_prekey b name).1 ∧ (remove_prekey a name).2.Alike (remove_prekey b name).2
+  use_up : ∀ a b first, Responder.Alike a b → (use_up a first).Alike (use_up b first)
+  respond : ∀ a b first info result a', Responder.Alike a b → respond a first info = .returns (result, a') →
+    ∃ b', respond b first info = .returns (result, b') ∧ a'.Alike b'
+
+/-! ## An application's signatures, and fingerprints -/
+
+/-- Under no law. -/
+structure Signatures : Prop where
+  statement : ∀ context message, message_statement context message = framed MESSAGE_LABEL ++ framed context ++ message
+  sign : ∀ ik context message seed,
+    sign_message ik context message seed = sign ik (message_statement context message) (stretch 64 seed MESSAGE_LABEL)
+  verify : ∀ signer context message signature,
+    verify_message signer context message signature = verify signer (message_statement context message) signature
+  no_panic : ∀ ik context message seed, Safe (sign_message ik context message seed)
+  injective : ∀ context message context' message', Fits context → Fits context' →
+    message_statement context message = message_statement context' message' → context = context' ∧ message = message'
+  not_prekey : ∀ context message prekey, ∀ label ∈ [SPK_LABEL, PQPK_LABEL], message_statement context message ≠ Mudh.statement label prekey
+  /-- No other use of a seed has its name. -/
+  purpose : MESSAGE_LABEL ∉ [ascii "ek", ascii "m", ascii "spk", ascii "pqpk", SPK_LABEL, PQPK_LABEL]
+
+def SignaturesVerify : Prop := ∀ (ik : KeyPair) context message seed, ik.Made →
+  ∃ signature, sign_message ik context message seed = .returns signature ∧ verify_message ik.«public» context message signature = .ok ()
+
+def fingerprint_input (key : Bytes 32) (name : List U8) : List U8 := framed (ascii "skye-crypto safety number v1") ++ key.toList ++ name
+
+/-- Under no law. -/
+structure Fingerprints : Prop where
+  value : ∀ key name, fingerprint key name = .returns (Bytes.part 0 30
+    (Nat.repeat (fun digest => Hashes.sha512 (digest.toList ++ key.toList)) 4096 (Hashes.sha512 (fingerprint_input key name))))
+  injective : ∀ key name key' name', fingerprint_input key name = fingerprint_input key' name' → key = key' ∧ name = name'
+
+/-! ## The envelopes of stored states -/
+
+/-- `prefix ‖ body ‖ SHA-256(prefix ‖ body)`. -/
+def checksummed (kind : Kind) (body : List U8) : List U8 :=
+  («prefix» kind).toList ++ body ++ (Hashes.sha256 ((«prefix» kind).toList ++ body)).toList
+
+/-- Under no law. -/
+structure Checksums : Prop where
+  checksum : ∀ stored, checksum stored = Hashes.sha256 stored
+  no_panic : ∀ kind bytes, Safe (checked_body kind bytes)
+  exact : ∀ kind bytes body, checked_body kind bytes = .returns (.ok body) ↔ bytes = checksummed kind body
+  /-- Damage that passes has changed the body. If it has spared the last 32 bytes, it is a collision of SHA-256. -/
+  damage : ∀ kind body bytes other, bytes ≠ checksummed kind body → checked_body kind bytes = .returns (.ok other) →
+    other ≠ body ∧ (Slice.last_chunk 32 bytes = Slice.last_chunk 32 (checksummed kind body) →
+      Hashes.sha256 ((«prefix» kind).toList ++ other) = Hashes.sha256 ((«prefix» kind).toList ++ body))
+
+variable [Ciphers]
+
+/-- AES-256-GCM-SIV decrypts what it has encrypted, within its limits. -/
+def SivCorrect : Prop := ∀ key nonce ad text, ad.length ≤ Aead.MAX_TEXT.toNat → text.length ≤ Aead.MAX_TEXT.toNat →
+  let output := Ciphers.encrypt (.aes256GcmSiv key) nonce ad text
+  Ciphers.decrypt (.aes256GcmSiv key) nonce ad output.1 output.2 = some text
+
+/-- HKDF's 44 bytes: the cipher's key, then its nonce. -/
+def storage_okm (key salt : Bytes 32) : Bytes 44 :=
+  Hashes.expand 44 (Hashes.hmac salt.toList key.toList) (ascii "skye-crypto storage v2")
+
+def storage_header (salt : Bytes 32) : List U8 := («prefix» .Encrypted).toList ++ salt.toList
+
+structure Envelopes : Prop where
+  /-- So it does not panic, and refuses only what is too long. -/
+  encrypt : ∀ key place state salt, Fits place → Fits state →
+    let okm := storage_okm key salt
+    let output := Ciphers.encrypt (.aes256GcmSiv (Bytes.part 0 32 okm)) (Bytes.part 32 12 okm) (storage_header salt ++ place) state
+    encrypt_state key place state salt = .returns
+      (if state.length ≤ 2 ^ 36 - 32 ∧ place.length < 2 ^ 32 then .ok (storage_header salt ++ output.1 ++ output.2.toList)
+        else .error .TooLong)
+  no_panic : ∀ key place bytes, Safe (decrypt_state key place bytes)
+  /-- Every byte, and the place, goes to the cipher's check. -/
+  decrypt : ∀ key place bytes state, decrypt_state key place bytes = .returns (.ok state) ↔
+    ∃ salt text tag, bytes = storage_header salt ++ text ++ tag.toList ∧
+      let okm := storage_okm key salt
+      Ciphers.decrypt (.aes256GcmSiv (Bytes.part 0 32 okm)) (Bytes.part 32 12 okm) (storage_header salt ++ place) text tag = some state
+  inverts : SivCorrect → ∀ key place state salt bytes,
+    encrypt_state key place state salt = .returns (.ok bytes) → decrypt_state key place bytes = .returns (.ok state)
+
 end
 
-/-! ## The control -/
+/-! ## The controls -/
 
 /-- Some primitives meet all the laws at once, and with them an honest handshake completes in each of the four modes. -/
 def Satisfiable : Prop :=
@@ -340,5 +438,15 @@ def Satisfiable : Prop :=
     ∀ protocol has_opk, ∃ ik_a responder opk_b info seed, responder.protocol = protocol ∧ opk_b.isSome = has_opk ∧
       Honest ik_a responder responder.current opk_b seed ∧
       Completes ik_a responder (offer responder responder.current opk_b) info seed
+
+/-- Some primitives meet the laws of signatures and of storage. With them one signature verifies and is refused for another
+message, one state decrypts and is refused for another place, and a checksum notices damage. -/
+def ExtrasSatisfiable : Prop :=
+  ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : Kems) (_ : Algebra), Codecs ∧ SivCorrect ∧
+    (∃ (ik : KeyPair) (seed : Bytes 32) (signature : Signature), ik.Made ∧ sign_message ik [1] [2] seed = .returns signature ∧
+      verify_message ik.«public» [1] [2] signature = .ok () ∧ verify_message ik.«public» [1] [3] signature = .error .BadSignature) ∧
+    (∃ key salt bytes, encrypt_state key [1] [2] salt = .returns (.ok bytes) ∧
+      decrypt_state key [1] bytes = .returns (.ok [2]) ∧ decrypt_state key [3] bytes = .returns (.error .Undecryptable)) ∧
+    checked_body .Record ((checksummed .Record [1]).set 2 3) = .returns (.error .Damaged)
 
 end Shipped.Mudh
