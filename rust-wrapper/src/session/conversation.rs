@@ -111,7 +111,7 @@ impl Session {
         let (message, terms) = (parse_message(message)?, config.terms());
         wiped(responder.0.protocol, || {
             let (ratchet, plaintext) =
-                spec::admit::<Active>(&mut responder.0, &message, ad, &terms)?;
+                spec::welcome::<Active>(&mut responder.0, &message, ad, &terms)?;
             let dropped_keys = ratchet.skipped.dropped;
             let received = Received {
                 plaintext,

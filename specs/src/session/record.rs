@@ -254,7 +254,7 @@ fn start_session<F: FExp>(
     if is_full && !has_stale(record, responder) {
         return Err(Error::TooManyHandshakes);
     }
-    let (ratchet, plaintext) = admit::<F>(responder, message, ad, terms)?;
+    let (ratchet, plaintext) = welcome::<F>(responder, message, ad, terms)?;
 
     if is_full {
         record.seen.retain(|entry| !is_stale(entry, responder));

@@ -107,7 +107,7 @@ pub fn accept<F: FExp>(
 }
 
 /// [`accept`], but a message that is out of reach starts the session on its voucher, with no text.
-pub fn admit<F: FExp>(
+pub fn welcome<F: FExp>(
     responder: &mut Responder,
     message: &Message,
     ad: &[u8],

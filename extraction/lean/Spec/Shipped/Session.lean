@@ -935,7 +935,7 @@ def Session.accept (responder : Mudh.Responder) (message : Session.Message) (ad 
   Run.returns (Except.ok (ratchet, plaintext), responder)
 
 /-- [`accept`], but a message that is out of reach starts the session on its voucher, with no text. -/
-def Session.admit (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
+def Session.welcome (responder : Mudh.Responder) (message : Session.Message) (ad : List U8) (terms : Session.Terms) :
     Run (Except Session.Error (Session.Ratchet × Option (List U8)) × Mudh.Responder) :=
   let header := message.header
   if (decide (header.index ≤ terms.limits.gap) || decide (header.version = Session.Version.One)) then
@@ -975,7 +975,7 @@ def Session.start_session (record : Session.Record) (responder : Mudh.Responder)
   if (is_full && Op.not (Session.has_stale record responder)) then
     Run.returns (Except.error Session.Error.TooManyHandshakes, record, responder)
   else
-  Run.bind (Session.admit responder message ad terms) fun (t'11, responder) =>
+  Run.bind (Session.welcome responder message ad terms) fun (t'11, responder) =>
   match t'11 with
   | Except.error t'13 => Run.returns (Except.error t'13, record, responder)
   | Except.ok (ratchet, plaintext) =>
