@@ -201,7 +201,8 @@ pub fn tables(input: &[u8]) -> Vec<u8> {
     table.amend(&1, 9);
     table.discard(&2);
     out.push(table.len() as u8);
-    for name in [0, 1, 2, 3] {
+    let names: [u8; 4] = [0, 1, 2, 3];
+    for name in names {
         if let Some(value) = table.named(&name) {
             let (low, high): (u64, u64) = (2, 5);
             out.extend_from_slice(&number((*value).min(high)));
