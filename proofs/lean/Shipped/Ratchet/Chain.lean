@@ -1,7 +1,7 @@
 import Shipped.Ratchet.Runs
 import Shipped.Rules
 
-/-! # What the loops over a chain compute: `next_key`, `open_ahead`, `keep` and `find_skipped` -/
+/-! # What the loops over a chain compute: `next_key` and `open_ahead` -/
 
 namespace Shipped.Ratchet
 open Rust Session
@@ -77,87 +77,25 @@ theorem fold_range {σ : Type} {body : σ → U64 → Run σ} (holds : U64 → L
     rw [succ] at this
     simpa [List.range'_succ, Op.fold, ran] using this
 
-theorem open_ahead_eq [Ciphers] {message : Message} (ahead : chain.index ≤ message.header.index) :
-    open_ahead chain message = .returns (if message.header.index = CHAIN_END then .error .Decryption else
-      (Session.open (keyAt chain message.header.index) message).map (seek chain (message.header.index + 1), ·)) := by
+theorem open_ahead_eq [Ciphers] {message : Message} (ad : List U8) (ahead : chain.index ≤ message.header.index) :
+    open_ahead chain message ad = .returns (if message.header.index = CHAIN_END then .error .Decryption else
+      (Session.open (keyAt chain message.header.index) message ad).map (seek chain (message.header.index + 1), ·)) := by
   by_cases live : message.header.index = CHAIN_END
   · simp [open_ahead, live]
   obtain ⟨_, ran, rfl⟩ := fold_range (body := fun after _ => (next_key after).bind fun (_, after) => .returns after)
     (fun k _ after => after = seek chain k) ahead seek_self.symm
     fun k _ _ reached live so_far => ⟨_, by rw [so_far, next_key_seek reached live]; rfl, rfl⟩
   simp only [open_ahead, live, decide_false, Bool.false_eq_true, if_false, ran, returns_bind, next_key_seek ahead live]
-  cases Session.open (keyAt chain message.header.index) message <;> rfl
+  cases Session.open (keyAt chain message.header.index) message ad <;> rfl
 
-/-- `kept` is `all`, less its oldest keys if the queue is full. -/
-structure Trimmed (all kept : Skipped) : Prop where
-  suffix : kept <:+ all
-  whole : kept.length < MAX_SKIPPED_KEYS → kept = all
+theorem toNat_saturating_sub (a b : U64) : (U64.saturating_sub a b).toNat = a.toNat - b.toNat :=
+  (BitVec.toNat_ofNat ..).trans (Nat.mod_eq_of_lt (Nat.lt_of_le_of_lt (Nat.sub_le ..) a.isLt))
 
-/-- The keys that `chain` gives before index `stop`. -/
-def missed (key : Bytes 32) (chain : Chain) (stop : U64) : Skipped :=
-  (Op.range chain.index stop).map fun i => ⟨key, i, keyAt chain i⟩
-
-/-- From `old`, the queue has taken `new` and become `kept`. -/
-structure Keeps (old new kept : Skipped) : Prop extends Trimmed (old ++ new) kept where
-  grows : old.length ≤ kept.length
-  bounded : old.length ≤ MAX_SKIPPED_KEYS → kept.length ≤ MAX_SKIPPED_KEYS
-
-theorem Keeps.nothing (old : Skipped) : Keeps old [] old := ⟨⟨by simp, by simp⟩, Nat.le_refl _, id⟩
-
-theorem Keeps.trans {a b c x y : Skipped} (first : Keeps a x b) (second : Keeps b y c) : Keeps a (x ++ y) c := by
-  refine ⟨⟨second.suffix.trans ?_, fun room => ?_⟩, Nat.le_trans first.grows second.grows, second.bounded ∘ first.bounded⟩
-  · obtain ⟨dropped, all⟩ := first.suffix
-    exact ⟨dropped, by simp only [← List.append_assoc, all]⟩
-  · rw [second.whole room, first.whole (Nat.lt_of_le_of_lt second.grows room), List.append_assoc]
-
-theorem Keeps.one (old : Skipped) (new : SkippedKey) :
-    Keeps old [new] ((if MAX_SKIPPED_KEYS ≤ old.length then old.tail else old) ++ [new]) := by
-  have : 0 < MAX_SKIPPED_KEYS := by decide
-  split
-  · obtain ⟨dropped, all⟩ := List.tail_suffix old
-    refine ⟨⟨⟨dropped, by rw [← List.append_assoc, all]⟩, ?_⟩, ?_, ?_⟩ <;>
-      simp only [List.length_append, List.length_tail, List.length_singleton] <;> omega
-  · exact ⟨⟨List.suffix_rfl, fun _ => rfl⟩, by simp, by simp; omega⟩
-
-theorem keep_spec (old : Skipped) (key : Bytes 32) (chain : Chain) (stop : U64) :
-    ∃ kept, keep old key chain stop = .returns kept ∧ Keeps old (missed key chain stop) kept := by
-  by_cases ordered : chain.index ≤ stop
-  · obtain ⟨⟨_, kept⟩, ran, -, keeps⟩ := fold_range (state := (chain, old))
-      (body := fun (ahead, skipped) index => (next_key ahead).bind fun (mk, ahead) =>
-        .returns (ahead, (if MAX_SKIPPED_KEYS ≤ skipped.length then skipped.tail else skipped) ++ [⟨key, index, mk⟩]))
-      (fun k done (state : Chain × Skipped) => state.1 = seek chain k ∧ Keeps old (done.map fun i => ⟨key, i, keyAt chain i⟩) state.2)
-      ordered (by exact ⟨seek_self.symm, .nothing old⟩) (by
-        rintro k done ⟨_, skipped⟩ reached live ⟨rfl, keeps⟩
-        simp only [next_key_seek reached live, returns_bind, List.map_append]
-        exact ⟨_, rfl, rfl, keeps.trans (.one ..)⟩)
-    refine ⟨kept, ?_, keeps⟩
-    simp only [keep, decide_eq_true_eq]
-    exact congrArg (Run.bind · _) ran
-  · have none : Op.range chain.index stop = [] := by
-      rw [range_eq, show stop.toNat - chain.index.toNat = 0 by bv_omega]; rfl
-    exact ⟨old, by simp [keep, none, Op.fold], by simpa [missed, none] using Keeps.nothing old⟩
-
-/-- The search finds a key with the header's name, unless there is none. -/
-theorem find_skipped_spec (skipped : Skipped) (header : Header) :
-    match find_skipped skipped header with
-    | none => ∀ held ∈ skipped, ¬(held.ratchet_key = header.key ∧ held.index = header.index)
-    | some at' => ∃ held, skipped[at']? = some held ∧ held.ratchet_key = header.key ∧ held.index = header.index := by
-  induction skipped with
-  | nil => exact nofun
-  | cons held rest ih =>
-    simp only [find_skipped, Slice.iter_rposition] at ih ⊢
-    split at ih <;> rename_i found <;> simp only [found]
-    · by_cases named : held.ratchet_key = header.key ∧ held.index = header.index
-      · simp [named]
-      · rw [if_neg (by simpa [and_comm] using named)]
-        exact List.forall_mem_cons.2 ⟨named, ih⟩
-    · exact ih
-
-theorem check_gap_eq (next claimed : U64) :
-    check_gap next claimed = if claimed.toNat ≤ next.toNat + MAX_GAP.toNat then .ok () else .error .GapTooLarge := by
-  have : MAX_GAP < U64.saturating_sub claimed next ↔ ¬claimed.toNat ≤ next.toNat + MAX_GAP.toNat := by
-    unfold U64.saturating_sub MAX_GAP
-    bv_omega
+theorem check_gap_eq (limits : Limits) (next claimed : U64) :
+    check_gap limits next claimed = if claimed.toNat ≤ next.toNat + limits.gap.toNat then .ok () else .error .GapTooLarge := by
+  have : limits.gap < U64.saturating_sub claimed next ↔ ¬claimed.toNat ≤ next.toNat + limits.gap.toNat := by
+    rw [BitVec.lt_def, toNat_saturating_sub]
+    omega
   simp only [check_gap, this, decide_eq_true_eq, ite_not]
 
 theorem root_step_index [Hashes] [Curve25519] {root secret theirs next : Bytes 32}

@@ -26,7 +26,8 @@ structure Model.Tidy (M : Model) : Prop where
   out : Behind M.ours M.nextOut (M.sent.map (·.1))
   into : Behind M.theirs M.nextIn M.taken
 
-theorem Model.Tidy.new {id peer root prekey first secret} : Model.Tidy { id, peer, root, prekey, first, secret } :=
+theorem Model.Tidy.new {id peer version exporter root prekey first limits secret} :
+    Model.Tidy { id, peer, version, exporter, root, prekey, first, limits, secret } :=
   ⟨nofun, nofun, nofun, nofun, ⟨.nil, nofun, nofun⟩, ⟨.nil, nofun, nofun⟩⟩
 
 section
@@ -74,7 +75,7 @@ theorem Behind.owed {M : Model} (behind : Behind M.theirs M.nextIn M.taken) (cou
       List.append_nil]
     exact ⟨_, behind⟩
 
-theorem Move.tidy [Hashes] {heard : Message → Prop} {M N : Model} (move : Move heard M N) (tidy : M.Tidy) : N.Tidy := by
+theorem Move.tidy [Hashes] {heard : Message × List U8 → Prop} {M N : Model} (move : Move heard M N) (tidy : M.Tidy) : N.Tidy := by
   have new (key start) : ¬((⟨M.steps, key, start⟩ : Turn) ∈ M.ours ∨ (⟨M.steps, key, start⟩ : Turn) ∈ M.theirs) :=
     fun old => Nat.lt_irrefl _ (tidy.numbered _ old)
   have numbered := tidy.numbered
@@ -87,8 +88,8 @@ theorem Move.tidy [Hashes] {heard : Message → Prop} {M N : Model} (move : Move
     · exact List.forall_mem_cons.2 ⟨fun old => new _ _ (.inr old), apart⟩
   | send _ ours sealed =>
     exact { tidy with sealed := List.forall_mem_cons.2 ⟨sealed, tidy.sealed⟩, out := ours ▸ (ours ▸ tidy.out).use sealed.live }
-  | @switch message =>
-    obtain ⟨_, owed⟩ := tidy.into.owed message.header.previous
+  | @switch header =>
+    obtain ⟨_, owed⟩ := tidy.into.owed header.previous
     rw [Model.taken, List.append_assoc] at owed
     refine { tidy with numbered := ?_, apart := ?_, into := owed.begin fun old => new _ _ (.inr old) }
     · simp only [Model.steps, List.mem_cons, List.length_cons] at numbered ⊢
@@ -98,11 +99,16 @@ theorem Move.tidy [Hashes] {heard : Message → Prop} {M N : Model} (move : Move
     have := ((theirs ▸ tidy.into).skip ordered).use live
     rw [Model.taken, List.append_assoc, ← theirs] at this
     exact { tidy with opens := List.forall_mem_cons.2 ⟨opens, tidy.opens⟩, into := this }
-  | late _ held opens =>
-    refine { tidy with opens := List.forall_mem_cons.2 ⟨opens, tidy.opens⟩, into := tidy.into.perm ?_ }
-    simp only [Model.taken, held, List.map_cons, List.cons_append, ← List.append_assoc]
-    exact List.perm_middle.symm
-  | sweep fewer => exact { tidy with into := tidy.into.sublist (fewer.sublist.append_left _) }
+  | @late place _ _ held opens =>
+    obtain ⟨before, after, held⟩ := List.append_of_mem held
+    have moved : Behind M.theirs M.nextIn (place :: (M.opened.map (·.1) ++ (before ++ after))) := tidy.into.perm <| by
+      simp only [Model.taken, held, ← List.append_assoc]
+      exact List.perm_middle.symm
+    refine { tidy with opens := List.forall_mem_cons.2 ⟨opens, tidy.opens⟩, into := moved.sublist (.cons_cons _ (.append_left ?_ _)) }
+    rw [held, List.filter_append, List.filter_cons_of_neg (by simp)]
+    exact List.filter_sublist.append List.filter_sublist
+  | sweep fewer => exact { tidy with into := tidy.into.sublist (fewer.append_left _) }
+  | note => exact { tidy with }
 
 variable {M : Model} {use : Place × Entry}
 

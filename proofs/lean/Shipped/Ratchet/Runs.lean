@@ -23,7 +23,7 @@ def stateAfter (chain : Chain) : Nat → Bytes 32
 def seek (chain : Chain) (i : U64) : Chain := ⟨stateAfter chain (i.toNat - chain.index.toNat), i⟩
 
 /-- The chain's message key `i`. -/
-def keyAt (chain : Chain) (i : U64) : MessageKey := Bytes.part 0 44 (chainStep (seek chain i).state i).2
+def keyAt (chain : Chain) (i : U64) : MessageKey := Bytes.part 0 76 (chainStep (seek chain i).state i).2
 
 /-- A root step that a side has taken. -/
 structure Turn where
@@ -48,7 +48,12 @@ def Place.key (place : Place) : MessageKey := keyAt place.turn.chain place.index
 /-- A message that was sent or accepted. -/
 structure Entry where
   message : Message
+  /-- The application's associated data. -/
+  ad : List U8
   plaintext : List U8
+
+/-- What the receiver's call is given. -/
+def Entry.input (entry : Entry) : Message × List U8 := (entry.message, entry.ad)
 
 def Entry.bytes (entry : Entry) : List U8 := entry.message.associated ++ entry.message.sealed
 
@@ -72,7 +77,9 @@ structure Side where
   theirs : List Turn := []
   sent : List Entry := []
   opened : List Entry := []
-  /-- The mark when the queue of skipped keys was last full or cleared. -/
+  /-- The headers that were taken on their vouchers, with no text. -/
+  joined : List Header := []
+  /-- The mark when keys may last have been dropped: the table was full or cleared, or a turn ended beyond the gap. -/
   swept : Mark := ⟨[], 0⟩
 
 def Side.mark (side : Side) : Mark :=
@@ -80,10 +87,21 @@ def Side.mark (side : Side) : Mark :=
 
 def Side.steps (side : Side) : Nat := side.ours.length + side.theirs.length
 
-/-- Logs a message that has opened, and the turn that it began, if any. -/
-def Side.logOpened (side : Side) (ratchet : Session.Ratchet) (began : List Turn) (entry : Entry) : Side :=
-  let side := { side with ratchet, theirs := began ++ side.theirs, opened := entry :: side.opened }
-  if MAX_SKIPPED_KEYS ≤ ratchet.skipped.length then { side with swept := side.mark } else side
+/-- The table of skipped keys is at its limit. -/
+abbrev Full (ratchet : Session.Ratchet) : Prop := ratchet.skipped.limits.keys.toNat ≤ ratchet.skipped.keys.length
+
+/-- At most `gap` messages lie between the mark and `index`. -/
+abbrev Side.Near (side : Side) (index : U64) : Prop := index.toNat ≤ side.mark.next.toNat + side.ratchet.skipped.limits.gap.toNat
+
+/-- Logs a message that has been taken, with its text if it has opened, and the turn that it began, if any. -/
+def Side.logTaken (side : Side) (ratchet : Session.Ratchet) (began : List Turn) (message : Message) (ad : List U8)
+    (text : Option (List U8)) : Side :=
+  let theirs := began ++ side.theirs
+  { side with
+    ratchet, theirs
+    opened := match text with | some plaintext => ⟨message, ad, plaintext⟩ :: side.opened | none => side.opened
+    joined := match text with | some _ => side.joined | none => message.header :: side.joined
+    swept := if Full ratchet ∨ began.length ≠ 0 ∧ ¬side.Near message.header.previous then Side.mark { ratchet, theirs } else side.swept }
 
 variable [Hashes]
 
@@ -99,7 +117,7 @@ def Side.ourTurn (side : Side) (fresh : Option (Bytes 32)) : List Turn :=
   | none, some secret => turnOf side.steps (Curve25519.x25519_base secret) side.ratchet.root secret side.ratchet.theirs
   | _, _ => []
 
-/-- The turn that a successful `decrypt` has begun, if it has changed the peer's ratchet key to `key`. -/
+/-- The turn that a successful `decrypt` or `receive` has begun, if it has changed the peer's ratchet key to `key`. -/
 def Side.theirTurn (side : Side) (key : Bytes 32) : List Turn :=
   match side.ratchet.sending with
   | some ours => if key = side.ratchet.theirs then [] else turnOf side.steps key side.ratchet.root ours.secret key
@@ -111,48 +129,63 @@ variable [Ciphers]
 
 /-- What the crate can do to a session, apart from saving and restoring it. -/
 inductive Call where
-  | encrypt (plaintext : List U8) (fresh : Option (Bytes 32))
-  | decrypt (bytes : List U8)
+  | encrypt (plaintext ad : List U8) (fresh : Option (Bytes 32))
+  | decrypt (bytes ad : List U8)
+  | receive (bytes ad : List U8)
   | forget
+  | upgrade
+  | limit (limits : Limits)
 
 /-- One call, as rust-wrapper/src/session makes it. The log reads back what `encrypt` wrote; `RunsGoOn` says that it can. -/
 def Side.after (side : Side) : Call → Run Side
-  | .encrypt plaintext fresh => (encrypt side.ratchet plaintext fresh).bind fun
+  | .encrypt plaintext ad fresh => (encrypt side.ratchet plaintext ad fresh).bind fun
     | (.error _, ratchet) => .returns { side with ratchet }
     | (.ok bytes, ratchet) => (parse_message bytes).bind fun
       | .error _ => .panics
       | .ok message =>
-        .returns { side with ratchet, ours := side.ourTurn fresh ++ side.ours, sent := ⟨message, plaintext⟩ :: side.sent }
-  | .decrypt bytes => (parse_message bytes).bind fun
+        .returns { side with ratchet, ours := side.ourTurn fresh ++ side.ours, sent := ⟨message, ad, plaintext⟩ :: side.sent }
+  | .decrypt bytes ad => (parse_message bytes).bind fun
     | .error _ => .returns side
-    | .ok message => (decrypt side.ratchet message).bind fun
+    | .ok message => (decrypt side.ratchet message ad).bind fun
       | (.error _, ratchet) => .returns { side with ratchet }
-      | (.ok plaintext, ratchet) => .returns (side.logOpened ratchet (side.theirTurn ratchet.theirs) ⟨message, plaintext⟩)
-  | .forget => .returns { side with ratchet := forget_skipped_keys side.ratchet, swept := side.mark }
+      | (.ok plaintext, ratchet) => .returns (side.logTaken ratchet (side.theirTurn ratchet.theirs) message ad (some plaintext))
+  | .receive bytes ad => (parse_message bytes).bind fun
+    | .error _ => .returns side
+    | .ok message => (receive side.ratchet message ad).bind fun
+      | (.error _, ratchet) => .returns { side with ratchet }
+      | (.ok text, ratchet) => .returns (side.logTaken ratchet (side.theirTurn ratchet.theirs) message ad text)
+  | .forget => (forget_skipped_keys side.ratchet).bind fun ratchet => .returns { side with ratchet, swept := side.mark }
+  | .upgrade => .returns { side with ratchet := upgrade side.ratchet }
+  | .limit limits => (set_limits side.ratchet limits).bind fun ratchet =>
+    .returns { side with ratchet, swept := if Full ratchet then side.mark else side.swept }
+
+/-- Several calls, in order. -/
+def Side.afterAll (side : Side) (calls : List Call) : Run Side := Op.fold calls side Side.after
 
 variable [Kems]
 
-/-- The turn that a successful `accept` begins. -/
-def firstTurn (responder : Mudh.Responder) (message : Message) (info : List U8) : List Turn :=
-  match message.header.handshake.map Mudh.parse_first_message with
-  | some (.returns (.ok first)) => match Mudh.confirm responder first info with
-    | .returns (.ok (key, prekey)) => turnOf 0 message.header.key key prekey.secret message.header.key
+/-- The turn that a successful `accept` or `welcome` begins. -/
+def firstTurn (responder : Mudh.Responder) (header : Header) (info : List U8) : List Turn :=
+  match header.handshake.map Mudh.parse_first_message with
+  | some (.returns (.ok first)) => match Mudh.confirm responder first (bound_info header.version info) with
+    | .returns (.ok (key, prekey)) => turnOf 0 header.key key prekey.secret header.key
     | _ => []
   | _ => []
 
-/-- `accept` takes the message, and `side` is the new session. -/
-def Accepts (responder : Mudh.Responder) (message : Message) (info : List U8) (side : Side) : Prop :=
-  ∃ ratchet plaintext rest, accept responder message info = .returns (.ok (ratchet, plaintext), rest) ∧
-    side = Side.logOpened { ratchet } ratchet (firstTurn responder message info) ⟨message, plaintext⟩
+/-- `accept` or `welcome` takes the message, and `side` is the new session. -/
+def Accepts (responder : Mudh.Responder) (message : Message) (ad : List U8) (terms : Terms) (side : Side) : Prop :=
+  ∃ ratchet text rest, (welcome responder message ad terms = .returns (.ok (ratchet, text), rest) ∨
+      ∃ plaintext, text = some plaintext ∧ accept responder message ad terms = .returns (.ok (ratchet, plaintext), rest)) ∧
+    side = Side.logTaken { ratchet, theirs := firstTurn responder message.header terms.info } ratchet [] message ad text
 
 /-- `initiate` gives this session, for some arguments. -/
 def Initiated (ratchet : Session.Ratchet) : Prop :=
-  ∃ identity bundle protocol info seed, initiate identity bundle protocol info seed = .returns (.ok ratchet)
+  ∃ identity bundle protocol version terms seed, initiate identity bundle protocol version terms seed = .returns (.ok ratchet)
 
 /-- A session after any calls, with any arguments. -/
 inductive Reached : Side → Prop where
   | initiate {ratchet} : Initiated ratchet → Reached { ratchet }
-  | accept {responder message info side} : Accepts responder message info side → Reached side
+  | accept {responder message ad terms side} : Accepts responder message ad terms side → Reached side
   | call {side call side'} : Reached side → side.after call = .returns side' → Reached side'
 
 end Shipped.Ratchet

@@ -1,6 +1,6 @@
 import Shipped.Ratchet.Statements
 
-/-! # The controls' conversation as a program, and that it meets the hypotheses on runs if it gets to its end -/
+/-! # The controls' conversations as programs, which meet the hypotheses on runs if they get to their ends -/
 
 namespace Shipped.Ratchet
 open Rust Session
@@ -13,7 +13,7 @@ deriving instance DecidableEq for Header, Message, Entry
 variable [Curve25519]
 
 instance (prekey side heard) : Decidable (Undisturbed prekey side heard) :=
-  decidable_of_iff (_ ∧ _ ∧ _) ⟨fun ⟨a, b, c⟩ => ⟨a, b, c⟩, fun h => ⟨h.fresh, h.unforged, h.unrepeated⟩⟩
+  decidable_of_iff (_ ∧ _ ∧ _ ∧ _) ⟨fun ⟨a, b, c, d⟩ => ⟨a, b, c, d⟩, fun h => ⟨h.fresh, h.unforged, h.vouched, h.unrepeated⟩⟩
 
 instance (mark : Mark) (key index) : Decidable (mark.Passed key index) := inferInstanceAs (Decidable (_ ∨ _))
 
@@ -45,57 +45,50 @@ theorem act_eq {start side heard call side'} (acted : act start side heard call 
   all_goals cases acted
   exact ⟨‹_›, ‹_›⟩
 
-variable [Kems] {start : Session.Ratchet} {responder : Mudh.Responder} {a b : Side}
+def say (plaintext secret : U8) (_ : Side) : Call := .encrypt [plaintext] [7] (some (Bytes.repeated 32 secret))
 
-def answer (responder : Mudh.Responder) (message : Message) : Option Side :=
-  match accept responder message [] with
-  | .returns (.ok (ratchet, plaintext), _) =>
-    some (Side.logOpened { ratchet } ratchet (firstTurn responder message []) ⟨message, plaintext⟩)
+/-- Delivers the peer's message number `n`. -/
+def hear (n : Nat) (peer : Side) : Call := .receive ((peer.sent.reverse.map Entry.bytes).getD n []) [7]
+
+/-- Each line is a call by the first side or the second, which may depend on the other's log. -/
+def talk (start : Session.Ratchet) : List ((Side → Call) ⊕ (Side → Call)) → Side → Side → Option (Side × Side)
+  | [], a, b => some (a, b)
+  | .inl call :: rest, a, b => (act start a b.sent (call b)).bind fun a => talk start rest a b
+  | .inr call :: rest, a, b => (act start b a.sent (call a)).bind fun b => talk start rest a b
+
+variable [Kems] {start : Session.Ratchet} {responder : Mudh.Responder} {terms : Terms} {a b a' b' : Side}
+
+/-- The initiator sends three messages, and the responder starts from the last. -/
+def meet (start : Session.Ratchet) (responder : Mudh.Responder) (terms : Terms) : Option (Side × Side) :=
+  (act start { ratchet := start } [] (say 1 1 { ratchet := start })).bind fun a =>
+  (act start a [] (say 2 1 a)).bind fun a =>
+  (act start a [] (say 3 1 a)).bind fun a =>
+  a.sent.head?.bind fun third =>
+  match welcome responder third.message third.ad terms with
+  | .returns (.ok (ratchet, text), _) =>
+    some (a, Side.logTaken { ratchet, theirs := firstTurn responder third.message.header terms.info } ratchet [] third.message third.ad text)
   | _ => none
 
-def say (plaintext secret : U8) : Call := .encrypt [plaintext] (some (Bytes.repeated 32 secret))
-
-/-- Delivers the side's message number `n`. -/
-def hear (side : Side) (n : Nat) : Call := .decrypt ((side.sent.reverse.map Entry.bytes).getD n [])
-
-def story (start : Session.Ratchet) (responder : Mudh.Responder) : Option (Side × Side) :=
-  (act start { ratchet := start } [] (say 1 1)).bind fun a =>
-  (act start a [] (say 2 1)).bind fun a =>
-  (act start a [] (say 3 1)).bind fun a =>
-  a.sent.head?.bind fun third =>
-  (answer responder third.message).bind fun b =>
-  (act start b a.sent (say 4 2)).bind fun b =>
-  (act start a b.sent (hear b 0)).bind fun a =>
-  (act start a b.sent (say 5 3)).bind fun a =>
-  (act start b a.sent (hear a 3)).bind fun b =>
-  (act start b a.sent (hear a 0)).bind fun b =>
-  (act start b a.sent (say 6 4)).bind fun b => some (a, b)
-
-theorem Conversation.act {call : Call} {a' : Side} (conversation : Conversation start a b) (acted : act start a b.sent call = some a') :
-    Conversation start a' b := conversation.call (act_eq acted).1 (act_eq acted).2
-
-theorem story_converses (initiated : Initiated start) (matched : Matched start responder []) (told : story start responder = some (a, b)) :
-    Conversation start a b := by
-  simp only [story, Option.bind_eq_some_iff] at told
-  obtain ⟨_, one, _, two, a, three, _, third, b, answered, _, four, _, heard_four, _, five, _, heard_five, _, heard_one, _, six, ⟨⟩⟩ := told
+theorem meet_converses (initiated : Initiated start) (matched : Matched start responder terms.info)
+    (met : meet start responder terms = some (a, b)) : Calling start a ∧ Conversation start a b := by
+  simp only [meet, Option.bind_eq_some_iff] at met
+  obtain ⟨_, one, _, two, _, three, _, third, answered⟩ := met
   have calls {a a' call} (calling : Calling start a) (acted : act start a [] call = some a') : Calling start a' :=
     calling.call (act_eq acted).1 (act_eq acted).2
-  have begun : Conversation start a b := by
-    refine .accept (calls (calls (calls (.initiate initiated) one) two) three) matched (List.mem_of_head? third) ?_
-    unfold answer at answered
-    split at answered <;> cases answered
-    exact ⟨_, _, _, ‹_›, rfl⟩
-  exact (((((begun.swap.act four).swap.act heard_four).act five).swap.act heard_five).act heard_one).act six |>.swap
+  have calling := calls (calls (calls (.initiate initiated) one) two) three
+  split at answered <;> cases answered
+  exact ⟨calling, .accept calling matched (List.mem_of_head? third) ⟨_, _, _, .inl ‹_›, rfl⟩⟩
 
-theorem Calling.reached (calling : Calling start a) : Reached a := by
-  induction calling with
-  | initiate initiated => exact .initiate initiated
-  | call _ ran _ ih => exact ih.call ran
+theorem Conversation.act {call : Call} (conversation : Conversation start a b) (acted : act start a b.sent call = some a') :
+    Conversation start a' b := conversation.call (act_eq acted).1 (act_eq acted).2
 
-theorem Conversation.reached (conversation : Conversation start a b) : Reached a ∧ Reached b := by
-  induction conversation with
-  | accept calling _ _ accepts => exact ⟨calling.reached, .accept accepts⟩
-  | swap _ ih => exact ih.symm
-  | call _ ran _ ih => exact ⟨ih.1.call ran, ih.2⟩
+theorem Conversation.talk {lines} (conversation : Conversation start a b) (told : talk start lines a b = some (a', b')) :
+    Conversation start a' b' := by
+  induction lines generalizing a b with
+  | nil => cases told; exact conversation
+  | cons line _ ih =>
+    cases line <;> obtain ⟨_, acted, rest⟩ := Option.bind_eq_some_iff.1 told
+    · exact ih (conversation.act acted) rest
+    · exact ih (conversation.swap.act acted).swap rest
 
 end Shipped.Ratchet
