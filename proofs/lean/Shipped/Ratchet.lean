@@ -1,6 +1,6 @@
 import Shipped.Ratchet.Agreement
 import Shipped.Ratchet.Once
-import Shipped.Ratchet.Toy
+import Shipped.Ratchet.ToyReplay
 
 /-! # The theorems about the shipped ratchet
 
@@ -16,12 +16,13 @@ theorem replay_without_tag : ReplayWithoutTag := Toy.replay
 variable [Ciphers] [Curve25519]
 
 theorem formats : ParserExact ∧ HeaderInjective ∧ ParserInvertsSeal :=
-  ⟨parser_exact, header_injective, fun _ _ _ _ => parse_seal⟩
+  ⟨parser_exact, header_injective, fun _ _ _ _ _ => parse_seal⟩
 
 variable [Hashes] [Kems]
 
 theorem no_panic : MessagesSafe ∧ StartsSafe ∧ RunsGoOn :=
-  ⟨⟨parse_safe, decrypt_safe, fun _ _ => encrypt_safe⟩, starts_safe, goes_on⟩
+  ⟨⟨parse_safe, fun _ _ _ => ⟨decrypt_safe .., receive_safe ..⟩, fun _ _ => ⟨⟨_, forget_eq _⟩, _, set_limits_eq ..⟩,
+    fun _ _ _ => encrypt_safe⟩, starts_safe, goes_on⟩
 
 theorem refusals : RefusalsChangeNothing := unchanged
 

@@ -15,12 +15,12 @@ theorem eq_of_nodup_map {α β : Type} {f : α → β} {items : List α} (nodup 
     simp only [List.map_cons, List.nodup_cons, List.mem_map, List.mem_cons] at nodup first second
     grind
 
-variable [Ciphers] [Curve25519] {spk : Bytes 32} {A A' B : Model} {use : Place × Entry}
+variable [Hashes] [Ciphers] [Curve25519] {spk : Bytes 32} {A A' B : Model} {use : Place × Entry}
 
-def Model.Says (A : Model) (message : Message) : Prop := message ∈ A.side.sent.map (·.message)
+def Model.Says (A : Model) (input : Message × List U8) : Prop := input ∈ A.side.sent.map (·.input)
 
 omit [Ciphers] in
-theorem Model.Says.sent {message : Message} (says : A.Says message) : ∃ use ∈ A.sent, use.2.message = message := by
+theorem Model.Says.sent {input : Message × List U8} (says : A.Says input) : ∃ use ∈ A.sent, use.2.input = input := by
   rw [Model.Says, Model.side, List.map_map] at says
   exact List.mem_map.1 says
 
@@ -29,6 +29,7 @@ structure Model.Sender (spk : Bytes 32) (A : Model) : Prop extends A.Tidy where
   prekey : A.prekey = spk
   fresh : (spk :: A.ours.map (·.key)).Nodup
 
+omit [Hashes] in
 theorem Model.Sender.place_eq {place : Place} (sender : A.Sender spk) (sent : use ∈ A.sent) (ours : place.turn ∈ A.ours)
     (key : use.2.message.header.key = place.turn.key) (index : use.2.message.header.index = place.index) : use.1 = place := by
   have sealed := sender.sealed _ sent
@@ -37,19 +38,21 @@ theorem Model.Sender.place_eq {place : Place} (sender : A.Sender spk) (sent : us
   obtain ⟨⟨_, _⟩, _⟩ := use
   cases place; cases turn; cases index; rfl
 
+omit [Hashes] in
 theorem Sealed.opens {place : Place} {entry : Entry} (sealed : Sealed place entry) (laws : Laws) : OpensWith place.key entry := by
   rw [OpensWith, sealed.message, open_sealed laws]
 
 /-- What opens at one of the sender's places is what it sealed there. -/
 theorem Model.Sender.sent_of_opened {place : Place} {entry : Entry} (sender : A.Sender spk) (laws : Laws)
-    (says : A.Says entry.message) (ours : place.turn ∈ A.ours) (opened : Opened place entry) : (place, entry) ∈ A.sent := by
-  obtain ⟨⟨_, message, plaintext⟩, sent, same⟩ := says.sent
-  obtain ⟨_, _⟩ := entry
+    (says : A.Says entry.input) (ours : place.turn ∈ A.ours) (opened : Opened place entry) : (place, entry) ∈ A.sent := by
+  obtain ⟨⟨_, message, ad, plaintext⟩, sent, same⟩ := says.sent
+  obtain ⟨_, _, _⟩ := entry
   cases same
   cases sender.place_eq sent ours opened.key opened.index
   cases ((sender.sealed _ sent).opens laws).symm.trans opened.opens
   exact sent
 
+omit [Hashes] in
 theorem Model.Sender.newest {turn : Turn} {older : List Turn} (sender : A.Sender spk) (ours : A.ours = turn :: older) :
     turn ∉ older := fun old => (List.nodup_cons.1 (List.nodup_cons.1 (ours ▸ sender.fresh)).2).1 (List.mem_map_of_mem old)
 
@@ -60,14 +63,13 @@ structure Hears (A B : Model) : Prop where
   kept : ∀ use ∈ A.sent, use.1.turn ∈ B.theirs → (B.theirs.head? = some use.1.turn ∧ B.nextIn ≤ use.1.index) ∨
     use ∈ B.opened ∨ use.1 ∈ B.held ∨ B.swept.Passed use.1.turn.key use.1.index
 
-variable [Hashes]
-
 /-- `A` has begun a turn with the secret `a`, which `B`, whose secret is `b`, has not seen. -/
 structure Pending (A B : Model) (a b start : Bytes 32) : Prop where
   secret : A.secret = some a
   ours : A.ours = ⟨B.steps, x25519_base a, start⟩ :: B.theirs
   step : root_step B.root b (x25519_base a) = .ok (A.root, ⟨start, 0⟩)
-  previous : ∀ use ∈ A.sent, use.1.turn ∉ B.theirs → use.2.message.header.previous = A.previous
+  previous : ∀ use ∈ A.sent, use.1.turn ∉ B.theirs → use.2.message.header.previous = A.previous ∧
+    (use.2.message.header.version ≠ .One → use.2.message.header.voucher = some (voucher A.root use.1.turn.key A.previous))
 
 structure Leads (A B : Model) (b : Bytes 32) : Prop where
   secret : B.secret = some b
@@ -104,19 +106,19 @@ theorem Joint.unseen (joint : Joint spk A B) (sent : use ∈ A.sent) (new : use.
   · exact ⟨a, b, start, leads, pending, (List.mem_cons.1 (pending.ours ▸ ours)).resolve_right new⟩
 
 /-- A change of turn, on a message that `A` sent under a new key, repeats `A`'s root step. -/
-theorem Joint.switch {message : Message} {b root start : Bytes 32} (joint : Joint spk A B) (says : A.Says message)
-    (new : message.header.key ∉ B.theirs.map (·.key)) (secret : B.secret = some b)
-    (step : root_step B.root b message.header.key = .ok (root, ⟨start, 0⟩)) :
-    ∃ a, Leads A B b ∧ Pending A B a b start ∧ message.header.key = x25519_base a ∧ root = A.root ∧
-      message.header.previous = A.previous := by
+theorem Joint.switch {header : Header} {b root start : Bytes 32} (joint : Joint spk A B) (says : Vouches A.Says header)
+    (new : header.key ∉ B.theirs.map (·.key)) (secret : B.secret = some b)
+    (step : root_step B.root b header.key = .ok (root, ⟨start, 0⟩)) :
+    ∃ a, Leads A B b ∧ Pending A B a b start ∧ header.key = x25519_base a ∧ root = A.root ∧ header.previous = A.previous := by
+  obtain ⟨_, says, key, count⟩ := says
   obtain ⟨use, sent, rfl⟩ := says.sent
-  have key := (joint.left.sealed _ sent).key
+  replace key := key.symm.trans (joint.left.sealed _ sent).key
   have unseen : use.1.turn ∉ B.theirs := fun old => new (List.mem_map.2 ⟨_, old, key.symm⟩)
   obtain ⟨a, _, _, leads, pending, turn⟩ := joint.unseen sent unseen
   cases leads.secret.symm.trans secret
-  replace key : use.2.message.header.key = x25519_base a := key.trans (congrArg _ turn)
+  replace key : header.key = x25519_base a := key.trans (congrArg _ turn)
   cases pending.step.symm.trans (key ▸ step)
-  exact ⟨a, leads, pending, key, rfl, pending.previous _ sent unseen⟩
+  exact ⟨a, leads, pending, key, rfl, count.symm.trans (pending.previous _ sent unseen).1⟩
 
 theorem Joint.move_there (joint : Joint spk A B) (move : Move B.Says A A') : Hears A' B := by
   have ⟨opened, front, kept⟩ := joint.there
@@ -139,7 +141,7 @@ theorem Joint.move_back (joint : Joint spk A B) (laws : Laws) (move : Move B.Say
     (unrepeated : (A'.theirs.map (·.key)).Nodup) : Hears B A' := by
   have ⟨opened, front, kept⟩ := joint.back
   cases move with
-  | begin | send => exact ⟨opened, front, kept⟩
+  | begin | send | note => exact ⟨opened, front, kept⟩
   | switch says secret step =>
     obtain ⟨_, leads, -, -, -, previous⟩ := joint.swap.switch says (List.nodup_cons.1 unrepeated).1 secret step
     refine ⟨opened, fun _ _ _ => Nat.zero_le _, fun use sent seen => ?_⟩
@@ -166,12 +168,15 @@ theorem Joint.move_back (joint : Joint spk A B) (laws : Laws) (move : Move B.Say
         exact .inr (.inl (List.mem_cons.2 (.inl (eq_of_nodup_map joint.right.out.nodup sent real rfl))))
       · exact .inl ⟨current, BitVec.le_def.2 (succ ▸ after)⟩
     · exact .inr (behind.imp (.tail _) (.imp_left (List.mem_append_left _)))
-  | @late _ place _ _ says held opens =>
-    have real := joint.right.sent_of_opened laws says (joint.swap.known (joint.left.held_turn (by simp [held]))) opens
+  | @late place _ says held opens =>
+    have ours := joint.swap.known (joint.left.held_turn held)
+    have real := joint.right.sent_of_opened laws says ours opens
     refine ⟨List.cons_subset.2 ⟨real, opened⟩, front, fun use sent seen => (kept use sent seen).imp_right fun behind => ?_⟩
-    by_cases same : use.1 = place
-    · exact .inl (List.mem_cons.2 (.inl (eq_of_nodup_map joint.right.out.nodup sent real same)))
-    · exact behind.imp (.tail _) (.imp_left (by simp [held, same]))
+    by_cases same : use.1.name = place.name
+    · have sealed := joint.right.sealed _ sent
+      exact .inl (List.mem_cons.2 (.inl (eq_of_nodup_map joint.right.out.nodup sent real
+        (joint.right.place_eq sent ours (sealed.key.trans (Prod.mk.inj same).1) (sealed.index.trans (Prod.mk.inj same).2)))))
+    · exact behind.imp (.tail _) (.imp_left fun held => List.mem_filter.2 ⟨held, decide_eq_true same⟩)
   | sweep =>
     refine ⟨opened, front, fun use _ seen => Classical.or_iff_not_imp_left.2 fun behind => .inr (.inr ?_)⟩
     obtain ⟨turn, older, theirs⟩ := List.exists_cons_of_ne_nil (List.ne_nil_of_mem seen)
@@ -192,7 +197,7 @@ theorem Joint.move_link (joint : Joint spk A B) (laws : Laws) (move : Move B.Say
     refine .inl ⟨b, { leads with phase := .inr ⟨a, start, rfl, ?_, ?_, fun _ sent new => absurd (ours ▸ joint.left.sent_turn sent) new⟩ }⟩
     · simp only [Model.steps, ours, leads.current, Nat.add_comm]
     · rw [← step, leads.key, root, root_step, laws.commutes, root_step]
-  | send secret ours _ previous =>
+  | send secret ours _ header =>
     refine joint.link.imp (.imp fun b leads => ?_) (.imp fun _ follows =>
       { follows with phase := follows.phase.imp_right fun ⟨a, start, pending⟩ => ⟨a, start, { pending with }⟩ })
     obtain ⟨idle, -⟩ | ⟨a, start, pending⟩ := leads.phase
@@ -200,7 +205,8 @@ theorem Joint.move_link (joint : Joint spk A B) (laws : Laws) (move : Move B.Say
     cases ours.symm.trans pending.ours
     exact { leads with
       closed := List.forall_mem_cons.2 ⟨fun old => absurd (List.mem_of_head? old) (joint.left.newest ours), leads.closed⟩
-      phase := .inr ⟨a, start, { pending with previous := List.forall_mem_cons.2 ⟨fun _ => previous, pending.previous⟩ }⟩ }
+      phase := .inr ⟨a, start, { pending with
+        previous := List.forall_mem_cons.2 ⟨fun _ => by rw [header]; exact ⟨rfl, fun new => if_neg new⟩, pending.previous⟩ }⟩ }
   | switch says secret step =>
     obtain ⟨b, leads, pending, key, root, -⟩ := joint.swap.switch says (List.nodup_cons.1 unrepeated).1 secret step
     exact .inl ⟨b, pending.secret, key, key ▸ pending.ours,

@@ -1,75 +1,70 @@
 import Shipped.Ratchet.Places
 import Shipped.Ratchet.Refines
 
-/-! # What holds of every run of one side: it goes on, its queue is bounded, and keys and messages serve once -/
+/-! # What holds of every run of one side: it goes on, its table is bounded, and keys and messages serve once -/
 
 namespace Shipped.Ratchet
 open Rust Session
 
 variable [Hashes] [Ciphers] [Curve25519] {side : Side}
 
-theorem after_bounded {side' : Side} {call : Call} (ran : side.after call = .returns side')
-    (bounded : side.ratchet.skipped.length ≤ MAX_SKIPPED_KEYS) : side'.ratchet.skipped.length ≤ MAX_SKIPPED_KEYS := by
-  cases call with
-  | forget => cases ran; exact Nat.zero_le _
-  | decrypt bytes =>
-    obtain ⟨_ | m, -, ran⟩ := bind_eq_returns.1 ran
-    · cases ran; exact bounded
-    obtain ⟨_, decrypted, -⟩ | ⟨_, _, decrypted, opens⟩ := decrypt_cases side.ratchet m <;> simp only [decrypted] at ran <;> cases ran
-    · exact bounded
-    rw [Side.logOpened_ratchet]
+omit [Hashes] [Ciphers] [Curve25519] in
+theorem Keeps.within {old kept : Skipped} {new : List Held} (keeps : Keeps old new kept) (within : Within old) : Within kept := by
+  rw [Within, keeps.limits]
+  exact ⟨keeps.bounded within.2 within.1, within.2⟩
+
+theorem Does.within {side' : Side} {call : Call} (does : Does side call side')
+    (finite : ∀ limits, call = .limit limits → limits.keys ≠ CHAIN_END) (within : Within side.ratchet.skipped) :
+    Within side'.ratchet.skipped := by
+  cases does with
+  | nothing | sends | welcomes | upgrades => exact within
+  | forgets | limits =>
+    simp only [Within, trim_table, List.length_drop] at within ⊢
+    exact ⟨by bv_omega, by first | exact within.2 | exact finite _ rfl⟩
+  | joins => exact (Keeps.switch ..).within within
+  | opens opens =>
     cases opens with
-    | ahead _ _ _ _ _ keeps | turn _ _ _ _ _ _ keeps => exact keeps.bounded bounded
-    | late => exact Nat.le_trans (List.length_eraseIdx_le ..) bounded
-  | encrypt p fresh =>
-    obtain ⟨_, encrypted, ran⟩ := bind_eq_returns.1 ran
-    obtain ⟨_, same, -⟩ | ⟨_, _, -, -, -, same⟩ := encrypt_cases side.ratchet p fresh <;> rw [same] at encrypted
-    · cases encrypted; cases ran; exact bounded
-    obtain ⟨_, -, ⟨⟩⟩ := bind_eq_returns.1 encrypted
-    obtain ⟨_ | _, -, ⟨⟩⟩ := bind_eq_returns.1 ran
-    exact bounded
+    | ahead => exact (Keeps.store ..).within within
+    | late => exact ⟨Nat.le_trans (List.length_filter_le ..) within.1, within.2⟩
+    | turn => exact ((Keeps.switch ..).trans (.store ..)).within within
 
 variable [Kems]
 
 theorem bounded : SkippedBounded := by
-  refine ⟨fun side reached => ?_, fun _ _ _ => after_bounded⟩
-  induction reached with
-  | initiate initiated =>
-    obtain ⟨_, _, _, _, _, rfl⟩ := initiated.model
-    exact Nat.zero_le _
-  | @accept responder m info _ accepts =>
-    obtain ⟨_, _, _, accepted, rfl⟩ := accepts
-    obtain ⟨ran, -⟩ | ⟨_, ran, -⟩ | ⟨_, _, _, _, _, _, _, _, _, -, -, -, -, keeps, ran⟩ := accept_cases responder m info <;>
-      cases ran.symm.trans accepted
-    rw [Side.logOpened_ratchet]
-    exact keeps.bounded (Nat.zero_le _)
-  | call _ ran ih => exact after_bounded ran ih
+  refine ⟨fun _ initiated finite => ?_, fun _ _ _ _ _ accepts finite => ?_, fun _ _ _ ran finite =>
+    afterAll_keeps (holds := fun side => Within side.ratchet.skipped) ran fun _ made _ _ does => does.within fun _ same => finite _ (same ▸ made)⟩
+  · obtain ⟨_, _, _, _, _, _, _, _, rfl⟩ := initiated.shape
+    exact ⟨Nat.zero_le _, finite⟩
+  · obtain ⟨_, _, _, _, _, _, _, _, _, -, -, -, does⟩ := accepts.does
+    exact does.within nofun ⟨Nat.zero_le _, finite⟩
 
 theorem Reached.model (reached : Reached side) : ∃ M : Model, side = M.side ∧ M.Sound ∧ M.Tidy := by
   induction reached with
   | initiate initiated =>
-    obtain ⟨id, peer, root, prekey, first, rfl⟩ := initiated.model
-    exact ⟨{ id, peer, root, prekey, first }, rfl, fun _ => rfl, .new⟩
-  | @accept _ m _ _ accepts =>
-    obtain ⟨_, _, _, _, _, N, -, same, sound, moves, -⟩ := accepts.moves (heard := fun _ => True) trivial m.header.key
+    obtain ⟨id, peer, version, exporter, root, prekey, first, limits, rfl⟩ := initiated.model
+    exact ⟨{ id, peer, version, exporter, root, prekey, first, limits }, rfl, fun _ => rfl, .new⟩
+  | @accept _ m _ _ _ accepts =>
+    obtain ⟨_, _, _, _, _, _, _, N, -, same, sound, moves, -⟩ := accepts.moves (heard := fun _ => True) trivial m.header.key
     exact ⟨N, same, sound, moves.keep Move.tidy .new⟩
   | call _ ran ih =>
     obtain ⟨M, rfl, sound, tidy⟩ := ih
-    obtain ⟨N, same, moves⟩ := after_moves (heard := fun _ => True) sound ran fun _ _ => trivial
+    obtain ⟨N, same, moves⟩ := (after_does ran).moves (heard := fun _ => True) sound (fun _ _ => trivial)
+      fun header _ => ⟨(⟨header, [], []⟩, []), trivial, rfl, rfl⟩
     exact ⟨N, same, moves.keep Move.sound sound, moves.keep Move.tidy tidy⟩
 
 theorem goes_on : RunsGoOn := fun side call reached fits => by
   obtain ⟨M, rfl, -⟩ := reached.model
   cases call with
-  | forget => exact safe_returns _
-  | decrypt bytes =>
+  | forget | upgrade | limit => simp only [Side.after, forget_eq, set_limits_eq, returns_bind, safe_returns]
+  | decrypt | receive =>
     refine safe_bind (parse_safe _) fun parsed _ => ?_
-    rcases parsed with _ | m
+    cases parsed
     · exact safe_returns _
-    obtain ⟨_, ran, -⟩ | ⟨_, _, ran, -⟩ := decrypt_cases M.side.ratchet m <;> simp only [ran] <;> exact safe_returns _
-  | encrypt p fresh =>
-    refine safe_bind (encrypt_safe fresh M.header_fits (fits _ _ rfl)) fun _ encrypted => ?_
-    obtain ⟨_, same, -⟩ | ⟨ours, _, -, -, -, same⟩ := encrypt_cases M.side.ratchet p fresh <;> rw [same] at encrypted
+    refine safe_bind (by first | apply decrypt_safe | apply receive_safe) fun result _ => ?_
+    split <;> exact safe_returns _
+  | encrypt p ad fresh =>
+    refine safe_bind (encrypt_safe fresh M.header_fits (fits _ _ _ rfl).1 (fits _ _ _ rfl).2) fun _ encrypted => ?_
+    obtain ⟨_, same, -⟩ | ⟨ours, _, -, -, -, same⟩ := encrypt_cases M.side.ratchet p ad fresh <;> rw [same] at encrypted
     · cases encrypted; exact safe_returns _
     obtain ⟨_, sealed, ⟨⟩⟩ := bind_eq_returns.1 encrypted
     simp only [parse_seal (M.header_formed ours) sealed]
@@ -108,10 +103,8 @@ theorem two_turns : ReplayNeedsTwoTurns := fun side reached => Classical.or_iff_
   cases p; cases q; cases turn; cases index; rfl
 
 theorem replays : NoReplay := fun side reached differ one => (two_turns side reached).resolve_right <| by
-  rintro ⟨a, opened, b, -, p, q, same, other, names, names', opens, opens'⟩
-  rw [Names, ← same] at names'
-  rw [OpensWith, ← same] at opens'
-  exact other (congrArg _ (differ p q (.inr ⟨a, opened, names⟩) (.inr ⟨a, opened, names'⟩)
-    (one a opened p q _ _ names names' opens opens')))
+  rintro ⟨a, opened, b, opened', p, q, same, other, names, names', opens, opens'⟩
+  exact other (congrArg _ (differ p q (.inr ⟨a, opened, names⟩) (.inr ⟨b, opened', names'⟩)
+    (one a opened b opened' same p q _ _ names names' opens opens')))
 
 end Shipped.Ratchet

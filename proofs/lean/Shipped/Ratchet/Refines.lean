@@ -1,5 +1,5 @@
-import Shipped.Ratchet.Calls
 import Shipped.Ratchet.Model
+import Shipped.Ratchet.Steps
 
 /-! # Each call of the shipped code is some moves of the model -/
 
@@ -22,107 +22,126 @@ theorem Turn.missed_eq (turn : Turn) (i j : U64) : missed turn.key (seek turn.ch
 
 variable [Curve25519] {M N : Model}
 
-theorem Side.logOpened_ratchet {side : Side} {ratchet began entry} : (side.logOpened ratchet began entry).ratchet = ratchet := by
-  simp only [Side.logOpened]; split <;> rfl
-
-theorem Side.logOpened_log {side : Side} {ratchet began entry} : let after := side.logOpened ratchet began entry
-    after.opened = entry :: side.opened ∧ after.theirs = began ++ side.theirs ∧ after.ours = side.ours := by
-  simp only [Side.logOpened]; split <;> exact ⟨rfl, rfl, rfl⟩
-
-theorem Model.sending_some {ours : Sending} (sending : M.sending = some ours) : ∃ secret turn older,
-    M.secret = some secret ∧ M.ours = turn :: older ∧ ours = ⟨secret, turn.key, seek turn.chain M.nextOut⟩ := by
-  unfold Model.sending at sending
-  split at sending <;> cases sending
-  exact ⟨_, _, _, ‹_›, ‹_›, rfl⟩
-
 theorem Model.receiving_chain {chain : Chain} (receiving : M.receiving = .Chain chain) :
     ∃ turn older, M.theirs = turn :: older ∧ M.theirKey = turn.key ∧ chain = seek turn.chain M.nextIn := by
   unfold Model.receiving at receiving
   split at receiving <;> cases receiving
   exact ⟨_, _, ‹_›, by simp only [Model.theirKey, *], rfl⟩
 
-theorem Model.header_eq (M : Model) (ours : Sending) :
-    headerOf M.ratchet ours = ⟨M.handshake, ours.public, M.previous, ours.chain.index⟩ := by
+variable [Hashes]
+
+theorem Model.sending_some {ours : Sending} (sending : M.sending = some ours) : ∃ secret turn older,
+    M.secret = some secret ∧ M.ours = turn :: older ∧
+      ours = ⟨secret, turn.key, voucher M.root turn.key M.previous, seek turn.chain M.nextOut⟩ := by
+  unfold Model.sending at sending
+  split at sending <;> cases sending
+  exact ⟨_, _, _, ‹_›, ‹_›, rfl⟩
+
+theorem Model.header_eq (M : Model) (ours : Sending) : headerOf M.ratchet ours =
+    ⟨M.version, M.handshake, ours.public, M.previous, ours.chain.index, if M.version = .One then none else some ours.voucher⟩ := by
   simp only [headerOf, Model.ratchet, Model.receiving, Model.handshake]
-  cases M.theirs <;> rfl
+  cases M.theirs <;> cases M.version <;> rfl
 
 theorem Model.header_formed (M : Model) (ours : Sending) : WellFormed (headerOf M.ratchet ours) := by
   rw [M.header_eq, Model.handshake]
-  split <;> rintro _ ⟨⟩
+  refine ⟨?_, by cases M.version <;> rfl⟩
+  cases M.theirs <;> rintro _ ⟨⟩
   exact ⟨_, rfl⟩
 
 theorem Model.header_fits (M : Model) : HeaderFits M.ratchet := fun first receiving => by
   simp only [Model.ratchet, Model.receiving] at receiving
   split at receiving <;> cases receiving
-  exact Nat.le_trans (Nat.add_le_add_right (first_message_short _) 50) (by decide)
+  exact Nat.le_trans (Nat.add_le_add_right (Nat.add_le_add_right (first_message_short _) 66) _) (by decide)
 
-variable [Hashes] [Ciphers] {heard : Message → Prop}
+/-- The code computes some of the keys that a turn owes, and all if they are within the gap. -/
+theorem Model.owed_eq (M : Model) (count : U64) : (Ratchet.owed M.ratchet count).Sublist ((M.owed count).map Place.skipped) ∧
+    (M.side.Near count → Ratchet.owed M.ratchet count = (M.owed count).map Place.skipped) := by
+  simp only [Ratchet.owed, Side.Near, Side.mark, Model.side, Model.ratchet, Model.receiving, Model.theirKey, Model.owed]
+  cases M.theirs
+  · exact ⟨.slnil, fun _ => rfl⟩
+  simp only [Turn.missed_eq, Turn.between, range_eq, toNat_cutoff, seek_index]
+  exact ⟨(((List.range'_sublist_right.2 (by omega)).map _).map _).map _, fun near => by rw [Nat.min_eq_left near]⟩
 
-omit [Ciphers] in
-theorem Side.theirTurn_same (side : Side) : side.theirTurn side.ratchet.theirs = [] := by
-  unfold Side.theirTurn
-  split
-  · exact if_pos rfl
-  · rfl
+variable [Ciphers] {heard : Message × List U8 → Prop}
 
-/-- Logging an opened message may add a sweep. -/
-theorem logOpened_moves {side : Side} {ratchet : Session.Ratchet} {began : List Turn} {entry : Entry} (moves : Moves heard M N)
-    (trimmed : Trimmed (N.held.map Place.skipped) ratchet.skipped)
-    (same : { side with ratchet, theirs := began ++ side.theirs, opened := entry :: side.opened } =
-      { N.side with ratchet := { N.ratchet with skipped := ratchet.skipped } }) :
-    ∃ O, side.logOpened ratchet began entry = O.side ∧ Moves heard M O := by
-  have swept := congrArg (fun side : Side => { side with swept := side.mark }) same
-  simp only [Side.logOpened]
-  split
-  · obtain ⟨dropped, all⟩ := trimmed.suffix
-    obtain ⟨front, held, split, -, kept⟩ := List.append_eq_map_iff.1 all
-    exact ⟨_, swept.trans (by rw [← kept]; rfl), moves.more (.sweep ⟨front, split.symm⟩)⟩
-  · exact ⟨N, same.trans (by rw [trimmed.whole (by omega)]; rfl), moves⟩
+/-- A side that differs from the model only in what `note` and `sweep` change. -/
+theorem Moves.settle {side : Side} (moves : Moves heard M N)
+    (version : side.ratchet.version = N.version ∨ side.ratchet.version = raised N.version)
+    (fewer : side.ratchet.skipped.keys.Sublist (N.held.map Place.skipped))
+    (swept : side.swept = side.mark ∨ side.swept = N.swept ∧ side.ratchet.skipped.keys = N.held.map Place.skipped)
+    (same : side = { N.side with
+      ratchet := { N.ratchet with version := side.ratchet.version, skipped := side.ratchet.skipped }
+      joined := side.joined, swept := side.swept }) : ∃ O, side = O.side ∧ Moves heard M O := by
+  obtain ⟨⟨_, _, _, _, _, _, _, _, _, limits, keys, turns, dropped⟩, _, _, _, _, joined, mark⟩ := side
+  simp only [Side.mk.injEq, Session.Ratchet.mk.injEq, true_and, and_true] at same
+  obtain ⟨⟨rfl, rfl, rfl, rfl, rfl, rfl, rfl, rfl⟩, rfl, rfl, rfl, rfl⟩ := same
+  have noted := moves.more (.note limits turns dropped joined version)
+  obtain ⟨held, part, rfl : keys = _⟩ := List.sublist_map_iff.1 fewer
+  obtain swept | ⟨rfl : mark = _, whole⟩ := swept
+  · exact ⟨_, congrArg (Side.mk _ _ _ _ _ _) swept, noted.more (.sweep part)⟩
+  · exact ⟨_, by rw [show held.map _ = _ from whole]; rfl, noted⟩
 
-theorem opens_moves {m : Message} {p : List U8} {r' : Session.Ratchet} (opens : Opens M.ratchet m p r') (real : heard m) :
-    ∃ N, M.side.logOpened r' (M.side.theirTurn r'.theirs) ⟨m, p⟩ = N.side ∧ Moves heard M N := by
-  have stays : M.side.theirTurn M.ratchet.theirs = [] := M.side.theirTurn_same
+/-- The table has taken `new`, which is all that the model has unless a turn ended beyond the gap. -/
+theorem Moves.taken {r : Session.Ratchet} {began m ad text} {old : Skipped} {new : List Held} (moves : Moves heard M N)
+    (version : r.version = N.version ∨ r.version = raised N.version) (keeps : Keeps old new r.skipped)
+    (fewer : (old.keys ++ new).Sublist (N.held.map Place.skipped))
+    (whole : began.length = 0 ∨ M.side.Near m.header.previous → old.keys ++ new = N.held.map Place.skipped)
+    (same : { M.side.logTaken r began m ad text with joined := N.joined, swept := M.swept } =
+      { N.side with ratchet := { N.ratchet with version := r.version, skipped := r.skipped } }) :
+    ∃ O, M.side.logTaken r began m ad text = O.side ∧ Moves heard M O := by
+  refine moves.settle version (keeps.suffix.sublist.trans fewer) ?_ (congrArg (fun side : Side =>
+    { side with joined := (M.side.logTaken r began m ad text).joined, swept := (M.side.logTaken r began m ad text).swept }) same)
+  by_cases lost : Full r ∨ began.length ≠ 0 ∧ ¬M.side.Near m.header.previous
+  · exact .inl (if_pos lost)
+  · exact .inr ⟨(if_neg lost).trans (congrArg Side.swept same),
+      (keeps.whole (Nat.not_le.1 fun full => lost (.inl full))).trans (whole (by omega))⟩
+
+omit [Hashes] [Ciphers] in
+theorem followed_version (r : Session.Ratchet) (header : Header) :
+    (followed r header).version = r.version ∨ (followed r header).version = raised r.version := by
+  simp only [followed]
+  split <;> simp
+
+theorem opens_moves {m : Message} {ad p : List U8} {r : Session.Ratchet} (opens : Opens M.ratchet m ad p r) (real : heard (m, ad)) :
+    ∃ N, M.side.logTaken (followed r m.header) (M.side.theirTurn r.theirs) m ad (some p) = N.side ∧ Moves heard M N := by
+  have version := followed_version r m.header
   cases opens with
-  | ahead receiving same ordered live opens keeps =>
+  | ahead ahead reach =>
+    obtain ⟨receiving, same, ordered⟩ := ahead
     obtain ⟨turn, older, theirs, key, rfl⟩ := M.receiving_chain receiving
     replace same : m.header.key = turn.key := same.trans key
-    rw [keyAt_seek (turn.from_zero M.nextIn) ordered] at opens
-    rw [same, turn.missed_eq] at keeps
-    refine logOpened_moves (.more .none (.ahead (entry := ⟨m, p⟩) real theirs ⟨same, rfl, opens⟩ ordered live))
-      (by rw [List.map_append]; exact keeps.toTrimmed) ?_
-    simp only [stays, turn.seek_succ (i := M.nextIn) ordered live]
+    have opens := keyAt_seek (turn.from_zero M.nextIn) ordered ▸ reach.opens
+    have whole : M.ratchet.skipped.keys ++ missed m.header.key (seek turn.chain M.nextIn) m.header.index =
+        (M.held ++ turn.between M.nextIn m.header.index).map Place.skipped := by
+      rw [same, turn.missed_eq, List.map_append]; rfl
+    rw [advanced_theirs, show M.side.theirTurn M.ratchet.theirs = [] from M.side.theirTurn_same]
+    refine Moves.taken (.more .none (.ahead (entry := ⟨m, ad, p⟩) real theirs ⟨same, rfl, opens⟩ ordered reach.live))
+      version (.store ..) (whole ▸ .refl _) (fun _ => whole) ?_
+    simp only [Side.logTaken, followed, advanced, turn.seek_succ (i := M.nextIn) ordered reach.live]
     simp only [Model.side, Model.ratchet, Model.receiving, Model.theirKey, Model.sending, theirs, List.map_cons, List.nil_append]
-  | @late n held there key index opens =>
-    obtain ⟨place, found, rfl⟩ := Option.map_eq_some_iff.1 (List.getElem?_map ▸ there)
-    obtain ⟨within, rfl⟩ := List.getElem?_eq_some_iff.1 found
-    have erased : M.ratchet.skipped.eraseIdx n = (M.held.take n ++ M.held.drop (n + 1)).map Place.skipped := by
-      simp [Model.ratchet, List.eraseIdx_eq_take_drop_succ]
-    refine logOpened_moves (.more .none (.late (M := M) (entry := ⟨m, p⟩) (before := M.held.take n) (place := M.held[n])
-      (after := M.held.drop (n + 1)) real (by simp) ⟨key.symm, index.symm, opens⟩)) ?_ ?_
-    · simp only [erased]
-      exact ⟨List.suffix_rfl, fun _ => rfl⟩
-    · simp only [stays]
-      rfl
-  | @turn ours root chain kept other sending step live opens _ keeps =>
-    have began : M.side.theirTurn m.header.key = [⟨M.steps, m.header.key, chain.state⟩] := by
-      simp only [Side.theirTurn, Model.side, sending, if_neg other, turnOf, step]
-      rfl
-    obtain ⟨secret, _, _, secret_eq, -, rfl⟩ := M.sending_some sending
-    have zero := root_step_index step
-    generalize chain.state = start at zero began
-    subst zero
-    have owes : owed M.ratchet m.header.previous = (M.owed m.header.previous).map Place.skipped := by
-      simp only [owed, Model.ratchet, Model.receiving, Model.theirKey, Model.owed]
-      cases M.theirs
-      · rfl
-      · exact Turn.missed_eq ..
+  | late there opens =>
+    obtain ⟨place, held, named⟩ := List.mem_map.1 there
+    obtain ⟨name, rfl⟩ := Prod.mk.inj named
+    have whole : Table.discard M.ratchet.skipped.keys (m.header.key, m.header.index) ++ [] =
+        (M.held.filter (·.name ≠ place.name)).map Place.skipped := by
+      rw [← name, List.append_nil]; exact List.filter_map
+    rw [show M.side.theirTurn M.ratchet.theirs = [] from M.side.theirTurn_same]
+    exact Moves.taken (.more .none (.late (entry := ⟨m, ad, p⟩) real held ⟨(Prod.mk.inj name).1.symm, (Prod.mk.inj name).2.symm, opens⟩))
+      version (.same ⟨rfl, rfl⟩) ((congrArg (List.Sublist _) whole).mp (.refl _)) (fun _ => whole) rfl
+  | @turn ours root chain unknown begins reach =>
+    rw [advanced_theirs, switched_theirs, begins.theirTurn (side := M.side) unknown.other]
+    obtain ⟨secret, _, _, secret_eq, -, rfl⟩ := M.sending_some begins.sending
+    obtain ⟨start, _⟩ := chain
+    cases root_step_zero begins.step
     have misses := Turn.missed_eq ⟨M.steps, m.header.key, start⟩ 0 m.header.index
     rw [Turn.seek_zero] at misses
-    refine logOpened_moves (.more (.more .none (.switch real secret_eq step))
-      (.ahead (entry := ⟨m, p⟩) real rfl ⟨rfl, rfl, opens⟩ (Nat.zero_le _) live)) ?_ ?_
-    · simp only [List.map_append, ← owes, ← misses, List.append_assoc]
-      exact keeps.toTrimmed
-    · simp only [began]
+    have ⟨fewer, whole⟩ := M.owed_eq m.header.previous
+    refine Moves.taken (.more (.more .none (.switch ⟨_, real, rfl, rfl⟩ secret_eq begins.step))
+      (.ahead (entry := ⟨m, ad, p⟩) real rfl ⟨rfl, rfl, reach.opens⟩ (Nat.zero_le _) reach.live))
+      version ((Keeps.switch ..).trans (.store ..)) ?_ (fun near => ?_) rfl
+    · simp only [List.map_append, ← misses, List.append_assoc]
+      exact (fewer.append_right _).append_left _
+    · simp only [List.map_append, ← misses, List.append_assoc, whole (near.resolve_left nofun)]
       rfl
 
 /-- The turn in which `encrypt` sends is the model's newest, after a `begin` if need be. -/
@@ -147,67 +166,75 @@ theorem turns_moves {fresh : Option (Bytes 32)} {ours : Sending} {root : Bytes 3
     subst zero
     exact ⟨_, .more .none (.begin idle step), rfl, by rw [began]; rfl⟩
 
-theorem after_moves {call : Call} {side : Side} (sound : M.Sound) (ran : M.side.after call = .returns side)
-    (real : ∀ entry ∈ side.opened, heard entry.message) : ∃ N, side = N.side ∧ Moves heard M N := by
-  cases call with
-  | forget => cases ran; exact ⟨_, rfl, .more .none (.sweep List.nil_suffix)⟩
-  | decrypt bytes =>
-    obtain ⟨_ | m, -, ran⟩ := bind_eq_returns.1 ran
-    · cases ran; exact ⟨M, rfl, .none⟩
-    obtain ⟨_, decrypted, -⟩ | ⟨p, r', decrypted, opens⟩ := decrypt_cases M.side.ratchet m <;> simp only [decrypted] at ran <;> cases ran
-    · exact ⟨M, rfl, .none⟩
-    · exact opens_moves opens (real ⟨m, p⟩ (Side.logOpened_log.1 ▸ .head _))
-  | encrypt p fresh =>
-    obtain ⟨_, encrypted, ran⟩ := bind_eq_returns.1 ran
-    obtain ⟨_, same, -⟩ | ⟨ours, root, turns, live, -, same⟩ := encrypt_cases M.side.ratchet p fresh <;> rw [same] at encrypted
-    · cases encrypted; cases ran; exact ⟨M, rfl, .none⟩
-    obtain ⟨bytes, sealed, ⟨⟩⟩ := bind_eq_returns.1 encrypted
-    simp only [parse_seal (M.header_formed ours) sealed] at ran
-    cases ran
+theorem Does.moves {call : Call} {side : Side} (does : Does M.side call side) (sound : M.Sound)
+    (real : ∀ entry ∈ side.opened, heard entry.input) (vouched : ∀ header ∈ side.joined, Vouches heard header) :
+    ∃ N, side = N.side ∧ Moves heard M N := by
+  cases does with
+  | nothing => exact ⟨M, rfl, .none⟩
+  | forgets => exact Moves.none.settle (.inl rfl) ((trim_table ..).1 ▸ List.drop_sublist ..) (.inl rfl) rfl
+  | upgrades => exact Moves.none.settle (.inr rfl) (.refl _) (.inr ⟨rfl, rfl⟩) rfl
+  | @limits limits _ swept =>
+    have keeps := Keeps.trim { M.side.ratchet.skipped with limits } [] (Nat.zero_le _)
+    have ⟨fewer, whole⟩ := And.intro keeps.suffix.sublist keeps.whole
+    simp only [List.append_nil, (trim_table ..).2] at fewer whole
+    exact Moves.none.settle (.inl rfl) fewer (swept.imp_right (.imp_right whole)) rfl
+  | welcomes =>
+    exact Moves.none.taken (.inl rfl) (.same ⟨rfl, rfl⟩) (by rw [List.append_nil]; exact .refl _) (fun _ => List.append_nil _) rfl
+  | opens opens => exact opens_moves opens (real _ (.head _))
+  | @joins _ m _ _ _ chain unknown begins =>
+    replace vouched := vouched _ (.head _)
+    clear real
+    rw [begins.theirTurn unknown.other]
+    obtain ⟨secret, _, _, secret_eq, -, rfl⟩ := M.sending_some begins.sending
+    obtain ⟨start, _⟩ := chain
+    cases root_step_zero begins.step
+    have ⟨fewer, whole⟩ := M.owed_eq m.header.previous
+    refine Moves.taken (.more .none (.switch vouched secret_eq begins.step)) (.inl rfl) (.switch ..) ?_ (fun near => ?_) rfl
+    · rw [List.map_append]; exact fewer.append_left _
+    · rw [List.map_append, ← whole (near.resolve_left nofun)]; rfl
+  | @sends p ad _ ours _ _ _ turns live sealed parsed =>
+    clear real vouched
+    cases (parse_seal (M.header_formed ours) sealed).symm.trans parsed
+    clear parsed
     obtain ⟨N, moves, sending, begun⟩ := turns_moves (heard := heard) sound turns
     have header : headerOf N.ratchet ours = headerOf M.ratchet ours := congrArg (headerOf ·.ratchet ours) begun
     obtain ⟨secret, turn, older, secret_eq, newest, rfl⟩ := N.sending_some sending
     simp only [seek_index, keyAt_seek (turn.from_zero N.nextOut) (BitVec.le_refl _),
       turn.seek_succ (BitVec.le_refl N.nextOut) live] at sealed ⊢
-    have fields := header.symm.trans (N.header_eq _)
-    refine ⟨_, ?_, moves.more (.send (entry := ⟨sealedMessage (keyAt turn.chain N.nextOut) (headerOf M.ratchet _) p, p⟩)
+    refine ⟨_, ?_, moves.more (.send (entry := ⟨sealedMessage (keyAt turn.chain N.nextOut) (headerOf M.ratchet _) p ad, ad, p⟩)
       secret_eq newest ⟨rfl, rfl, live, sealed.trans (congrArg _ (seal_eq_returns.1 sealed).2), M.header_formed _, rfl⟩
-      (congrArg (·.previous) fields) (congrArg (·.handshake) fields))⟩
+      (header.symm.trans (N.header_eq _)))⟩
     simp only [Model.side, Model.ratchet, Side.mk.injEq, Session.Ratchet.mk.injEq] at begun ⊢
-    obtain ⟨⟨id, peer, root, theirKey, previous, -, receiving, held⟩, ours, theirs, sent, opened, swept⟩ := begun
-    exact ⟨⟨id.symm, peer.symm, root.symm, theirKey.symm, previous.symm, by simp only [Model.sending, secret_eq, newest],
-      receiving.symm, held.symm⟩, ours.symm, theirs.symm, congrArg _ sent.symm, opened.symm, swept.symm⟩
+    obtain ⟨⟨id, peer, version, exporter, root, theirKey, previous, -, receiving, held⟩, ours, theirs, sent, opened, joined, swept⟩ := begun
+    exact ⟨⟨id.symm, peer.symm, version.symm, exporter.symm, root.symm, theirKey.symm, previous.symm,
+      by simp only [Model.sending, secret_eq, newest], receiving.symm, held.symm⟩,
+      ours.symm, theirs.symm, congrArg _ sent.symm, opened.symm, joined.symm, swept.symm⟩
 
-variable [Kems] {responder : Mudh.Responder} {m : Message} {info : List U8}
+variable [Kems] {responder : Mudh.Responder} {m : Message} {ad : List U8} {terms : Terms}
 
 omit [Ciphers] in
-theorem Initiated.model {r : Session.Ratchet} (initiated : Initiated r) :
-    ∃ id peer root prekey first, r = Model.ratchet { id, peer, root, prekey, first } := initiated.shape
+theorem Initiated.model {r : Session.Ratchet} (initiated : Initiated r) : ∃ id peer version exporter root prekey first limits,
+    r = Model.ratchet { id, peer, version, exporter, root, prekey, first, limits } := initiated.shape
 
-/-- `accept` is a change of turn by a responder that holds SPK_B's secret and has sent nothing. -/
-theorem Accepts.moves {side : Side} (accepts : Accepts responder m info side) (real : heard m) (name : Bytes 32) :
-    ∃ root prekey id peer first N, Confirms responder m info root prekey ∧ side = N.side ∧ N.Sound ∧
-      Moves heard { id, peer, root, prekey := name, first, secret := some prekey.secret } N ∧
-      ∃ turn p, side.opened = [⟨m, p⟩] ∧ side.theirs = [turn] ∧ side.ours = [] := by
-  obtain ⟨_, _, _, accepted, rfl⟩ := accepts
-  obtain ⟨ran, -⟩ | ⟨_, ran, -⟩ | ⟨key, prekey, root, chain, p, id, peer, kept, _, confirms, step, live, opens, keeps, ran⟩ :=
-    accept_cases responder m info <;> cases ran.symm.trans accepted
-  have ⟨_, first, carries, parsed, confirmed⟩ := confirms
-  have began : firstTurn responder m info = [⟨0, m.header.key, chain.state⟩] := by
-    simp only [firstTurn, carries, Option.map_some, parsed, confirmed, turnOf, step]
-  have zero := root_step_index step
-  generalize chain.state = start at zero began
-  subst zero
-  have misses := Turn.missed_eq ⟨0, m.header.key, start⟩ 0 m.header.index
-  rw [Turn.seek_zero] at misses
-  let before : Model := { id, peer, root := key, prekey := name, first, secret := some prekey.secret }
-  let turned : Model := { before with root, secret := none, theirs := [⟨0, m.header.key, start⟩] }
-  have switch : Move heard before turned := .switch real rfl step
-  have ahead := Move.ahead (M := turned) (entry := ⟨m, _⟩) real rfl ⟨rfl, rfl, opens⟩ (Nat.zero_le _) live
-  rw [began]
-  refine ⟨key, prekey, id, peer, first, (logOpened_moves (.more .none ahead) ?_ ?_).imp fun N ⟨same, moves⟩ =>
-    ⟨confirms, same, moves.keep Move.sound fun _ => rfl, (Moves.none.more switch).trans moves, _, _, Side.logOpened_log⟩⟩
-  · exact (show Trimmed _ kept from misses ▸ keeps.toTrimmed)
-  · rfl
+/-- `answer` is a change of turn by a responder that holds SPK_B's secret and has sent nothing. -/
+theorem Accepts.moves {side : Side} (accepts : Accepts responder m ad terms side) (real : heard (m, ad)) (name : Bytes 32) :
+    ∃ handshake first root prekey id peer exporter N, Confirms responder m.header terms.info handshake first root prekey ∧
+      side = N.side ∧ N.Sound ∧ Moves heard {
+        id, peer, version := m.header.version, exporter, root, prekey := name, first, limits := terms.limits, secret := some prekey.secret } N ∧
+      ∃ turn, side.theirs = [turn] ∧ side.ours = [] := by
+  obtain ⟨handshake, first, key, prekey, root, start, id, peer, exporter, confirms, step, theirs, does⟩ := accepts.does
+  have ⟨ours, opened, joined⟩ :
+      side.ours = [] ∧ (∀ entry ∈ side.opened, heard entry.input) ∧ ∀ header ∈ side.joined, Vouches heard header := by
+    obtain ⟨_, _ | _, _, -, rfl⟩ := accepts
+    · exact ⟨rfl, nofun, List.forall_mem_singleton.2 ⟨_, real, rfl, rfl⟩⟩
+    · exact ⟨rfl, List.forall_mem_singleton.2 real, nofun⟩
+  let before : Model := {
+    id, peer, version := m.header.version, exporter, root := key, prekey := name, first, limits := terms.limits, secret := some prekey.secret }
+  let turned : Model := {
+    before with root, secret := none, theirs := [⟨0, m.header.key, start⟩], turns := [(m.header.key, ⟨CHAIN_END, CHAIN_END, 0⟩)] }
+  have answers : Moves heard before turned :=
+    .more (.more .none (.switch (M := before) ⟨_, real, rfl, rfl⟩ rfl step)) (.note _ _ _ _ (.inl rfl))
+  obtain ⟨N, same, moves⟩ := Does.moves (M := turned) does (fun _ => rfl) opened joined
+  exact ⟨_, _, _, _, id, peer, exporter, N, confirms, same, moves.keep Move.sound fun _ => rfl, answers.trans moves, _, theirs, ours⟩
 
 end Shipped.Ratchet

@@ -7,7 +7,13 @@ open Rust Session
 
 attribute [local irreducible] keyAt root_step
 
-variable [Hashes] [Curve25519] {side side' : Side}
+variable [Curve25519] {side side' : Side}
+
+theorem advanced_theirs {r : Session.Ratchet} {header chain} : (advanced r header chain).theirs = r.theirs := rfl
+
+theorem switched_theirs {r : Session.Ratchet} {ours header root chain} : (switched r ours header root chain).theirs = header.key := rfl
+
+variable [Hashes]
 
 theorem Side.theirTurn_same (side : Side) : side.theirTurn side.ratchet.theirs = [] := by
   unfold Side.theirTurn
@@ -130,6 +136,13 @@ theorem Reached.keeps {holds : Side → Prop} (reached : Reached side)
     obtain ⟨_, _, _, _, _, _, _, _, _, -, -, -, does⟩ := accepts.does
     exact step does (answered ..)
   | call _ ran ih => exact step (after_does ran) ih
+
+theorem Reached.afterAll {calls : List Call} (reached : Reached side) (ran : side.afterAll calls = .returns side') : Reached side' := by
+  induction calls generalizing side with
+  | nil => cases ran; exact reached
+  | cons _ _ ih =>
+    obtain ⟨_, first, rest⟩ := bind_eq_returns.1 ran
+    exact ih (reached.call first) rest
 
 theorem Calling.reached {start : Session.Ratchet} (calling : Calling start side) : Reached side := by
   induction calling with
