@@ -1,6 +1,8 @@
-import Shipped.Ratchet.Agreement
 import Shipped.Ratchet.Once
+import Shipped.Ratchet.Recovery
+import Shipped.Ratchet.ToyLoss
 import Shipped.Ratchet.ToyReplay
+import Shipped.Ratchet.Versions
 
 /-! # The theorems about the shipped ratchet
 
@@ -10,6 +12,8 @@ namespace Shipped.Ratchet
 open Rust
 
 theorem control : Satisfiable := Toy.satisfiable
+
+theorem loss_control : LossesHappen := Toy.losses
 
 theorem replay_without_tag : ReplayWithoutTag := Toy.replay
 
@@ -34,6 +38,13 @@ theorem no_replay : ReplayNeedsTwoTurns ∧ NoReplay := ⟨two_turns, replays⟩
 
 theorem agreement (laws : Laws) : EncryptSucceeds ∧ FirstMessageOpens ∧ SidesAgree ∧ DueMessagesOpen :=
   ⟨encrypt_ok, first_opens laws, agree laws, due_opens laws⟩
+
+theorem versions : NeverBack ∧ FollowsPeer ∧ RisesForCause ∧ SealsWithSiv := ⟨never_back, follows, rises, seals_siv⟩
+
+theorem gap_recovery : (Laws → NewTurnOpens ∧ FarTurnTakenUp ∧ FarStartWelcomed) ∧ CostBounded :=
+  ⟨fun laws => ⟨near_turn laws, far_turn laws, far_start laws⟩, cost⟩
+
+theorem diagnosis : DuplicateIsTrue := duplicates
 
 omit [Ciphers] in
 theorem handshake [Mudh.Algebra] (lifts : Mudh.Lifts) (lengths : Mudh.KemLengths) (codecs : Mudh.Codecs) (base : SameBase) :

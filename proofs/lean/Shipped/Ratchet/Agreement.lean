@@ -247,6 +247,13 @@ theorem Conversation.taken {entry : Entry} {r began text} (conversation : Conver
     · exact distinct
     · exact List.nodup_cons.2 ⟨new, distinct⟩
 
+omit [Kems] in
+theorem opensTo {entry : Entry} {r : Session.Ratchet} (parses : parse_message entry.bytes = .returns (.ok entry.message))
+    (decrypted : decrypt b.ratchet entry.message entry.ad = .returns (.ok entry.plaintext, r)) :
+    OpensTo b entry (b.logTaken r (b.theirTurn r.theirs) entry.message entry.ad (some entry.plaintext)) := by
+  simp only [OpensTo, Side.after, parses, returns_bind, decrypted, receive_opens decrypted, true_and]
+  rfl
+
 theorem due_opens (laws : Laws) : DueMessagesOpen := by
   intro start a b conversation entry sent due
   obtain ⟨A, B, rfl, rfl, -, sound, joint⟩ := conversation.model laws
@@ -254,14 +261,12 @@ theorem due_opens (laws : Laws) : DueMessagesOpen := by
   obtain ⟨_, -, refuses⟩ | ⟨p, r, decrypted, opens⟩ := decrypt_cases B.side.ratchet use.2.message use.2.ad
   · exact absurd refuses (joint.unrefused laws sound conversation.reached.2.remembers said due)
   let after := B.side.logTaken (followed r use.2.message.header) (B.side.theirTurn r.theirs) use.2.message use.2.ad (some p)
-  have ran : B.side.after (.decrypt use.2.bytes use.2.ad) = .returns after ∧ B.side.after (.receive use.2.bytes use.2.ad) = .returns after := by
-    simp only [Side.after, (joint.left.sealed _ said).parses, returns_bind, decrypted, receive_opens decrypted]
-    exact ⟨rfl, rfl⟩
+  have ran : OpensTo B.side ⟨use.2.message, use.2.ad, p⟩ after := opensTo (joint.left.sealed _ said).parses decrypted
   have undisturbed : Undisturbed start.theirs after A.side.sent := conversation.taken laws sent <| by
     cases opens with
     | ahead | late => exact .inl B.side.theirTurn_same
     | turn unknown begins => exact .inr ⟨_, begins.theirTurn unknown.other, joint.due_is_new said due unknown.keyless⟩
   have real := (agree laws _ _ _ (conversation.swap.call ran.1 undisturbed).swap).1
-  exact ⟨after, ⟨ran.1, ran.2, congrArg (· :: _) (joint.left.entry_eq (real (.head _)) sent rfl)⟩, undisturbed⟩
+  exact ⟨after, (congrArg (OpensTo _ · _) (joint.left.entry_eq (real (.head _)) sent rfl)).mp ran, undisturbed⟩
 
 end Shipped.Ratchet

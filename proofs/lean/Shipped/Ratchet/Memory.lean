@@ -248,4 +248,27 @@ theorem Reached.remembers (reached : Reached side) : Remembers side := by
   cases List.mem_singleton.1 (named_mem found)
   simp [frontAt, frontOf, Side.answered] at passed
 
+theorem duplicates : DuplicateIsTrue := fun side m ad reached ⟨_, refused⟩ => by
+  have refuses : Refuses side.ratchet m ad .Duplicate := by
+    obtain refused | refused := refused
+    · obtain ⟨_, ran, refuses⟩ | ⟨_, _, ran, -⟩ := decrypt_cases side.ratchet m ad <;> cases ran.symm.trans refused
+      exact refuses
+    · obtain ⟨_, ran, refuses⟩ | ⟨_, _, ran, -⟩ | ⟨_, _, _, ran, -⟩ := receive_cases side.ratchet m ad <;> cases ran.symm.trans refused
+      exact refuses rfl
+  cases refuses with
+  | ahead _ _ other | turn _ _ other => exact absurd rfl other
+  | late _ _ error | same _ _ error => cases error
+  | @spent turn keyless known error =>
+    have ⟨within, undropped⟩ := (why_spent_cases ..).2 error.symm
+    have passed : m.header.index < frontAt side.ratchet m.header.key turn.length := by
+      rcases receiving : side.ratchet.receiving with _ | chain <;> simp only [frontAt, receiving, frontOf]
+      · exact within
+      split
+      · exact BitVec.not_le.1 fun ahead => keyless.behind chain ⟨receiving, ‹_›, ahead⟩
+      · exact within
+    obtain opened | held | lost := reached.remembers.explains _ _ _ (congrArg (Option.map _) known) passed
+    · exact (List.mem_map.1 opened).imp fun _ => .imp_right Prod.mk.inj
+    · exact absurd held keyless.absent
+    · exact absurd (lost _ known) undropped
+
 end Shipped.Ratchet

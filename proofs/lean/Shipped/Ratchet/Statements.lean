@@ -220,6 +220,65 @@ def EncryptSucceeds : Prop := ∀ ratchet plaintext ad fresh, HeaderFits ratchet
     | none => ∃ secret, fresh = some secret ∧ Curve25519.x25519 secret ratchet.theirs ≠ Bytes.repeated 32 0) →
   ∃ bytes after, encrypt ratchet plaintext ad fresh = .returns (.ok bytes, after)
 
+/-! ## Versions -/
+
+/-- From any state. -/
+def NeverBack : Prop := ∀ (side side' : Side) calls, side.afterAll calls = .returns side' → side.ratchet.version ≠ .One →
+  side'.ratchet.version = side.ratchet.version
+
+/-- A session is past version 1 after `upgrade`, and once a message of a later version has opened. -/
+def FollowsPeer : Prop := (∀ ratchet, (upgrade ratchet).version ≠ .One) ∧
+  ∀ side, Reached side → ∀ entry ∈ side.opened, entry.message.header.version ≠ .One → side.ratchet.version ≠ .One
+
+/-- Nothing else moves it: not a refused message, and not a voucher. -/
+def RisesForCause : Prop := ∀ (side side' : Side) call, side.after call = .returns side' → side.ratchet.version = .One →
+  side'.ratchet.version ≠ .One → call = .upgrade ∨ ∃ entry, side'.opened = entry :: side.opened ∧ entry.message.header.version ≠ .One
+
+/-- In any state. `PlacesOnce` says which message key it is. -/
+def SealsWithSiv : Prop := ∀ ratchet plaintext ad fresh bytes after, ratchet.version ≠ .One →
+  encrypt ratchet plaintext ad fresh = .returns (.ok bytes, after) → ∃ (key : MessageKey) (header : Header), header.version = ratchet.version ∧
+    let output := Ciphers.encrypt (.aes256GcmSiv (Bytes.part 44 32 key)) (Bytes.part 32 12 key) (put_header [] header ++ ad) plaintext
+    bytes = put_header [] header ++ (output.1 ++ output.2.toList)
+
+/-! ## Recovery from a gap -/
+
+/-- `a` has sent the message in a turn that `b` has not seen. -/
+structure NewTurn (start : Session.Ratchet) (a b : Side) (entry : Entry) : Prop where
+  conversation : Conversation start a b
+  sent : entry ∈ a.sent
+  unseen : entry.message.header.key ∉ b.mark.keys
+
+/-- Within the gap it opens, whatever its `previous`. The conversation goes on, and the receiver has all the sender's chains. -/
+def NewTurnOpens : Prop := ∀ start a b entry, NewTurn start a b entry → entry.message.header.index ≤ b.ratchet.skipped.limits.gap →
+  ∃ b', OpensTo b entry b' ∧ Conversation start a b' ∧ b'.theirs = a.ours
+
+/-- Beyond the gap and past version 1, `receive` gives no text but does the rest, and the receiver's next message begins a turn. -/
+def FarTurnTakenUp : Prop := ∀ start a b entry, NewTurn start a b entry → b.ratchet.skipped.limits.gap < entry.message.header.index →
+  entry.message.header.version ≠ .One → ∃ b', b.after (.receive entry.bytes entry.ad) = .returns b' ∧
+    b'.opened = b.opened ∧ b'.ratchet.sending = none ∧ Conversation start a b' ∧ b'.theirs = a.ours
+
+/-- So does `welcome`, for the first turn. -/
+def FarStartWelcomed : Prop := ∀ start a responder (terms : Terms), Calling start a → Matched start responder terms.info →
+  ∀ entry ∈ a.sent, terms.limits.gap < entry.message.header.index → entry.message.header.version ≠ .One →
+    ∃ ratchet rest, welcome responder entry.message entry.ad terms = .returns (.ok (ratchet, none), rest)
+
+/-- The table has at most `most` keys that it did not have. -/
+def Gains (before : Skipped) (most : Nat) (after : Skipped) : Prop := ∃ new, new.length ≤ most ∧ after.keys.Sublist (before.keys ++ new)
+
+/-- In any state and for any header, a message that opens adds at most two gaps of keys, and a voucher at most one. -/
+def CostBounded : Prop := ∀ ratchet message ad text after, receive ratchet message ad = .returns (.ok text, after) →
+  Gains ratchet.skipped (if text.isSome then 2 * ratchet.skipped.limits.gap.toNat else ratchet.skipped.limits.gap.toNat) after.skipped
+
+/-! ## Why a message has no key -/
+
+/-- `decrypt` or `receive` gives this error. -/
+def Refused (side : Side) (message : Message) (ad : List U8) (error : Error) : Prop := ∃ after,
+  decrypt side.ratchet message ad = .returns (.error error, after) ∨ receive side.ratchet message ad = .returns (.error error, after)
+
+/-- A message with the same ratchet key and index has opened. Nothing is assumed, and the two may differ in all else. -/
+def DuplicateIsTrue : Prop := ∀ side message ad, Reached side → Refused side message ad .Duplicate →
+  ∃ entry ∈ side.opened, entry.message.header.key = message.header.key ∧ entry.message.header.index = message.header.index
+
 end
 
 /-! ## Controls -/
@@ -240,6 +299,17 @@ def Satisfiable : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : K
     plaintexts b.sent = [[4], [6]] ∧ plaintexts a.opened = [[4]] ∧ b.steps = 4 ∧
     b.opened.reverse.map (·.message.header.version) = [.One, .Upgraded, .One] ∧
     (∃ entry ∈ a.sent, Due b entry) ∧ ∃ entry ∈ b.sent, Due a entry
+
+/-- The hypotheses of `FarStartWelcomed`, of `NewTurnOpens` with `previous` beyond the gap, and of `FarTurnTakenUp` can be met,
+and both diagnoses are given. -/
+def LossesHappen : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : Kems), Laws ∧ ∃ start,
+  (∃ a responder, ∃ terms : Terms, Calling start a ∧ Matched start responder terms.info ∧
+    ∃ entry ∈ a.sent, terms.limits.gap < entry.message.header.index ∧ entry.message.header.version ≠ .One) ∧
+  (∃ a b entry, NewTurn start a b entry ∧ entry.message.header.index ≤ b.ratchet.skipped.limits.gap ∧
+    ¬b.Near entry.message.header.previous) ∧
+  (∃ a b entry, NewTurn start a b entry ∧ b.ratchet.skipped.limits.gap < entry.message.header.index ∧
+    entry.message.header.version ≠ .One) ∧
+  ∃ side, Reached side ∧ (∃ message ad, Refused side message ad .Duplicate) ∧ ∃ message ad, Refused side message ad .KeyDropped
 
 /-- `NoReplay` needs its hypothesis: with a correct cipher that ignores its key, a message opens again once its turn is forgotten. -/
 def ReplayWithoutTag : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : Kems),

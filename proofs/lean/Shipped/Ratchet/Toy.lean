@@ -38,6 +38,8 @@ def tag : Aead.Key → Bytes 16
   encrypt key _ _ plaintext := (plaintext, tag key)
   decrypt key _ _ text claimed := if claimed.toList = (tag key).toList then some text else none
 
+abbrev keyless : Ciphers := cipher fun _ => filled 16 0
+
 theorem laws (tag : Aead.Key → Bytes 16) : @Laws (cipher tag) _ :=
   have commutes : ∀ a b : Fin 10, (a.succ * Fin.ofNat 11 (number (u b.succ).toList)) = (b.succ * Fin.ofNat 11 (number (u a.succ).toList)) ∨
       (a.succ * Fin.ofNat 11 (number (u b.succ).toList)) = -(b.succ * Fin.ofNat 11 (number (u a.succ).toList)) := by decide +kernel

@@ -6,8 +6,6 @@ namespace Shipped.Ratchet.Toy
 open Rust Session
 open Mudh.Toy (filled)
 
-abbrev keyless : Ciphers := cipher fun _ => filled 16 0
-
 /-- A turn of ours, and then an empty message that begins a turn under the ratchet key `n`. -/
 def round (n : Nat) : List Call :=
   [.encrypt [] [] (some (filled 32 1)), .decrypt (put_header [] ⟨.One, none, filled 32 n, 0, 0, none⟩ ++ (filled 16 0).toList) []]

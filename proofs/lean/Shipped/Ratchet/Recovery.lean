@@ -1,0 +1,113 @@
+import Shipped.Ratchet.Agreement
+
+/-! # However many messages are lost, the peer's next turn is taken up, at a bounded cost -/
+
+namespace Shipped.Ratchet
+open Rust Session
+
+attribute [local irreducible] keyAt root_step
+
+theorem length_missed (key : Bytes 32) (chain : Chain) (stop : U64) : (missed key chain stop).length = stop.toNat - chain.index.toNat := by
+  simp [missed, range_eq]
+
+theorem Keeps.gains {old kept : Skipped} {new : List Held} {most : Nat} (keeps : Keeps old new kept) (few : new.length ≤ most) :
+    Gains old most kept := ⟨new, few, keeps.suffix.sublist⟩
+
+variable [Curve25519]
+
+theorem length_owed (r : Session.Ratchet) (count : U64) : (owed r count).length ≤ r.skipped.limits.gap.toNat := by
+  unfold owed
+  split
+  · rw [length_missed, toNat_cutoff]; omega
+  · exact Nat.zero_le _
+
+variable [Hashes] [Ciphers]
+
+theorem Opens.gains {r r' : Session.Ratchet} {m ad p} (opens : Opens r m ad p r') :
+    Gains r.skipped (2 * r.skipped.limits.gap.toNat) r'.skipped := by
+  cases opens with
+  | ahead _ reach => exact (Keeps.store ..).gains (by have := reach.near; rw [length_missed]; omega)
+  | late => exact ⟨[], Nat.zero_le _, by rw [List.append_nil]; exact List.filter_sublist⟩
+  | turn _ _ reach =>
+    refine ((Keeps.switch ..).trans (.store ..)).gains ?_
+    have := reach.near
+    have := length_owed r m.header.previous
+    rw [List.length_append, length_missed]
+    omega
+
+theorem cost : CostBounded := fun r m ad text _ received => by
+  obtain ⟨_, ran, -⟩ | ⟨_, _, ran, opens⟩ | ⟨_, _, _, ran, -⟩ := receive_cases r m ad <;> cases ran.symm.trans received
+  · exact opens.gains
+  · exact (Keeps.switch ..).gains (length_owed ..)
+
+theorem receive_far {r : Session.Ratchet} {m ad ours root chain} (unknown : Unknown r m.header) (begins : Begins r m.header ours root chain)
+    (far : r.skipped.limits.gap < m.header.index) (new : m.header.version ≠ .One) (vouched : is_vouched root m.header) :
+    receive r m ad = .returns (.ok none, switched r ours m.header root chain) := by
+  have gap : check_gap r.skipped.limits 0 m.header.index = .error .GapTooLarge := (check_gap_eq ..).trans (if_neg (by bv_omega))
+  have refused : decrypt r m ad = .returns (.error .GapTooLarge, r) := by
+    simp only [decrypt, use_key_behind unknown.keyless.behind, named_eq_none.2 unknown.absent, named_eq_none.2 unknown.forgotten,
+      if_neg unknown.other, receive_turn, gap, returns_bind]
+  simp only [receive, refused, returns_bind, join_turn, unknown.other, new, begins.their_turn, vouched, switch_turn_eq begins.sending]
+  rfl
+
+variable [Kems] {start : Session.Ratchet} {a b : Side} {entry : Entry}
+
+/-- A side that has one more turn than before has all of the peer's. -/
+theorem Conversation.caught_up {b' : Side} {turn : Turn} (before : Conversation start a b) (after : Conversation start a b') (laws : Laws)
+    (more : b'.theirs = turn :: b.theirs) : b'.theirs = a.ours := by
+  obtain same | behind := (agree laws _ _ _ after).2
+  · exact same.symm
+  obtain old | old := (agree laws _ _ _ before).2 <;> have := congrArg List.length old <;> have := congrArg List.length behind <;>
+    simp only [more, List.length_tail, List.length_cons] at * <;> omega
+
+theorem near_turn (laws : Laws) : NewTurnOpens := by
+  intro start a b entry ⟨conversation, sent, new⟩ near
+  obtain ⟨A, B, rfl, rfl, -, sound, joint⟩ := conversation.model laws
+  obtain ⟨use, said, rfl⟩ := List.mem_map.1 sent
+  obtain ⟨unknown, _, begins⟩ := joint.begins sound conversation.reached.2.remembers said new
+  have sealed := joint.left.sealed _ said
+  have reach := sealed.first_reach laws (limits := B.limits) near
+  obtain ⟨_, -, refuses⟩ | ⟨p, r, decrypted, opens⟩ := decrypt_cases B.side.ratchet use.2.message use.2.ad
+  · cases refuses with
+    | ahead ahead => exact absurd ahead (unknown.keyless.behind _)
+    | late held => exact absurd (List.mem_map.2 ⟨_, held, rfl⟩) unknown.absent
+    | spent _ known => exact absurd (List.mem_map.2 ⟨_, named_mem known, rfl⟩) unknown.forgotten
+    | same _ same => exact absurd same unknown.other
+    | turn _ far => exact absurd reach (far _ _ _ _ begins)
+  cases opens with
+  | ahead ahead => exact absurd ahead (unknown.keyless.behind _)
+  | late held => exact absurd (List.mem_map.2 ⟨_, held, rfl⟩) unknown.absent
+  | turn _ begins' reach' =>
+    cases begins.their_turn.symm.trans begins'.their_turn
+    cases reach.opens.symm.trans reach'.opens
+    have began := begins.theirTurn (side := B.side) unknown.other
+    generalize state : followed _ _ = r at decrypted
+    have ran := opensTo (b := B.side) sealed.parses decrypted
+    rw [show r.theirs = use.2.message.header.key from state ▸ rfl, began] at ran
+    have undisturbed := conversation.taken (r := r) (text := some use.2.plaintext) laws sent (.inr ⟨⟨B.side.steps, _, use.1.turn.chain.state⟩, rfl, new⟩)
+    have after := (conversation.swap.call ran.1 undisturbed).swap
+    exact ⟨_, ran, after, conversation.caught_up after laws rfl⟩
+
+theorem far_turn (laws : Laws) : FarTurnTakenUp := by
+  intro start a b entry ⟨conversation, sent, new⟩ far two
+  obtain ⟨A, B, rfl, rfl, -, sound, joint⟩ := conversation.model laws
+  obtain ⟨use, said, rfl⟩ := List.mem_map.1 sent
+  obtain ⟨unknown, ours, begins⟩ := joint.begins sound conversation.reached.2.remembers said new
+  obtain ⟨_, -, -, vouched⟩ := joint.first_of_turn said new
+  have received := receive_far (r := B.side.ratchet) (ad := use.2.ad) unknown begins far two (vouched two)
+  have ran : B.side.after (.receive use.2.bytes use.2.ad) = .returns (B.side.logTaken
+      (switched B.side.ratchet ours use.2.message.header A.root use.1.turn.chain)
+      [⟨B.side.steps, use.2.message.header.key, use.1.turn.chain.state⟩] use.2.message use.2.ad none) := by
+    simp only [Side.after, (joint.left.sealed _ said).parses, returns_bind, received, switched_theirs,
+      begins.theirTurn (side := B.side) unknown.other]
+  have after := (conversation.swap.call ran (conversation.taken laws sent (.inr ⟨_, rfl, new⟩))).swap
+  exact ⟨_, ran, rfl, rfl, after, conversation.caught_up after laws rfl⟩
+
+theorem far_start (laws : Laws) : FarStartWelcomed := by
+  intro start a responder terms calling matched entry sent far two
+  obtain ⟨_, r, first, -, answered, -, vouched⟩ := calling.answers laws terms matched sent
+  refine ⟨r, Mudh.use_up responder first, ?_⟩
+  simp only [welcome, BitVec.not_le.2 far, two, answered, returns_bind, vouched two]
+  rfl
+
+end Shipped.Ratchet
