@@ -108,6 +108,21 @@ theorem noteLength_turns (s : Skipped) (key other : Bytes 32) (length : U64) :
   rcases found : Table.named s.turns key with _ | turn <;> simp only [noteLength, found, named_amend] <;>
     by_cases same : other = key <;> simp [same, found]
 
+theorem noteLength_names {length : U64} : (noteLength s key length).turns.map (·.1) = s.turns.map (·.1) := by
+  unfold noteLength
+  split
+  · exact names_amend
+  · rfl
+
+theorem note_turn_names {keys : List (Bytes 32)} (key : Bytes 32) (last : s.turns.map (·.1) <:+ keys)
+    (few : (s.turns.map (·.1)).length ≤ MAX_TURNS) :
+    (note_turn s key).turns.map (·.1) <:+ keys ++ [key] ∧ ((note_turn s key).turns.map (·.1)).length ≤ MAX_TURNS := by
+  have : 0 < MAX_TURNS := by decide
+  simp only [note_turn, decide_eq_true_eq, List.length_map] at few ⊢
+  split <;> rename_i full <;> rw [Slice.len] at full <;> refine ⟨?_, by simp; omega⟩ <;> rw [List.map_append]
+  · exact List.suffix_append_self_iff.2 (((List.tail_suffix _).map _).trans last)
+  · exact List.suffix_append_self_iff.2 last
+
 /-- `end_turn` covers the rest of the turn, and then notes its length. -/
 theorem ended_covers (s : Skipped) (key : Bytes 32) (chain : Chain) (length : U64) :
     ∃ t, ended s key chain length = noteLength t key length ∧ Widens s t ∧ ∀ i, chain.index ≤ i → i < length → Covered t key i := by
@@ -138,11 +153,7 @@ theorem Explains.end_turn {chain : Chain} (explains : Explains s (frontOf key ch
     Explains (ended s key chain length) (fun _ length => length) known seen := by
   obtain ⟨t, same, widens, rest⟩ := ended_covers s key chain length
   replace explains := explains.widen widens
-  have names : (noteLength t key length).turns.map (·.1) = t.turns.map (·.1) := by
-    unfold noteLength
-    split
-    · exact names_amend
-    · rfl
+  have names := noteLength_names (s := t) (key := key) (length := length)
   rw [same]
   refine ⟨names ▸ explains.nodup, names ▸ explains.known, fun other _ i noted passed => ?_⟩
   simp only [lengthOf, noteLength_turns, Option.map_map, Option.map_eq_some_iff, Function.comp] at noted
@@ -205,16 +216,21 @@ def frontAt (r : Session.Ratchet) : Bytes 32 → U64 → U64 :=
 def Remembers (side : Side) : Prop := Explains side.ratchet.skipped (frontAt side.ratchet) (side.theirs.map (·.key))
   (side.opened.map fun entry => (entry.message.header.key, entry.message.header.index))
 
+theorem closed_names (r : Session.Ratchet) (count : U64) : (closed r count).turns.map (·.1) = r.skipped.turns.map (·.1) := by
+  unfold closed
+  split
+  next old _ =>
+    obtain ⟨_, same, widens, -⟩ := ended_covers r.skipped r.theirs old count
+    rw [same, noteLength_names, widens.names]
+  · rfl
+
 theorem Explains.switch {r : Session.Ratchet} {header : Header} (explains : Explains r.skipped (frontAt r) known seen)
     (unknown : Unknown r header) :
     Explains (Session.note_turn (closed r header.previous) header.key) (frontOf header.key 0) (header.key :: known) seen := by
-  replace explains : Explains r.skipped (frontAt r) (r.skipped.turns.map (·.1)) seen ∧ r.skipped.turns.map (·.1) ⊆ known :=
-    ⟨{ explains with known := fun _ => id }, explains.known⟩
-  have ends : Explains (closed r header.previous) (fun _ length => length) (r.skipped.turns.map (·.1)) seen := by
-    rcases receiving : r.receiving with _ | _ <;> simp only [frontAt, closed, receiving] at explains ⊢
-    · exact explains.1
-    · exact explains.1.end_turn _
-  exact Explains.note_turn { ends with known := ends.known.trans explains.2 } fun old => unknown.forgotten (ends.known old)
+  refine .note_turn ?_ (closed_names .. ▸ unknown.forgotten)
+  rcases receiving : r.receiving with _ | _ <;> simp only [frontAt, closed, receiving] at explains ⊢
+  · exact explains
+  · exact explains.end_turn _
 
 variable [Hashes] [Ciphers]
 

@@ -212,6 +212,18 @@ theorem decrypt_ahead {chain : Chain} (ahead : Ahead r m.header chain) (reach : 
     rfl
   by_cases old : m.header.version = .One <;> simp [decrypt, used, followed, upgrade_eq, old]
 
+theorem use_key_unknown (unknown : Unknown r m.header) : use_key r m ad = receive_turn r m ad := by
+  simp only [use_key_behind unknown.keyless.behind, named_eq_none.2 unknown.absent, named_eq_none.2 unknown.forgotten, if_neg unknown.other]
+
+theorem decrypt_turn {ours root chain} (unknown : Unknown r m.header) (begins : Begins r m.header ours root chain)
+    (reach : InReach r.skipped.limits chain m ad p) :
+    decrypt r m ad = .returns (.ok p, followed (advanced (switched r ours m.header root chain) m.header chain) m.header) := by
+  have used : use_key r m ad = .returns (.ok p, advanced (switched r ours m.header root chain) m.header chain) := by
+    simp only [use_key_unknown unknown, receive_turn, check_gap_eq, if_pos (root_step_zero begins.step ▸ reach.near), begins.their_turn,
+      open_ahead_eq ad (root_step_first begins.step _), if_neg reach.live, reach.opens, switch_turn_eq begins.sending, keep_eq]
+    rfl
+  by_cases old : m.header.version = .One <;> simp [decrypt, used, followed, upgrade_eq, old]
+
 omit [Hashes] [Ciphers] [Curve25519] in
 theorem why_spent_cases (turn : PastTurn) (index : U64) : why_spent turn index ≠ .GapTooLarge ∧ (why_spent turn index = .Duplicate →
     index < turn.length ∧ ¬(turn.first_dropped ≤ index ∧ index ≤ turn.last_dropped)) := by

@@ -45,8 +45,7 @@ theorem receive_far {r : Session.Ratchet} {m ad ours root chain} (unknown : Unkn
     receive r m ad = .returns (.ok none, switched r ours m.header root chain) := by
   have gap : check_gap r.skipped.limits 0 m.header.index = .error .GapTooLarge := (check_gap_eq ..).trans (if_neg (by bv_omega))
   have refused : decrypt r m ad = .returns (.error .GapTooLarge, r) := by
-    simp only [decrypt, use_key_behind unknown.keyless.behind, named_eq_none.2 unknown.absent, named_eq_none.2 unknown.forgotten,
-      if_neg unknown.other, receive_turn, gap, returns_bind]
+    simp only [decrypt, use_key_unknown unknown, receive_turn, gap, returns_bind]
   simp only [receive, refused, returns_bind, join_turn, unknown.other, new, begins.their_turn, vouched, switch_turn_eq begins.sending]
   rfl
 
@@ -66,27 +65,11 @@ theorem near_turn (laws : Laws) : NewTurnOpens := by
   obtain ⟨use, said, rfl⟩ := List.mem_map.1 sent
   obtain ⟨unknown, _, begins⟩ := joint.begins sound conversation.reached.2.remembers said new
   have sealed := joint.left.sealed _ said
-  have reach := sealed.first_reach laws (limits := B.limits) near
-  obtain ⟨_, -, refuses⟩ | ⟨p, r, decrypted, opens⟩ := decrypt_cases B.side.ratchet use.2.message use.2.ad
-  · cases refuses with
-    | ahead ahead => exact absurd ahead (unknown.keyless.behind _)
-    | late held => exact absurd (List.mem_map.2 ⟨_, held, rfl⟩) unknown.absent
-    | spent _ known => exact absurd (List.mem_map.2 ⟨_, named_mem known, rfl⟩) unknown.forgotten
-    | same _ same => exact absurd same unknown.other
-    | turn _ far => exact absurd reach (far _ _ _ _ begins)
-  cases opens with
-  | ahead ahead => exact absurd ahead (unknown.keyless.behind _)
-  | late held => exact absurd (List.mem_map.2 ⟨_, held, rfl⟩) unknown.absent
-  | turn _ begins' reach' =>
-    cases begins.their_turn.symm.trans begins'.their_turn
-    cases reach.opens.symm.trans reach'.opens
-    have began := begins.theirTurn (side := B.side) unknown.other
-    generalize state : followed _ _ = r at decrypted
-    have ran := opensTo (b := B.side) sealed.parses decrypted
-    rw [show r.theirs = use.2.message.header.key from state ▸ rfl, began] at ran
-    have undisturbed := conversation.taken (r := r) (text := some use.2.plaintext) laws sent (.inr ⟨⟨B.side.steps, _, use.1.turn.chain.state⟩, rfl, new⟩)
-    have after := (conversation.swap.call ran.1 undisturbed).swap
-    exact ⟨_, ran, after, conversation.caught_up after laws rfl⟩
+  have ran := opensTo (b := B.side) sealed.parses (decrypt_turn unknown begins (sealed.first_reach laws near))
+  rw [show (followed (advanced (switched ..) ..) _).theirs = use.2.message.header.key from rfl,
+    begins.theirTurn (side := B.side) unknown.other] at ran
+  have after := (conversation.swap.call ran.1 (conversation.taken laws sent (.inr ⟨_, rfl, new⟩))).swap
+  exact ⟨_, ran, after, conversation.caught_up after laws rfl⟩
 
 theorem far_turn (laws : Laws) : FarTurnTakenUp := by
   intro start a b entry ⟨conversation, sent, new⟩ far two

@@ -137,13 +137,6 @@ theorem Reached.keeps {holds : Side → Prop} (reached : Reached side)
     exact step does (answered ..)
   | call _ ran ih => exact step (after_does ran) ih
 
-theorem Reached.afterAll {calls : List Call} (reached : Reached side) (ran : side.afterAll calls = .returns side') : Reached side' := by
-  induction calls generalizing side with
-  | nil => cases ran; exact reached
-  | cons _ _ ih =>
-    obtain ⟨_, first, rest⟩ := bind_eq_returns.1 ran
-    exact ih (reached.call first) rest
-
 theorem Calling.reached {start : Session.Ratchet} (calling : Calling start side) : Reached side := by
   induction calling with
   | initiate initiated => exact .initiate initiated
