@@ -7,7 +7,13 @@ open Rust Session
 
 attribute [local irreducible] keyAt root_step
 
-variable [Hashes] [Curve25519] {side side' : Side}
+variable [Curve25519] {side side' : Side}
+
+theorem advanced_theirs {r : Session.Ratchet} {header chain} : (advanced r header chain).theirs = r.theirs := rfl
+
+theorem switched_theirs {r : Session.Ratchet} {ours header root chain} : (switched r ours header root chain).theirs = header.key := rfl
+
+variable [Hashes]
 
 theorem Side.theirTurn_same (side : Side) : side.theirTurn side.ratchet.theirs = [] := by
   unfold Side.theirTurn
