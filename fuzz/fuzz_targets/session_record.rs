@@ -59,9 +59,7 @@ fn deliver(saved: &[u8], message: &[u8]) {
     };
     assert!(*record.save() == saved);
     // An edited limit would let a message take any time.
-    record
-        .sessions_mut()
-        .for_each(|session| session.set_limits(Limits::default()));
+    record.set_limits(Limits::default());
     let (before, mut responder) = (
         record.save(),
         Responder::restore(&HONEST.responder).unwrap(),

@@ -1,7 +1,7 @@
 //! All the sessions with one peer.
 
 use super::conversation::send;
-use super::{Config, Error, Received, Session, stored};
+use super::{Config, Error, Limits, Received, Session, stored};
 use crate::expansion::Active;
 use crate::mudh::{Protocol, PublicKey, Responder, wiped};
 use alloc::vec::Vec;
@@ -44,7 +44,8 @@ impl Record {
 
     /// Makes `session` the one to send on. It may be newly initiated, or restored.
     ///
-    /// A sixth session pushes out an old one, with the keys of its missing messages.
+    /// A sixth session pushes out an old one, with the keys of its missing messages. One that has heard
+    /// from the peer counts among the record's 1,000 handshakes for good.
     ///
     /// # Errors
     ///
@@ -59,9 +60,24 @@ impl Record {
         self.0.sessions.get(at).map(Session::of)
     }
 
-    /// Every session, the oldest first: to upgrade them, change their limits or wipe their skipped keys.
-    pub fn sessions_mut(&mut self) -> impl ExactSizeIterator<Item = &mut Session> {
+    fn sessions(&mut self) -> impl Iterator<Item = &mut Session> {
         self.0.sessions.iter_mut().map(Session::of_mut)
+    }
+
+    /// [`Session::upgrade`], on every session.
+    pub fn upgrade(&mut self) {
+        self.sessions().for_each(Session::upgrade);
+    }
+
+    /// [`Session::set_limits`], on every session. New ones take theirs from a [`Config`].
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.sessions()
+            .for_each(|session| session.set_limits(limits));
+    }
+
+    /// [`Session::forget_skipped_keys`], on every session.
+    pub fn forget_skipped_keys(&mut self) {
+        self.sessions().for_each(Session::forget_skipped_keys);
     }
 
     /// [`Session::encrypt_with`] on the current session. **Save the record before sending.**

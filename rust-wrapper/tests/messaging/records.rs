@@ -4,7 +4,9 @@ use crate::support::random::array;
 use crate::{INFO, flipped, fresh};
 use fastrand::Rng;
 use skye_crypto::mudh::{self, Identity, Protocol, Responder};
-use skye_crypto::session::{Config, Error, Record, Session, SessionId, Version, handshake_in};
+use skye_crypto::session::{
+    Config, Error, Limits, Record, Session, SessionId, Version, handshake_in,
+};
 
 struct Device {
     prekeys: Responder,
@@ -164,7 +166,6 @@ fn a_replayed_handshake_is_refused_after_its_session_is_gone() {
     for sessions in 2..8 {
         alice.initiate(&bob);
         bob.hear(&alice.say());
-        assert_eq!(bob.record.sessions_mut().len(), sessions.min(5));
         let expected = [Error::Replayed, Error::Duplicate][usize::from(sessions <= 5)];
         assert_eq!(bob.refuses(&first), expected);
     }
@@ -277,4 +278,29 @@ fn forgotten_and_evicted_sessions_are_accounted_for() {
     bob.record.forget_sessions();
     assert!(bob.record.current().is_none());
     assert_eq!(bob.refuses(&first), Error::Replayed);
+}
+
+#[test]
+fn upgrades_limits_and_forgetting_reach_every_session() {
+    let rng = &mut Rng::with_seed(11);
+    let [mut alice, mut bob] = devices(rng);
+    let sent = [(); 2].map(|()| {
+        let (identity, bundle) = (alice.prekeys.identity(), bob.prekeys.bundle());
+        let old = Session::initiate(identity, &bundle, Protocol::Mudh, INFO, &mut fresh(rng));
+        alice.record.add(old.unwrap()).unwrap();
+        let messages = [(); 4].map(|()| alice.say());
+        bob.hear(&messages[1]);
+        messages
+    });
+    bob.record.upgrade();
+    assert_eq!(bob.say()[0], 2);
+    bob.record.forget_skipped_keys();
+    bob.record.set_limits(Limits {
+        max_gap: 0,
+        ..Limits::default()
+    });
+    for [late, _, _, far] in sent {
+        assert_eq!(bob.refuses(&late), Error::KeyDropped);
+        assert_eq!(bob.refuses(&far), Error::GapTooLarge);
+    }
 }
