@@ -89,6 +89,37 @@ fn fields_take_their_declared_order_and_each_state_its_own_case() {
 }
 
 #[test]
+fn a_variant_that_is_known_is_not_tested_again() {
+    let code = "#[derive(PartialEq)] pub enum Mode { Old, New }
+        pub fn is_old(mode: Mode) -> bool {
+            match mode {
+                Mode::Old => mode == Mode::Old,
+                Mode::New => mode == Mode::Old,
+            }
+        }";
+    assert_ends(
+        &print(code, "print is_old").unwrap()[1],
+        "= if mode' = Toy_Mode_Old then ( true ) else if mode' = Toy_Mode_New then false.",
+    );
+}
+
+#[test]
+fn a_mapped_error_is_still_a_missing_else() {
+    let code = format!(
+        "{CHECK}
+        pub enum Outer {{ Inner(Error) }}
+        fn wrap(error: Error) -> Outer {{ Outer::Inner(error) }}
+        pub fn outer(key: &[u8], m: &[u8], sent: &[u8; 32]) -> Result<[u8; 32], Outer> {{
+            check(key, m, sent).map_err(wrap)
+        }}"
+    );
+    assert_ends(
+        &print(&code, "print outer").unwrap()[1],
+        "= if Hash_sha256((text_tag, key', m')) = sent' then Hash_sha256(m').",
+    );
+}
+
+#[test]
 fn a_faulty_manifest_is_refused_at_its_line() {
     let flaw = |edit: &str| format!("print check\nflaw x\nin code.rs\n{edit}");
     for (manifest, message) in [

@@ -187,6 +187,17 @@ impl<'a> Run<'a, '_> {
         self.ask(yes, vec![case(yes, true), case(no, false)])
     }
 
+    /// The variant without fields that a value is, if this run knows.
+    pub fn known_variant(&self, value: &Value<'a>) -> Option<Constructor> {
+        match value {
+            Value::Unknown(term, _) => self.known_variant(self.answers.get(term)?),
+            Value::Make(it @ Constructor::Variant(..), parts) if parts.is_empty() => {
+                Some(it.clone())
+            }
+            _ => None,
+        }
+    }
+
     /// A value with its outermost constructor, if its type has any.
     pub fn open(&mut self, value: Value<'a>) -> Step<Value<'a>> {
         let Value::Unknown(term, of) = &value else {
@@ -378,6 +389,15 @@ impl<'a> Run<'a, '_> {
                 Some((_, value)) => Ok(value.clone()),
                 None => refuse(format!("a value for `{name}`")),
             },
+            // The new error is left unknown, so a test of it is refused.
+            Term::Call(name, arguments) if name.to_string() == "Fallible.map_err" => {
+                Ok(match self.evaluate(&arguments[0], scope)? {
+                    Value::Make(Constructor::Err, _) => {
+                        Value::Make(Constructor::Err, vec![Value::Tuple(Vec::new())])
+                    }
+                    other => other,
+                })
+            }
             Term::Call(name, arguments) => {
                 let arguments = self.evaluate_all(arguments, scope)?;
                 self.call(name, arguments)

@@ -5,14 +5,14 @@ use super::evaluate::{Run, Step, Stop, refuse};
 use crate::shipped::ir::{Constructor, Name, Op, Term, Ty};
 
 /// The primitives that give a string, a key or a group's element.
-const GIVE_VALUES: &str = "Aead.seal_once Bytes.join Bytes.part Curve25519.clear_cofactor \
-    Curve25519.encode_point Curve25519.neutral Curve25519.x25519 DecapsulationKey.from_seed \
-    DecapsulationKey.public_bytes Expander.expand Expander.new FExp.fexp_xor Hash.sha256 Hash.sha512 \
-    Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac MlKem.MlKem1024 NistP256.encode_point \
-    NistP256.encode_scalar NistP256.reduce Sha256.default Sha256.finish Sha256.update \
-    U64.to_be_bytes Wipe.bytes";
+const GIVE_VALUES: &str = "Aead.seal_once Aead.seal_siv Bytes.join Bytes.part \
+    Curve25519.clear_cofactor Curve25519.encode_point Curve25519.neutral Curve25519.x25519 \
+    DecapsulationKey.from_seed DecapsulationKey.public_bytes Expander.expand Expander.new \
+    FExp.fexp_xor Hash.sha256 Hash.sha512 Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac \
+    MlKem.MlKem1024 NistP256.encode_point NistP256.encode_scalar NistP256.reduce Sha256.default \
+    Sha256.finish Sha256.update U64.to_be_bytes Wipe.bytes";
 const GIVE_PAIRS: &str = "EncapsulationKey.encapsulate FExp.chain_step";
-const GIVE_OPTIONS: &str = "Aead.open_once DecapsulationKey.decapsulate \
+const GIVE_OPTIONS: &str = "Aead.open_once Aead.open_siv DecapsulationKey.decapsulate \
     EncapsulationKey.from_bytes NistP256.decode_scalar";
 const GIVE_BOOLEANS: &str =
     "Curve25519.equal EncapsulationKey.is_valid NistP256.is_infinity NistP256.is_zero";
@@ -137,6 +137,9 @@ impl<'a> Run<'a, '_> {
     fn equal(&mut self, a: &Value<'a>, b: &Value<'a>) -> Step<bool> {
         if let (Value::Bool(_), _) | (_, Value::Bool(_)) = (a, b) {
             return Ok(self.truth(a.clone())? == self.truth(b.clone())?);
+        }
+        if let (Some(a), Some(b)) = (self.known_variant(a), self.known_variant(b)) {
+            return Ok(a == b);
         }
         let (a, b) = (self.term(a)?, self.term(b)?);
         let answer = self.test(&format!("{a} = {b}"), &format!("{a} <> {b}"))?;
