@@ -1,4 +1,4 @@
-//! SHA-2 (FIPS 180-4).
+//! SHA-2 (FIPS 180-4) and BLAKE3.
 
 use sha2::Digest;
 
@@ -15,6 +15,13 @@ pub fn sha512(parts: &[&[u8]]) -> [u8; 64] {
     let mut hash = sha2::Sha512::new();
     parts.iter().for_each(|part| hash.update(part));
     hash.finalize().into()
+}
+
+/// BLAKE3, with no key. It is for long inputs, and fastest on a power of two of bytes.
+#[cfg(feature = "blake3")]
+#[inline]
+pub fn blake3(bytes: &[u8]) -> [u8; 32] {
+    blake3::hash(bytes).into()
 }
 
 /// SHA-256 of an input that arrives bit by bit, or whose start several inputs share.

@@ -60,7 +60,7 @@ depths! {
     after_aead: 12;
     /// For the caller's random generator, whose needs we can only guess.
     after_generator: 16;
-    /// For arithmetic on P-256.
+    /// For arithmetic on P-256, and BLAKE3 of up to 1 MiB.
     after_p256: 16;
     /// For arithmetic on Curve25519.
     after_curve25519: 32;

@@ -41,6 +41,11 @@ abbrev Expander.expand (n : Nat) (prk : Hkdf.Expander) (info : List (List U8)) :
 
 end
 
+class Blake3 where
+  hash : List U8 → Bytes 32
+
+abbrev Hash.blake3 [Blake3] (bytes : List U8) : Bytes 32 := Blake3.hash bytes
+
 /-- An AEAD with its key. -/
 inductive Aead.Key where
   | aes128Gcm (key : Bytes 16)
@@ -109,6 +114,11 @@ instance : Op.Mul Point Scalar := ⟨fun p k => .returns (scale p k)⟩
 abbrev reduce (bytes : Bytes n) (_ : n ≤ 64 := by decide) : Scalar := ofBytes bytes.toList
 
 end NistP256
+
+class BasePoint [NistP256] where
+  point : NistP256.Point
+
+abbrev NistP256.P [NistP256] [BasePoint] : NistP256.Point := BasePoint.point
 
 /-- primitives/src/curve25519. -/
 class Curve25519 where

@@ -6,7 +6,8 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The message does not open. Every cause gives this one error.
+    /// The message does not open. Every cause gives this one error, as does a forged or
+    /// misplaced piece of a stream.
     Open,
     /// The random number generator failed, or gave bytes that stand for the key 0.
     Randomness,
@@ -16,6 +17,14 @@ pub enum Error {
     BlockCount,
     /// This seed cannot seal this message, which befalls about one seed in 2^255.
     UnusableSeed,
+    /// A stream's chunks must hold from 1 byte to 1 MiB.
+    ChunkLength,
+    /// A piece of a stream does not have the length that is due.
+    PieceLength,
+    /// The stream stops before the end that its sender marked.
+    Truncated,
+    /// Bytes follow the end of the stream.
+    Trailing,
 }
 
 impl fmt::Display for Error {
@@ -26,6 +35,10 @@ impl fmt::Display for Error {
             Self::NoReceivers => "the list of receivers is empty",
             Self::BlockCount => "there must be one block for each receiver",
             Self::UnusableSeed => "this seed cannot seal this message",
+            Self::ChunkLength => "a chunk must hold from 1 byte to 1 MiB",
+            Self::PieceLength => "the piece does not have the length that is due",
+            Self::Truncated => "the stream stops before its end",
+            Self::Trailing => "bytes follow the end of the stream",
         })
     }
 }

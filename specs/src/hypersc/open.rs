@@ -47,7 +47,7 @@ pub fn unwrap<F: FExp>(
 }
 
 /// Whether the sender wrapped the payload for this `D`.
-fn signs(unwrapped: &Unwrapped, d: &Digest) -> Verdict {
+pub fn signs(unwrapped: &Unwrapped, d: &Digest) -> Verdict {
     let expected = encode_scalar(&tag(&unwrapped.z, &unwrapped.ctx, d));
     unwrapped.z_is_finite & Verdict::equal(&unwrapped.t, &expected)
 }

@@ -20,7 +20,7 @@ pub const ONE: u8 = 0;
 /// The mode for many receivers.
 pub const MANY: u8 = 1;
 
-/// The format's version is here and nowhere else.
+/// The version of `Wrap` and of messages is here and nowhere else.
 const LABEL: &[u8] = b"skye-crypto hypersc v1";
 
 /// `Y`, which is not infinity.
@@ -90,7 +90,7 @@ pub fn tag(z: &Compressed, ctx: &Digest, d: &Digest) -> Scalar {
 }
 
 /// `data ⊕= Pad(ikm, info)`. The pad is `FExp(K, γ)`, where `K ‖ γ = HKDF(no salt, ikm, info)`.
-fn xor_pad<F: FExp>(ikm: &[u8], info: &[&[u8]], data: &mut [u8]) {
+pub fn xor_pad<F: FExp>(ikm: &[u8], info: &[&[u8]], data: &mut [u8]) {
     let okm = hkdf::derive::<48>(b"", &[ikm], info);
     F::fexp_xor(data, okm.0.part::<0, 16>(), okm.0.part::<16, 32>());
 }

@@ -6,7 +6,7 @@ set_option linter.unusedVariables false
 namespace Shipped
 open Rust
 
-variable [Hashes] [Ciphers] [NistP256] [Curve25519] [Kems]
+variable [Hashes] [Blake3] [Ciphers] [NistP256] [BasePoint] [Curve25519] [Kems]
 
 /-- Why sealing, opening or generating a key failed. -/
 inductive Hypersc.Error where
@@ -15,13 +15,61 @@ inductive Hypersc.Error where
   | NoReceivers
   | BlockCount
   | UnusableSeed
+  | ChunkLength
+  | PieceLength
+  | Truncated
+  | Trailing
   deriving DecidableEq
 
-/-- A point in SEC1's compressed form. -/
-abbrev Hypersc.Compressed := Bytes 33
+/-- A length in 8 big-endian bytes, and a digest. -/
+abbrev Hypersc.Link := Bytes 40
+
+/-- The most plaintext in a chunk: 1 MiB. -/
+def Hypersc.MAX_CHUNK :
+    U64 :=
+  1048576
 
 /-- An output of `H`. -/
 abbrev Hypersc.Digest := Bytes 32
+
+/-- What a link says. -/
+inductive Hypersc.Next where
+  | Chunk (_0 : U64) (_1 : Hypersc.Digest)
+  | Segment
+  | End
+
+/-- A length, as a link gives it. -/
+def Hypersc.length_of (text : List U8) :
+    U64 :=
+  (Op.cast (Slice.len text) : U64)
+
+/-- Whether a chunk may hold this many bytes. -/
+def Hypersc.is_chunk_length (length : U64) :
+    Bool :=
+  decide (0 < length) && decide (length ≤ Hypersc.MAX_CHUNK)
+
+/-- After a length of 0, bytes `00` stand for a segment and bytes `ff` for the end. -/
+def Hypersc.encode_link (next : Hypersc.Next) :
+    Hypersc.Link :=
+  match next with
+  | Hypersc.Next.Chunk length digest => Bytes.join (U64.to_be_bytes length) digest
+  | Hypersc.Next.Segment => Bytes.join (Bytes.repeated 8 0) (Bytes.repeated 32 0)
+  | Hypersc.Next.End => Bytes.join (Bytes.repeated 8 0) (Bytes.repeated 32 255)
+
+/-- The inverse of [`encode_link`]. -/
+def Hypersc.parse_link (link : Hypersc.Link) :
+    Option Hypersc.Next :=
+  let length := U64.from_be_bytes (Bytes.part 0 8 link)
+  if Hypersc.is_chunk_length length then
+    some (Hypersc.Next.Chunk length (Bytes.part 8 32 link))
+  else
+  if decide (link = Hypersc.encode_link Hypersc.Next.Segment) then some Hypersc.Next.Segment
+  else
+  if decide (link = Hypersc.encode_link Hypersc.Next.End) then some Hypersc.Next.End
+  else none
+
+/-- A point in SEC1's compressed form. -/
+abbrev Hypersc.Compressed := Bytes 33
 
 /-- What is left to check once a payload is unmasked. -/
 structure Hypersc.Unwrapped where
@@ -57,7 +105,7 @@ structure Hypersc.Own where
 /-- `t ‖ s`. -/
 abbrev Hypersc.Header := Bytes 64
 
-/-- The format's version is here and nowhere else. -/
+/-- The version of `Wrap` and of messages is here and nowhere else. -/
 def Hypersc.LABEL :
     List U8 :=
   (/- skye-crypto hypersc v1 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 104, 121, 112, 101, 114, 115, 99, 32, 118, 49] : List U8)
@@ -260,5 +308,254 @@ def Hypersc.seal_multi (a : Hypersc.Own) (receivers : List Hypersc.Receiver) (se
   | Flow.next blocks =>
   let m := Hypersc.mask_body k_m m
   Run.returns (Except.ok (Hypersc.commitment k_m), blocks, m)
+
+/-- `t ‖ s ‖ link`. -/
+abbrev Hypersc.Head := Bytes 104
+
+/-- The mode for a stream's blocks. -/
+def Hypersc.STREAM :
+    U8 :=
+  2
+
+/-- The mode for its heads. -/
+def Hypersc.SEGMENT :
+    U8 :=
+  3
+
+/-- The version of the streamed format. -/
+def Hypersc.STREAM_LABEL :
+    List U8 :=
+  (/- skye-crypto hypersc stream v1 -/ [115, 107, 121, 101, 45, 99, 114, 121, 112, 116, 111, 32, 104, 121, 112, 101, 114, 115, 99, 32, 115, 116, 114, 101, 97, 109, 32, 118, 49] : List U8)
+
+/-- `before`, for the first segment. -/
+def Hypersc.START :
+    Hypersc.Digest :=
+  Bytes.repeated 32 0
+
+/-- A block's `D = H(09 ‖ label ‖ k)`. -/
+def Hypersc.key_digest (k : Hypersc.Digest) :
+    Hypersc.Digest :=
+  Hash.sha256 [[9], Hypersc.STREAM_LABEL, k]
+
+/-- A head's `D = H(0a ‖ before ‖ link)`, which is the next segment's `before`. -/
+def Hypersc.head_digest (before : Hypersc.Digest) (link : Hypersc.Link) :
+    Hypersc.Digest :=
+  Hash.sha256 [[10], before, link]
+
+/-- A chunk's `d = H(0b ‖ k ‖ before ‖ link ‖ BLAKE3(m))`. -/
+def Hypersc.chunk_digest (k : Hypersc.Digest) (before : Hypersc.Digest) (link : Hypersc.Link) (m : List U8) :
+    Hypersc.Digest :=
+  Hash.sha256 [[11], k, before, link, Hash.blake3 m]
+
+/-- `m ⊕= Pad(k, 0c ‖ d)`. As `d` covers `m`, no two texts share a pad, even if `k` repeats. -/
+def Hypersc.mask_chunk (k : Hypersc.Digest) (d : Hypersc.Digest) (m : List U8) :
+    List U8 :=
+  Hypersc.xor_pad k [[12], d] m
+
+/-- The key pair `(1, P)`, to which heads are wrapped. A receiver's key does not help to forge, so this
+one can be known to all, and one wrap serves as a signature for every receiver. -/
+def Hypersc.common_key :
+    Bytes 32 × Hypersc.PublicKey :=
+  let one := Bytes.join (Bytes.repeated 31 0) (Bytes.repeated 1 1)
+  (one, Hypersc.public_key NistP256.P)
+
+/-- Which piece is due. -/
+inductive Hypersc.Stage where
+  | Key
+  | Body (_0 : Hypersc.Next)
+  | Failed
+
+/-- All that a receiver keeps between pieces. -/
+structure Hypersc.Opening where
+  stage : Hypersc.Stage
+  k : Bytes 32
+  before : Hypersc.Digest
+  after : Hypersc.Digest
+
+/-- The state before the block. -/
+def Hypersc.start_opening :
+    Hypersc.Opening :=
+  Hypersc.Opening.mk (stage := Hypersc.Stage.Key) (k := (Bytes.repeated 32 0 : Bytes _))
+    (before := Hypersc.START)
+    (after := Hypersc.START)
+
+/-- The lengths of the front and of the text that are due. -/
+def Hypersc.due (stage : Hypersc.Stage) :
+    Nat × U64 :=
+  match stage with
+  | Hypersc.Stage.Key => (96, 0)
+  | Hypersc.Stage.Body Hypersc.Next.Segment => (104, 0)
+  | Hypersc.Stage.Body (Hypersc.Next.Chunk length _) => (40, length)
+  | _ => (0, 0)
+
+def Hypersc.is_absent (text : List U8) :
+    Bool :=
+  Slice.is_empty text
+
+def Hypersc.has_length (text : List U8) (length : U64) :
+    Bool :=
+  decide (Hypersc.length_of text = length)
+
+/-- The inverse of [`seal_key`]. -/
+def Hypersc.open_key (o : Hypersc.Opening) (b : Hypersc.Own) (a : Hypersc.Peer) (block : Hypersc.Block) :
+    Run (Option Hypersc.Next × Hypersc.Opening) :=
+  let k := Bytes.part 64 32 block
+  Run.bind (Hypersc.unwrap Hypersc.STREAM b a (Bytes.part 0 64 block) k) fun (t'1, t'2) =>
+  Run.bind (Op.refill k t'2) fun k =>
+  match t'1 with
+  | none => Run.returns (none, o)
+  | some unwrapped =>
+  if Op.not (Hypersc.signs unwrapped (Hypersc.key_digest k)) then Run.returns (none, o)
+  else
+  let o := { o with k := (k : Bytes _) }
+  Run.returns (some Hypersc.Next.Segment, o)
+
+/-- The inverse of [`seal_head`]. -/
+def Hypersc.open_head (o : Hypersc.Opening) (a : Hypersc.Peer) (head : Hypersc.Head) :
+    Run (Option Hypersc.Next × Hypersc.Opening) :=
+  let (x, y) := Hypersc.common_key
+  let all :=
+    Hypersc.Own.mk (x := x) («public» := Hypersc.Peer.mk (y := y) (id := (/-  -/ [] : List U8)))
+      (k_ctx := (o.k : Bytes _))
+      (ad := (/-  -/ [] : List U8))
+  let link := Bytes.part 64 40 head
+  let d := Hypersc.head_digest o.after link
+  let nothing := (Bytes.repeated 0 0 : Bytes 0)
+  Run.bind (Hypersc.unwrap Hypersc.SEGMENT all a (Bytes.part 0 64 head) nothing) fun (t'1, t'2) =>
+  Run.bind (Op.refill nothing t'2) fun nothing =>
+  match t'1 with
+  | none => Run.returns (none, o)
+  | some signature =>
+  if Op.not (Hypersc.signs signature d) then Run.returns (none, o)
+  else
+  let o := { o with before := o.after }
+  let o := { o with after := d }
+  Run.returns (Hypersc.parse_link link, o)
+
+/-- The inverse of [`seal_chunk`], for the digest `d` that the link before gave. -/
+def Hypersc.open_chunk (o : Hypersc.Opening) (d : Hypersc.Digest) (link : Hypersc.Link) (m : List U8) :
+    Option Hypersc.Next × List U8 :=
+  let m := Hypersc.mask_chunk (o.k : Bytes _) d m
+  if Op.not (Verdict.equal (Hypersc.chunk_digest (o.k : Bytes _) o.before link m) d) then
+    (none, m)
+  else (Hypersc.parse_link link, m)
+
+def Hypersc.check_piece (o : Hypersc.Opening) (b : Hypersc.Own) (a : Hypersc.Peer) (front : List U8) (text : List U8) :
+    Run (Except Hypersc.Error Hypersc.Next × Hypersc.Opening × List U8) :=
+  match o.stage with
+  | Hypersc.Stage.Key =>
+    (match Maybe.ok_or (Bytes.sized 96 front) Hypersc.Error.PieceLength with
+     | Except.error t'2 => Run.returns (Except.error t'2, o, text)
+     | Except.ok block =>
+     if Op.not (Hypersc.is_absent text) then
+       Run.returns (Except.error Hypersc.Error.PieceLength, o, text)
+     else
+     Run.bind (Hypersc.open_key o b a block) fun (t'4, o) =>
+     Run.returns (Maybe.ok_or t'4 Hypersc.Error.Open, o, text))
+  | Hypersc.Stage.Body Hypersc.Next.Segment =>
+    (match Maybe.ok_or (Bytes.sized 104 front) Hypersc.Error.PieceLength with
+     | Except.error t'6 => Run.returns (Except.error t'6, o, text)
+     | Except.ok head =>
+     if Op.not (Hypersc.is_absent text) then
+       Run.returns (Except.error Hypersc.Error.PieceLength, o, text)
+     else
+     Run.bind (Hypersc.open_head o a head) fun (t'8, o) =>
+     Run.returns (Maybe.ok_or t'8 Hypersc.Error.Open, o, text))
+  | Hypersc.Stage.Body (Hypersc.Next.Chunk length d) =>
+    (match Maybe.ok_or (Bytes.sized 40 front) Hypersc.Error.PieceLength with
+     | Except.error t'10 => Run.returns (Except.error t'10, o, text)
+     | Except.ok link =>
+     if Op.not (Hypersc.has_length text length) then
+       Run.returns (Except.error Hypersc.Error.PieceLength, o, text)
+     else
+     let (t'12, text) := Hypersc.open_chunk o d link text
+     Run.returns (Maybe.ok_or t'12 Hypersc.Error.Open, o, text))
+  | Hypersc.Stage.Body Hypersc.Next.End =>
+    Run.returns (Except.error Hypersc.Error.Trailing, o, text)
+  | Hypersc.Stage.Failed => Run.returns (Except.error Hypersc.Error.Open, o, text)
+
+/-- Takes the piece that is due, and decrypts its text. A refusal leaves only zeros, and is final. -/
+def Hypersc.open_piece (o : Hypersc.Opening) (b : Hypersc.Own) (a : Hypersc.Peer) (front : List U8) (text : List U8) :
+    Run (Except Hypersc.Error Unit × Hypersc.Opening × List U8) :=
+  Run.bind (Hypersc.check_piece o b a front text) fun (t'1, o, text) =>
+  match t'1 with
+  | Except.ok next =>
+    (let o := { o with stage := (Hypersc.Stage.Body next) }
+     Run.returns (Except.ok (), o, text))
+  | Except.error error =>
+  let o := { o with stage := Hypersc.Stage.Failed }
+  let text := Wipe.bytes text
+  Run.returns (Except.error error, o, text)
+
+/-- Whether the stream may stop here. -/
+def Hypersc.finish_opening (o : Hypersc.Opening) :
+    Except Hypersc.Error Unit :=
+  match o.stage with
+  | Hypersc.Stage.Body Hypersc.Next.End => Except.ok ()
+  | Hypersc.Stage.Failed => Except.error Hypersc.Error.Open
+  | _ => Except.error Hypersc.Error.Truncated
+
+/-- `H(07 ‖ ctx_1 ‖ … ‖ ctx_n)`. -/
+def Hypersc.audience (a : Hypersc.Own) (receivers : List Hypersc.Receiver) :
+    Run (Except Hypersc.Error Hypersc.Digest) :=
+  if Slice.is_empty receivers then Run.returns (Except.error Hypersc.Error.NoReceivers)
+  else
+  let hash := Sha256.default
+  let hash := Sha256.update hash [[7]]
+  Run.bind
+    (Op.fold receivers hash
+       (fun hash b =>
+          Run.returns
+            (Sha256.update hash [Hypersc.context Hypersc.STREAM a.«public» b.peer a.k_ctx a.ad]))) fun hash =>
+  Run.returns (Except.ok (Sha256.finish hash))
+
+/-- `k = H(08 ‖ x_a ‖ seed ‖ audience)`. A repeated seed gives other receivers another key. -/
+def Hypersc.stream_key (a : Hypersc.Own) (seed : Bytes 32) (audience : Hypersc.Digest) :
+    Hypersc.Digest :=
+  Hash.sha256 [[8], a.x, seed, audience]
+
+/-- A receiver's block: `Wrap` of `k`. -/
+def Hypersc.seal_key (a : Hypersc.Own) (b : Hypersc.Peer) (seed : Bytes 32) (k : Hypersc.Digest) :
+    Run (Except Hypersc.Error Hypersc.Block) :=
+  let payload := k
+  Run.bind (Hypersc.wrap Hypersc.STREAM a b seed (Hypersc.key_digest k) payload) fun (t'1, t'2) =>
+  Run.bind (Op.refill payload t'2) fun payload =>
+  match t'1 with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok header => Run.returns (Except.ok (Bytes.join header payload))
+
+/-- Encrypts the chunk that precedes `next`, and makes it the next. The link that it gives and then
+`m` are sent. -/
+def Hypersc.seal_chunk (k : Hypersc.Digest) (before : Hypersc.Digest) (next : Hypersc.Next) (m : List U8) :
+    Except Hypersc.Error Hypersc.Link × Hypersc.Next × List U8 :=
+  let length := Hypersc.length_of m
+  if Op.not (Hypersc.is_chunk_length length) then
+    (Except.error Hypersc.Error.ChunkLength, next, m)
+  else
+  let link := Hypersc.encode_link next
+  let d := Hypersc.chunk_digest k before link m
+  let m := Hypersc.mask_chunk k d m
+  let next := Hypersc.Next.Chunk length d
+  (Except.ok link, next, m)
+
+/-- The head that precedes `next`: `Wrap` of nothing, to the common key, with `k` as the context key.
+It moves `before` on to the next segment. -/
+def Hypersc.seal_head (a : Hypersc.Own) (seed : Bytes 32) (k : Hypersc.Digest) (before : Hypersc.Digest) (next : Hypersc.Next) :
+    Run (Except Hypersc.Error Hypersc.Head × Hypersc.Digest) :=
+  let (_, y) := Hypersc.common_key
+  let all := Hypersc.Peer.mk (y := y) (id := (/-  -/ [] : List U8))
+  let signer :=
+    Hypersc.Own.mk (x := a.x) («public» := a.«public») (k_ctx := k)
+      (ad := (/-  -/ [] : List U8))
+  let link := Hypersc.encode_link next
+  let d := Hypersc.head_digest before link
+  let nothing := (Bytes.repeated 0 0 : Bytes 0)
+  Run.bind (Hypersc.wrap Hypersc.SEGMENT signer all seed d nothing) fun (t'1, t'2) =>
+  Run.bind (Op.refill nothing t'2) fun nothing =>
+  match t'1 with
+  | Except.error t'5 => Run.returns (Except.error t'5, before)
+  | Except.ok header =>
+  let before := d
+  Run.returns (Except.ok (Bytes.join header link), before)
 
 end Shipped

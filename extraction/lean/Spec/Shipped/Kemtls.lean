@@ -6,7 +6,7 @@ set_option linter.unusedVariables false
 namespace Shipped
 open Rust
 
-variable [Hashes] [Ciphers] [NistP256] [Curve25519] [Kems]
+variable [Hashes] [Blake3] [Ciphers] [NistP256] [BasePoint] [Curve25519] [Kems]
 
 /-- A fault in what the peer sent. The crate's error of the same name describes it. -/
 inductive Kemtls.Abort where

@@ -6,7 +6,7 @@ set_option linter.unusedVariables false
 namespace Shipped
 open Rust
 
-variable [Hashes] [Ciphers] [NistP256] [Curve25519] [Kems]
+variable [Hashes] [Blake3] [Ciphers] [NistP256] [BasePoint] [Curve25519] [Kems]
 
 /-- Which handshake a party speaks. Both must choose the same one.
 

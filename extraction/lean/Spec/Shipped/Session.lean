@@ -7,7 +7,7 @@ set_option linter.unusedVariables false
 namespace Shipped
 open Rust
 
-variable [Hashes] [Ciphers] [NistP256] [Curve25519] [Kems]
+variable [Hashes] [Blake3] [Ciphers] [NistP256] [BasePoint] [Curve25519] [Kems]
 
 /-- Why a call was refused. A refused call changes no session and consumes no prekey. -/
 inductive Session.Error where

@@ -31,7 +31,7 @@ pub fn files(items: &[Item]) -> Vec<Output> {
              import Rust\n{imports}\n\
              set_option linter.unusedVariables false\n\n\
              namespace Shipped\nopen Rust\n\n\
-             variable [Hashes] [Ciphers] [NistP256] [Curve25519] [Kems]\n\n\
+             variable [Hashes] [Blake3] [Ciphers] [NistP256] [BasePoint] [Curve25519] [Kems]\n\n\
              {body}end Shipped\n",
             space.to_lowercase(),
         );

@@ -8,7 +8,7 @@ use crate::shipped::ir::{Constructor, Name, Op, Term, Ty};
 const GIVE_VALUES: &str = "Aead.seal_once Bytes.join Bytes.part Curve25519.clear_cofactor \
     Curve25519.encode_point Curve25519.neutral Curve25519.x25519 DecapsulationKey.from_seed \
     DecapsulationKey.public_bytes Expander.expand Expander.new FExp.fexp_xor Hash.sha256 Hash.sha512 \
-    Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac MlKem.MlKem1024 NistP256.encode_point \
+    Hash.blake3 Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac MlKem.MlKem1024 NistP256.encode_point \
     NistP256.encode_scalar NistP256.reduce Sha256.default Sha256.finish Sha256.update \
     U64.to_be_bytes Wipe.bytes";
 const GIVE_PAIRS: &str = "EncapsulationKey.encapsulate FExp.chain_step";
