@@ -30,7 +30,7 @@ private theorem recovers {a b : Own} (honest : Honest a b) {r t s : Scalar}
 
 variable [Hashes]
 
-private theorem Wraps.unwraps {mode a b seed d payload header masked} (wraps : Wraps mode a b.«public» seed d payload header masked)
+theorem Wraps.unwraps {mode a b seed d payload header masked} (wraps : Wraps mode a b.«public» seed d payload header masked)
     (honest : Honest a b) : Unwraps mode b a.«public» header masked d payload := by
   obtain ⟨nonzero, encoded, rfl⟩ := wraps
   let w := sent mode a b.«public» seed d

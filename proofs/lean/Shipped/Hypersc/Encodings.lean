@@ -11,7 +11,7 @@ private theorem framed_append_inj {a b x y : List U8} (fits : Fits a) (fits' : F
   simp only [framed, List.append_assoc, field_inj] at same
   exact (framed_inj fits fits').1 same
 
-private theorem first_byte (input : Sha256Input) : input.bytes.head? = some (match input with
+theorem first_byte (input : Sha256Input) : input.bytes.head? = some (match input with
     | .context .. => 0 | .message_key .. => 3 | .commitment .. => 4 | .block_digest .. => 6) := by
   have label : (framed LABEL).head? = some 0 := by decide +kernel
   cases input <;> simp only [Sha256Input.bytes, List.head?_append, label, List.head?_cons, Option.some_or]

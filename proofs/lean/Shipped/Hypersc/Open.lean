@@ -51,6 +51,14 @@ private theorem unwraps_iff (codec : Codec) {mode b a header masked d payload t 
     exact ⟨unmasked, finite, signed⟩
   · exact fun ⟨unmasked, finite, signed⟩ => ⟨t, s, decodes, finite, unmasked, signed⟩
 
+/-- `unwrap` and then `signs` decide `Unwraps`. -/
+theorem unwrap_outcome (mode b a header masked) : ∃ found out, unwrap mode b a header masked = .returns (found, out) ∧
+    out.length = masked.length ∧
+    (Codec → ∀ d payload, Unwraps mode b a header masked d payload ↔ payload = out ∧ ∃ unwrapped, found = some unwrapped ∧ signs unwrapped d) := by
+  obtain ⟨garbled, h⟩ | ⟨t, s, decodes, h⟩ := unwrap_cases mode b a header masked
+  · exact ⟨_, _, h, rfl, fun codec _ _ => ⟨fun ⟨t, s, encoded, _⟩ => (garbled t s ((decodes_iff codec).2 encoded)).elim, nofun⟩⟩
+  · exact ⟨_, _, h, length_mask .., fun codec _ _ => by simp [unwraps_iff codec decodes]⟩
+
 /-- It gives the one message that `accepted` allows, or zeros if there is none. Only `accepted` needs the codec's law. -/
 def Opens (call : Run (Except Error Unit × List U8)) (length : Nat) (accepted : List U8 → Prop) : Prop :=
   call = .returns (.error .Open, List.replicate length 0) ∧ (Codec → ∀ m, ¬accepted m) ∨

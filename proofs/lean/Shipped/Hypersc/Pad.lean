@@ -6,11 +6,11 @@ import Shipped.Hypersc.Statements
 namespace Shipped.Hypersc
 open Rust
 
-private theorem length_fexp_xor (data : List U8) (key : Bytes 16) (gamma : Bytes 32) :
+theorem length_fexp_xor (data : List U8) (key : Bytes 16) (gamma : Bytes 32) :
     (FExp.fexp_xor data key gamma).length = data.length := by
   simp only [FExp.fexp_xor, Spec.fexp_xor, Spec.xor_bytes, List.length_map, List.length_range]
 
-private theorem fexp_xor_twice (data : List U8) (key : Bytes 16) (gamma : Bytes 32) :
+theorem fexp_xor_twice (data : List U8) (key : Bytes 16) (gamma : Bytes 32) :
     FExp.fexp_xor (FExp.fexp_xor data key gamma) key gamma = data := by
   rw [FExp.fexp_xor, Spec.fexp_xor, length_fexp_xor, FExp.fexp_xor, Spec.fexp_xor]
   generalize Spec.fexp _ _ _ = pad

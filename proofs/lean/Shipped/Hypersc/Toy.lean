@@ -28,7 +28,7 @@ scoped instance : NistP256 where
   plus := (· + ·)
   times := (· * ·)
   scale := (· * ·)
-  ofBytes bytes := Fin.ofNat 11 (number bytes)
+  ofBytes bytes := Fin.ofNat 11 (number bytes.reverse)
   invert k := Fin.ofNat 11 (k.val ^ 9)
   is_zero k := k = 0
   encode_scalar k := filled 32 k
@@ -57,7 +57,7 @@ theorem codec : Codec := show ∀ bytes (k : Fin 11), decode bytes = some k ↔ 
 
 def party (x : Nat) : Own := ⟨filled 32 x, ⟨public_key (NistP256.ofBytes (filled 32 x).toList), [BitVec.ofNat 8 x]⟩, [1], [2]⟩
 
-theorem honest (x y : Nat) (nonzero : Fin.ofNat 11 (number (filled 32 y).toList) ≠ 0) : Honest (party x) (party y) :=
+theorem honest (x y : Nat) (nonzero : Fin.ofNat 11 (number (filled 32 y).toList.reverse) ≠ 0) : Honest (party x) (party y) :=
   ⟨rfl, rfl, nonzero, rfl, rfl⟩
 
 def succeeds {α β : Type} : Run (Except Error α × β) → Bool
