@@ -8,7 +8,7 @@
 //! | 16 uniformly random bytes | [`Key`], or a [`Reader`] for output in pieces |
 //! | The same, and a key is needed for each message | [`Chain`] |
 //! | A conversation with a peer who may be offline | [`session`], or [`mudh`] for the handshake alone |
-//! | One message, and its receivers' P-256 keys | [`hypersc`] |
+//! | One message or file, and its receivers' P-256 keys | [`hypersc`] |
 //! | A byte stream to a server whose key you hold | [`kemtls`] |
 //!
 //! ```
@@ -29,7 +29,8 @@
 //! # Features
 //!
 //! The core is `no_std` and needs no allocator. Each protocol is a module behind a feature of the same
-//! name, and needs `alloc`. Feature `std` adds `kemtls::Stream`, and `full` turns everything on.
+//! name, and needs `alloc`. Feature `hypersc-open` opens HyperSC without it. Feature `std` adds
+//! `kemtls::Stream` and HyperSC's `StreamWriter` and `StreamReader`, and `full` turns everything on.
 //!
 //! # What is guaranteed
 //!
@@ -46,7 +47,7 @@
 //! It is in the repository. `docs/guide/getting-started.md` has a whole program for each scheme, and
 //! `docs/assurance/soundness.md` says what is proved of each item here.
 //!
-#![cfg_attr(not(feature = "hypersc"), doc = "[`hypersc`]: #features")]
+#![cfg_attr(not(feature = "hypersc-open"), doc = "[`hypersc`]: #features")]
 #![cfg_attr(not(feature = "kemtls"), doc = "[`kemtls`]: #features")]
 #![cfg_attr(not(feature = "mudh"), doc = "[`mudh`]: #features")]
 #![cfg_attr(not(feature = "session"), doc = "[`session`]: #features")]
@@ -64,12 +65,12 @@ mod bytes;
 mod chain;
 mod context;
 mod error;
-#[cfg(any(feature = "hypersc", feature = "session"))]
+#[cfg(any(feature = "hypersc-open", feature = "session"))]
 mod expansion;
 mod fexp;
 mod general_kdf;
 pub mod hazmat;
-#[cfg(feature = "hypersc")]
+#[cfg(feature = "hypersc-open")]
 pub mod hypersc;
 #[cfg(feature = "kemtls")]
 pub mod kemtls;

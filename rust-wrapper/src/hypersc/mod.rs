@@ -18,6 +18,9 @@
 //! # Ok::<(), skye_crypto::hypersc::Error>(())
 //! ```
 //!
+//! What is too long for memory goes through `Sender::seal_stream` and `Receiver::open_stream`, with
+//! feature `std`. An [`Opener`] opens it with no allocator.
+//!
 //! # What it does not give
 //!
 //! - **Forward secrecy.** The sender's key opens all that it has sealed, as a receiver's opens all
@@ -29,18 +32,37 @@
 //! - **Replay protection**, or **an authenticated list of receivers**. Put a counter, or a hash of the
 //!   list, in the associated data.
 
+mod borrowed_key;
+#[cfg(feature = "hypersc")]
 mod files;
 mod key_error;
 mod keys;
+mod opener;
 mod receiver;
+#[cfg(feature = "hypersc")]
+mod secret_key;
+#[cfg(feature = "hypersc")]
 mod sender;
+#[cfg(all(feature = "hypersc", feature = "std"))]
+mod stream_reader;
+#[cfg(all(feature = "hypersc", feature = "std"))]
+mod stream_writer;
 
+pub use borrowed_key::BorrowedKey;
 pub use key_error::KeyError;
-pub use keys::{Peer, PublicKey, SecretKey};
+pub use keys::{Peer, PublicKey};
+pub use opener::Opener;
 pub use receiver::Receiver;
+#[cfg(feature = "hypersc")]
+pub use secret_key::SecretKey;
+#[cfg(feature = "hypersc")]
 pub use sender::Sender;
 #[doc(inline)]
 pub use skye_specs::hypersc::Error;
+#[cfg(all(feature = "hypersc", feature = "std"))]
+pub use stream_reader::StreamReader;
+#[cfg(all(feature = "hypersc", feature = "std"))]
+pub use stream_writer::StreamWriter;
 
 /// The bytes that precede the ciphertext in a message to one receiver.
 pub const HEADER_LEN: usize = 64;
@@ -48,6 +70,10 @@ pub const HEADER_LEN: usize = 64;
 pub const BLOCK_LEN: usize = 96;
 /// The bytes that precede the ciphertext in the body of a message to many.
 pub const COMMITMENT_LEN: usize = 32;
+/// The bytes that precede the ciphertext in each chunk of a stream.
+pub const LINK_LEN: usize = 40;
+/// The bytes of the head of each of a stream's segments.
+pub const HEAD_LEN: usize = 104;
 
 /// What one of many receivers needs beside the body.
 pub type Block = [u8; BLOCK_LEN];

@@ -1,7 +1,10 @@
 //! Opening.
 
-use super::{Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer, SecretKey};
+#[cfg(feature = "hypersc")]
+use super::SecretKey;
+use super::{Block, COMMITMENT_LEN, Error, HEADER_LEN, Peer};
 use crate::expansion::Active;
+#[cfg(feature = "hypersc")]
 use alloc::vec::Vec;
 use core::fmt;
 use skye_primitives::wipe;
@@ -11,22 +14,23 @@ use skye_specs::hypersc::{self as spec, Receiver as _};
 ///
 /// The keys, identities, context key and associated data must all be those that the sender used.
 #[derive(Clone, Copy)]
-pub struct Receiver<'a>(spec::Own<'a>);
+pub struct Receiver<'a>(pub(super) spec::Own<'a>);
 
 impl<'a> Receiver<'a> {
     /// A receiver with no context key and no associated data. `id` is what senders know it by.
+    #[cfg(feature = "hypersc")]
     pub fn new(key: &'a SecretKey, id: &'a [u8]) -> Self {
         Self(key.owner(id))
     }
 
-    /// Matches [`Sender::with_context_key`](super::Sender::with_context_key).
+    /// Matches the sender's `with_context_key`.
     #[must_use]
     pub const fn with_context_key(mut self, context_key: &'a [u8]) -> Self {
         self.0.k_ctx = context_key;
         self
     }
 
-    /// Matches [`Sender::with_associated_data`](super::Sender::with_associated_data).
+    /// Matches the sender's `with_associated_data`.
     #[must_use]
     pub const fn with_associated_data(mut self, data: &'a [u8]) -> Self {
         self.0.ad = data;
@@ -38,6 +42,7 @@ impl<'a> Receiver<'a> {
     /// # Errors
     ///
     /// [`Error::Open`].
+    #[cfg(feature = "hypersc")]
     pub fn open(&self, from: Peer, sealed: &[u8]) -> Result<Vec<u8>, Error> {
         let (header, ciphertext) = sealed.split_first_chunk().ok_or(Error::Open)?;
         let mut message = ciphertext.to_vec();
@@ -64,6 +69,7 @@ impl<'a> Receiver<'a> {
     /// # Errors
     ///
     /// [`Error::Open`].
+    #[cfg(feature = "hypersc")]
     pub fn open_multi(&self, from: Peer, block: &[u8], body: &[u8]) -> Result<Vec<u8>, Error> {
         let block = block.try_into().map_err(|_| Error::Open)?;
         let (commitment, ciphertext) = body.split_first_chunk().ok_or(Error::Open)?;

@@ -16,7 +16,7 @@ use zeroize::Zeroize;
 /// A call that takes `rng` draws 32 bytes from it, as its seed. A call that fails leaves the message as
 /// it was.
 #[derive(Clone, Copy)]
-pub struct Sender<'a>(spec::Own<'a>);
+pub struct Sender<'a>(pub(super) spec::Own<'a>);
 
 /// Runs `work` on a fresh seed.
 fn seeded<T>(

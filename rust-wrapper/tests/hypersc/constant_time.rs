@@ -34,7 +34,37 @@ fn workload() -> Vec<u8> {
     );
     body[0] ^= 1;
     assert_eq!(receiver.open_multi(from, &block, &body), Err(Error::Open));
+    #[cfg(feature = "std")]
+    stream(sender, to, &bob, from, &k_ctx);
     opened
+}
+
+/// Its chunks are long enough for BLAKE3's vector code.
+#[cfg(feature = "std")]
+fn stream(sender: Sender, to: Peer, key: &SecretKey, from: Peer, k_ctx: &[u8]) {
+    use skye_crypto::hypersc::BorrowedKey;
+    use std::io::{Read, Write};
+
+    let (seed, text) = (secret::<32>(6), secret::<20000>(7));
+    let (blocks, mut writer) = sender
+        .seal_stream(&[to], 16 << 10, Vec::new(), &mut Tape(&seed))
+        .unwrap();
+    writer.write_all(&text).unwrap();
+    let block = publish(&blocks[0]).try_into().unwrap();
+    let mut body = publish(&writer.finish().unwrap());
+
+    let key = BorrowedKey::new(key.as_bytes()).unwrap();
+    let receiver = key.receiver(b"bob").with_context_key(k_ctx);
+    let open = |body: &[u8]| {
+        let (mut reader, mut opened) = (receiver.open_stream(from, &block, body).ok()?, Vec::new());
+        reader.read_to_end(&mut opened).ok()?;
+        Some(publish(&opened))
+    };
+    assert_eq!(open(&body), Some(publish(&text)));
+    for at in [200, 100] {
+        body[at] ^= 1;
+        assert_eq!(open(&body), None);
+    }
 }
 
 #[test]

@@ -17,6 +17,11 @@ mod repaired;
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(skye_no_asm)))]
 mod residue;
 mod stored;
+#[cfg(feature = "std")]
+mod stream;
+#[cfg(feature = "std")]
+#[path = "../../../specs/tests/support/hypersc_stream.rs"]
+mod streamed;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -12,3 +12,11 @@ fn version_1_opens_on_each() {
 fn no_secret_is_left_without_avx2_and_aes() {
     assert_passes_on(PLAIN_CPU, "residue::no_call_leaves_a_secret");
 }
+
+#[test]
+#[cfg(feature = "std")]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
+fn a_stream_opens_on_each_and_leaves_no_secret_without_avx2() {
+    assert_passes_on_other_cpus("stream::agreement::version_1_opens");
+    assert_passes_on(PLAIN_CPU, "stream::residue::no_piece_leaves_a_secret");
+}

@@ -68,7 +68,8 @@ pub fn freed(work: impl FnOnce()) -> Vec<u8> {
             LOG.set(None);
         }
     }
-    let mut log = vec![0; 1 << 20];
+    // A stream's writer frees 4 MiB.
+    let mut log = vec![0; 5 << 20];
     let stop = Stop;
     LOG.set(Some((log.as_mut_ptr(), log.len())));
     work();

@@ -1,7 +1,7 @@
 //! Keys in DER: SPKI (RFC 5480), PKCS#8 (RFC 5958) and SEC1 (RFC 5915).
 
 use crate::hypersc::key_error::KeyError;
-use crate::hypersc::keys::{PublicKey, SecretKey};
+use crate::hypersc::{PublicKey, SecretKey};
 use alloc::vec::Vec;
 use p256::NistP256;
 use p256::elliptic_curve::ALGORITHM_OID;

@@ -3,7 +3,7 @@
 use super::find;
 use super::foreign::Kind;
 use crate::hypersc::key_error::KeyError;
-use crate::hypersc::keys::{PublicKey, SecretKey};
+use crate::hypersc::{PublicKey, SecretKey};
 use alloc::string::String;
 use base64ct::LineEnding;
 use skye_primitives::wipe;

@@ -18,11 +18,11 @@ pub const OPERATIONS: &[Operation] = &[
 ];
 
 /// The specification does not say what is wrong with a key, so neither answer does.
-fn key<T>(name: &str, key: Option<T>) -> Result<T, String> {
+pub fn key<T>(name: &str, key: Option<T>) -> Result<T, String> {
     key.ok_or_else(|| format!("`{name}` is not a key on P-256"))
 }
 
-fn binding(fields: &Fields) -> Result<(Vec<u8>, Vec<u8>), Malformed> {
+pub fn binding(fields: &Fields) -> Result<(Vec<u8>, Vec<u8>), Malformed> {
     Ok((fields.string("k_ctx")?, fields.string("ad")?))
 }
 

@@ -2,12 +2,17 @@
 
 #[cfg(feature = "hypersc")]
 mod hypersc;
+#[cfg(feature = "hypersc")]
+mod hypersc_stream;
 #[cfg(feature = "messaging")]
 mod messaging;
 #[cfg(feature = "hypersc")]
 #[path = "../../../../specs/tests/support/hypersc.rs"]
 mod repaired;
 mod skye;
+#[cfg(feature = "hypersc")]
+#[path = "../../../../specs/tests/support/hypersc_stream.rs"]
+mod streamed;
 
 use crate::fields::{Fields, Malformed};
 
@@ -18,6 +23,8 @@ const PROTOCOLS: &[&[Operation]] = &[
     messaging::OPERATIONS,
     #[cfg(feature = "hypersc")]
     hypersc::OPERATIONS,
+    #[cfg(feature = "hypersc")]
+    hypersc_stream::OPERATIONS,
 ];
 
 /// The output, or why the request is malformed or refused.

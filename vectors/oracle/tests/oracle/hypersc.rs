@@ -13,6 +13,7 @@ fn lines(requests: &[Value]) -> String {
 #[test]
 fn every_implementation_gives_the_known_answers() {
     check_vectors(VECTORS);
+    check_vectors(include_str!("../../../hypersc-stream.jsonl"));
 }
 
 /// Each vector with one argument replaced by random bytes of its length, or of another.
