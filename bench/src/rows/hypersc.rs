@@ -11,6 +11,8 @@ const OURS: &str = "hypersc";
 const HPKE: &str = "hpke";
 const AWS_LC: &str = "hpke-aws-lc";
 const ECIES: &str = "ecies-ecdsa";
+const STREAM: &str = "hypersc-stream";
+const AWS_LC_ECIES: &str = "ecies-ecdsa-aws-lc";
 const SCHEMES: [&str; 3] = [OURS, HPKE, ECIES];
 
 /// A message's length, and its number of receivers, which is 0 in the form for one.
@@ -44,7 +46,7 @@ fn case(workload: &'static str, scheme: &str, (bytes, count): Shape) -> Case {
 /// Ours as users build it, and a peer in each of its builds. No flag of rustc changes AWS-LC.
 fn builds(workload: &'static str, scheme: &str, shape: Shape) -> Vec<Case> {
     let case = case(workload, scheme, shape);
-    if scheme == OURS || scheme == AWS_LC {
+    if [OURS, AWS_LC, AWS_LC_ECIES].contains(&scheme) {
         vec![case]
     } else {
         case.on(BEST)
@@ -59,7 +61,12 @@ pub fn rows() -> Vec<Row> {
     let linear = |name, about, workload, large, small| Row {
         name, about, floor: None, ours: case(workload, OURS, large), peers: builds(workload, OURS, small),
     };
+    let streamed = |name, floor, about, peer| Row {
+        ours: case("seal-and-open", STREAM, SIZES[5]), ..versus(name, floor, about, "seal-and-open", peer, SIZES[5])
+    };
     vec![
+        streamed("hypersc-stream-vs-ecies-ecdsa", Some(1.3), "Sealing and opening a stream of 50 MiB, against ECIES and ECDSA on AWS-LC", AWS_LC_ECIES),
+        streamed("hypersc-stream-vs-hpke", None, "The same, against HPKE's Auth mode on AWS-LC, which does not resist insiders", AWS_LC),
         versus("hypersc-seal-vs-aws-lc", None, "Sealing 1 KiB, against HPKE's Auth mode on AWS-LC", "seal", AWS_LC, SIZES[0]),
         versus("hypersc-open-vs-aws-lc", None, "Opening it", "open", AWS_LC, SIZES[0]),
         versus("hypersc-seal-50mib-vs-aws-lc", None, "Sealing 50 MiB, against the same", "seal", AWS_LC, SIZES[5]),

@@ -13,7 +13,7 @@ const KEM: &[u8] = b"KEM\x00\x10";
 const SUITE: &[u8] = b"HPKE\x00\x10\x00\x01\x00\x01";
 const MODE_AUTH: u8 = 2;
 /// What is sent is an uncompressed point, then the tag.
-const POINT: usize = 65;
+pub const POINT: usize = 65;
 
 fn mac(key: &[u8], parts: &[&[u8]]) -> Tag {
     hmac::sign(&hmac::Key::new(HMAC_SHA256, key), &parts.concat())
@@ -31,16 +31,16 @@ fn expand<const N: usize>(suite: &[u8], key: &Tag, label: &[u8], info: &[u8]) ->
     *block.as_ref().first_chunk().expect("one block")
 }
 
-fn parse(point: &[u8]) -> ParsedPublicKey {
+pub fn parse(point: &[u8]) -> ParsedPublicKey {
     let point = UnparsedPublicKey::new(&ECDH_P256, point);
     point.try_into().expect("a point")
 }
 
-fn shared(own: &PrivateKey, other: ParsedPublicKey) -> [u8; 32] {
+pub fn shared(own: &PrivateKey, other: ParsedPublicKey) -> [u8; 32] {
     agree(own, other, (), |x| x.try_into().map_err(drop)).expect("valid keys")
 }
 
-fn generate() -> (PrivateKey, impl AsRef<[u8]>) {
+pub fn generate() -> (PrivateKey, impl AsRef<[u8]>) {
     let secret = PrivateKey::generate(&ECDH_P256).expect("randomness");
     let public = secret.compute_public_key().expect("a valid key");
     (secret, public)

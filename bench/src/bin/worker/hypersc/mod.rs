@@ -1,9 +1,11 @@
-//! Signcryption: HyperSC and its peers, all in place.
+//! Signcryption: HyperSC and its peers, all in place but for its streams.
 //!
 //! A `count` of 0 is the form for one receiver; any other is the form for that many.
 
 #[cfg(feature = "aws-lc")]
 mod aws_lc;
+#[cfg(feature = "aws-lc")]
+mod aws_lc_ecies;
 #[cfg(feature = "aws-lc")]
 mod cross_check;
 mod ecies;
@@ -12,6 +14,7 @@ mod hpke;
 mod ours;
 mod random;
 mod scheme;
+mod stream;
 
 use crate::run::{Answer, Run};
 use anyhow::{Result, bail};
@@ -30,6 +33,10 @@ fn measure<S: Scheme>(
             |buffer| seal(&scheme, buffer),
             |extra, buffer| open(&scheme, &extra, buffer),
         )),
+        "seal-and-open" => Answer::Time(run.time(|buffer| {
+            let extra = seal(&scheme, buffer);
+            open(&scheme, &extra, buffer);
+        })),
         "extra-bytes" => Answer::Number(seal(&scheme, run.buffer).len()),
         "hold" => Answer::Number(run.buffer.len()),
         workload => bail!("unknown workload {workload:?}"),
@@ -46,6 +53,7 @@ fn answer_with<S: Group>(run: Run) -> Result<Answer> {
 pub fn answer(run: Run) -> Result<Answer> {
     match run.implementation {
         "hypersc" => answer_with::<ours::HyperSc>(run),
+        "hypersc-stream" => stream::answer(run),
         "hpke" => answer_with::<hpke::Hpke>(run),
         "ecies-ecdsa" => answer_with::<ecies::EciesEcdsa>(run),
         #[cfg(feature = "aws-lc")]
@@ -53,6 +61,11 @@ pub fn answer(run: Run) -> Result<Answer> {
             static CHECKED: std::sync::Once = std::sync::Once::new();
             CHECKED.call_once(cross_check::aws_lc_against_hpke);
             measure(run, aws_lc::AwsLcHpke::seal, aws_lc::AwsLcHpke::open)
+        }
+        #[cfg(feature = "aws-lc")]
+        "ecies-ecdsa-aws-lc" if run.count == 0 => {
+            use aws_lc_ecies::AwsLcEcies;
+            measure(run, AwsLcEcies::seal, AwsLcEcies::open)
         }
         name => bail!("unknown scheme {name:?}"),
     }

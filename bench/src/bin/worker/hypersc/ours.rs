@@ -5,11 +5,11 @@ use super::scheme::{Group, Scheme};
 use skye_crypto::hypersc::{BLOCK_LEN, COMMITMENT_LEN, Peer, Receiver, SecretKey, Sender};
 
 pub struct HyperSc {
-    sender: SecretKey,
-    receivers: Vec<SecretKey>,
+    pub sender: SecretKey,
+    pub receivers: Vec<SecretKey>,
 }
 
-fn peer(key: &SecretKey) -> Peer<'_> {
+pub fn peer(key: &SecretKey) -> Peer<'_> {
     Peer::new(key.public_key(), b"")
 }
 
