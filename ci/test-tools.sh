@@ -28,14 +28,14 @@ unpack_qemu() (
   apt-get "${private[@]}" download qemu-user qemu-user-static
   for package in ./*.deb; do dpkg-deb --extract "$package" .; done
   # Which of the two packages holds the static program depends on the release; both have this name.
-  for machine in x86_64 aarch64; do
+  for machine in x86_64 aarch64 arm; do
     cp --dereference "usr/bin/qemu-$machine-static" "$cache/bin/qemu-$machine"
   done
 )
 
 packages=()
 has valgrind || packages+=(valgrind)
-{ has qemu-x86_64 && has qemu-aarch64; } || packages+=(qemu-user)
+{ has qemu-x86_64 && has qemu-aarch64 && has qemu-arm; } || packages+=(qemu-user)
 ((${#packages[@]})) || exit 0
 
 if has apt-get && ((EUID == 0)); then
