@@ -10,7 +10,7 @@ const GIVE_VALUES: &str = "Aead.seal_once Aead.seal_siv Bytes.join Bytes.part \
     DecapsulationKey.from_seed DecapsulationKey.public_bytes Expander.expand Expander.new \
     FExp.fexp_xor Hash.sha256 Hash.sha512 Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac \
     MlKem.MlKem1024 NistP256.encode_point NistP256.encode_scalar NistP256.reduce Sha256.default \
-    Sha256.finish Sha256.update U64.to_be_bytes Wipe.bytes";
+    Sha256.finish Sha256.update Hash.blake3 U64.to_be_bytes Wipe.bytes";
 const GIVE_PAIRS: &str = "EncapsulationKey.encapsulate FExp.chain_step";
 const GIVE_OPTIONS: &str = "Aead.open_once Aead.open_siv DecapsulationKey.decapsulate \
     EncapsulationKey.from_bytes NistP256.decode_scalar";
