@@ -29,8 +29,8 @@
 //! # Features
 //!
 //! The core is `no_std` and needs no allocator. Each protocol is a module behind a feature of the same
-//! name, and needs `alloc`. Feature `hypersc-open` opens HyperSC without it. Feature `std` adds
-//! `kemtls::Stream` and HyperSC's streams. It, `cipher`, `digest` and `rand_core` each give [`Reader`]
+//! name, and needs `alloc`. Feature `hypersc-open` opens HyperSC without it, and `hypersc-stream` adds
+//! its streams. Feature `std` adds their I/O and `kemtls::Stream`. It, `cipher`, `digest` and `rand_core` each give [`Reader`]
 //! the traits of that crate. `full` turns everything on.
 //!
 //! # What is guaranteed

@@ -19,7 +19,7 @@
 //! ```
 //!
 //! What is too long for memory goes through `Sender::seal_stream` and `Receiver::open_stream`, with
-//! feature `std`. An [`Opener`] opens it with no allocator.
+//! features `hypersc-stream` and `std`. An `Opener` opens it with no allocator.
 //!
 //! # What it does not give
 //!
@@ -37,20 +37,22 @@ mod borrowed_key;
 mod files;
 mod key_error;
 mod keys;
+#[cfg(feature = "hypersc-stream")]
 mod opener;
 mod receiver;
 #[cfg(feature = "hypersc")]
 mod secret_key;
 #[cfg(feature = "hypersc")]
 mod sender;
-#[cfg(all(feature = "hypersc", feature = "std"))]
+#[cfg(all(feature = "hypersc", feature = "hypersc-stream", feature = "std"))]
 mod stream_reader;
-#[cfg(all(feature = "hypersc", feature = "std"))]
+#[cfg(all(feature = "hypersc", feature = "hypersc-stream", feature = "std"))]
 mod stream_writer;
 
 pub use borrowed_key::BorrowedKey;
 pub use key_error::KeyError;
 pub use keys::{Peer, PublicKey};
+#[cfg(feature = "hypersc-stream")]
 pub use opener::Opener;
 pub use receiver::Receiver;
 #[cfg(feature = "hypersc")]
@@ -59,9 +61,9 @@ pub use secret_key::SecretKey;
 pub use sender::Sender;
 #[doc(inline)]
 pub use skye_specs::hypersc::Error;
-#[cfg(all(feature = "hypersc", feature = "std"))]
+#[cfg(all(feature = "hypersc", feature = "hypersc-stream", feature = "std"))]
 pub use stream_reader::StreamReader;
-#[cfg(all(feature = "hypersc", feature = "std"))]
+#[cfg(all(feature = "hypersc", feature = "hypersc-stream", feature = "std"))]
 pub use stream_writer::StreamWriter;
 
 /// The bytes that precede the ciphertext in a message to one receiver.

@@ -7,19 +7,27 @@
 //! Read `scheme`, `seal` and then `open`; for streams, `stream`, `link`, `stream_seal` and `stream_open`.
 
 mod error;
+#[cfg(feature = "hypersc-stream")]
 mod link;
 mod open;
 mod scheme;
 mod seal;
+#[cfg(feature = "hypersc-stream")]
 mod stream;
+#[cfg(feature = "hypersc-stream")]
 mod stream_open;
+#[cfg(feature = "hypersc-stream")]
 mod stream_seal;
 
 pub use error::*;
+#[cfg(feature = "hypersc-stream")]
 pub use link::*;
 pub use open::*;
 pub use scheme::*;
 pub use seal::*;
+#[cfg(feature = "hypersc-stream")]
 pub use stream::*;
+#[cfg(feature = "hypersc-stream")]
 pub use stream_open::*;
+#[cfg(feature = "hypersc-stream")]
 pub use stream_seal::*;

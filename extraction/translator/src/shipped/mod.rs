@@ -160,13 +160,18 @@ impl File {
 }
 
 /// The files that a protocol's `mod.rs` lists. It may hold nothing but `mod x;` and `pub use x::*;`.
+///
+/// A file under `cfg` is translated all the same. A build without it only lacks its items.
 pub fn listed_files(source: &ProtocolFile) -> Result<Vec<String>> {
     let file = File::new(source);
     let parsed = syn::parse_file(&source.text).map_err(|error| file.locate(&error))?;
+    let is_cfg = |attribute: &syn::Attribute| attribute.path().is_ident("cfg");
     let mut names = Vec::new();
     for item in &parsed.items {
         match item {
-            syn::Item::Mod(module) if module.attrs.is_empty() && module.content.is_none() => {
+            syn::Item::Mod(module)
+                if module.attrs.iter().all(is_cfg) && module.content.is_none() =>
+            {
                 names.push(module.ident.to_string());
             }
             syn::Item::Use(syn::ItemUse {
