@@ -2,6 +2,7 @@ import Shipped.Record.Runs
 import Shipped.Record.Safety
 import Shipped.Record.Settling
 import Shipped.Record.Toy
+import Shipped.Record.Versions
 
 /-! # The theorems about the shipped record of one peer's sessions
 
@@ -11,6 +12,8 @@ namespace Shipped.Record
 open Rust
 
 theorem control : Satisfiable := Toy.satisfiable
+
+theorem downgrade_without_upgrade : DowngradeWithoutUpgrade := Toy.downgrade
 
 variable [Hashes] [Ciphers] [Curve25519]
 
@@ -27,5 +30,7 @@ theorem sessions : StaysSound := stays_sound
 theorem routing : Routing := routed
 
 theorem no_replay : NoReplay := replays
+
+theorem no_downgrade : NoDowngrade := stays_two
 
 end Shipped.Record

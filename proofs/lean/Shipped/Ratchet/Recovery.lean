@@ -15,7 +15,7 @@ theorem Keeps.gains {old kept : Skipped} {new : List Held} {most : Nat} (keeps :
 
 variable [Curve25519]
 
-theorem length_owed (r : Session.Ratchet) (count : U64) : (owed r count).length ≤ r.skipped.limits.gap.toNat := by
+theorem length_owed (r : Session.Ratchet) (count : U64) : (owed r count).length ≤ span r.skipped.limits := by
   unfold owed
   split
   · rw [length_missed, toNat_cutoff]; omega
@@ -24,7 +24,7 @@ theorem length_owed (r : Session.Ratchet) (count : U64) : (owed r count).length 
 variable [Hashes] [Ciphers]
 
 theorem Opens.gains {r r' : Session.Ratchet} {m ad p} (opens : Opens r m ad p r') :
-    Gains r.skipped (2 * r.skipped.limits.gap.toNat) r'.skipped := by
+    Gains r.skipped (span r.skipped.limits + r.skipped.limits.gap.toNat) r'.skipped := by
   cases opens with
   | ahead _ reach => exact (Keeps.store ..).gains (by have := reach.near; rw [length_missed]; omega)
   | late => exact ⟨[], Nat.zero_le _, by rw [List.append_nil]; exact List.filter_sublist⟩

@@ -53,10 +53,10 @@ theorem Model.header_fits (M : Model) : HeaderFits M.ratchet := fun first receiv
   split at receiving <;> cases receiving
   exact Nat.le_trans (Nat.add_le_add_right (Nat.add_le_add_right (first_message_short _) 66) _) (by decide)
 
-/-- The code computes some of the keys that a turn owes, and all if they are within the gap. -/
+/-- The code computes some of the keys that a turn owes, and all if they are within either limit. -/
 theorem Model.owed_eq (M : Model) (count : U64) : (Ratchet.owed M.ratchet count).Sublist ((M.owed count).map Place.skipped) ∧
-    (M.side.Near count → Ratchet.owed M.ratchet count = (M.owed count).map Place.skipped) := by
-  simp only [Ratchet.owed, Side.Near, Side.mark, Model.side, Model.ratchet, Model.receiving, Model.theirKey, Model.owed]
+    (M.side.Spans count → Ratchet.owed M.ratchet count = (M.owed count).map Place.skipped) := by
+  simp only [Ratchet.owed, Side.Spans, Side.mark, Model.side, Model.ratchet, Model.receiving, Model.theirKey, Model.owed]
   cases M.theirs
   · exact ⟨.slnil, fun _ => rfl⟩
   simp only [Turn.missed_eq, Turn.between, range_eq, toNat_cutoff, seek_index]
@@ -81,17 +81,17 @@ theorem Moves.settle {side : Side} (moves : Moves heard M N)
   · exact ⟨_, congrArg (Side.mk _ _ _ _ _ _) swept, noted.more (.sweep part)⟩
   · exact ⟨_, by rw [show held.map _ = _ from whole]; rfl, noted⟩
 
-/-- The table has taken `new`, which is all that the model has unless a turn ended beyond the gap. -/
+/-- The table has taken `new`, which is all that the model has unless a turn ended beyond both limits. -/
 theorem Moves.taken {r : Session.Ratchet} {began m ad text} {old : Skipped} {new : List Held} (moves : Moves heard M N)
     (version : r.version = N.version ∨ r.version = raised N.version) (keeps : Keeps old new r.skipped)
     (fewer : (old.keys ++ new).Sublist (N.held.map Place.skipped))
-    (whole : began.length = 0 ∨ M.side.Near m.header.previous → old.keys ++ new = N.held.map Place.skipped)
+    (whole : began.length = 0 ∨ M.side.Spans m.header.previous → old.keys ++ new = N.held.map Place.skipped)
     (same : { M.side.logTaken r began m ad text with joined := N.joined, swept := M.swept } =
       { N.side with ratchet := { N.ratchet with version := r.version, skipped := r.skipped } }) :
     ∃ O, M.side.logTaken r began m ad text = O.side ∧ Moves heard M O := by
   refine moves.settle version (keeps.suffix.sublist.trans fewer) ?_ (congrArg (fun side : Side =>
     { side with joined := (M.side.logTaken r began m ad text).joined, swept := (M.side.logTaken r began m ad text).swept }) same)
-  by_cases lost : Full r ∨ began.length ≠ 0 ∧ ¬M.side.Near m.header.previous
+  by_cases lost : Full r ∨ began.length ≠ 0 ∧ ¬M.side.Spans m.header.previous
   · exact .inl (if_pos lost)
   · exact .inr ⟨(if_neg lost).trans (congrArg Side.swept same),
       (keeps.whole (Nat.not_le.1 fun full => lost (.inl full))).trans (whole (by omega))⟩

@@ -79,7 +79,7 @@ structure Side where
   opened : List Entry := []
   /-- The headers that were taken on their vouchers, with no text. -/
   joined : List Header := []
-  /-- The mark when keys may last have been dropped: the table was full or cleared, or a turn ended beyond the gap. -/
+  /-- The mark when keys may last have been dropped: the table was full or cleared, or a turn ended beyond both limits. -/
   swept : Mark := ⟨[], 0⟩
 
 def Side.mark (side : Side) : Mark :=
@@ -93,6 +93,12 @@ abbrev Full (ratchet : Session.Ratchet) : Prop := ratchet.skipped.limits.keys.to
 /-- At most `gap` messages lie between the mark and `index`. -/
 abbrev Side.Near (side : Side) (index : U64) : Prop := index.toNat ≤ side.mark.next.toNat + side.ratchet.skipped.limits.gap.toNat
 
+/-- The most keys that are computed when a turn ends. -/
+abbrev span (limits : Limits) : Nat := max limits.gap.toNat limits.keys.toNat
+
+/-- At most `span` messages are missing from the peer's turn, if it had `count`. -/
+abbrev Side.Spans (side : Side) (count : U64) : Prop := count.toNat ≤ side.mark.next.toNat + span side.ratchet.skipped.limits
+
 /-- Logs a message that has been taken, with its text if it has opened, and the turn that it began, if any. -/
 def Side.logTaken (side : Side) (ratchet : Session.Ratchet) (began : List Turn) (message : Message) (ad : List U8)
     (text : Option (List U8)) : Side :=
@@ -101,7 +107,7 @@ def Side.logTaken (side : Side) (ratchet : Session.Ratchet) (began : List Turn) 
     ratchet, theirs
     opened := match text with | some plaintext => ⟨message, ad, plaintext⟩ :: side.opened | none => side.opened
     joined := match text with | some _ => side.joined | none => message.header :: side.joined
-    swept := if Full ratchet ∨ began.length ≠ 0 ∧ ¬side.Near message.header.previous then Side.mark { ratchet, theirs } else side.swept }
+    swept := if Full ratchet ∨ began.length ≠ 0 ∧ ¬side.Spans message.header.previous then Side.mark { ratchet, theirs } else side.swept }
 
 variable [Hashes]
 

@@ -40,7 +40,7 @@ def missed (key : Bytes 32) (chain : Chain) (stop : U64) : List Held :=
 
 /-- Where `end_turn` stops computing keys. -/
 def cutoff (s : Skipped) (chain : Chain) (length : U64) : U64 :=
-  U64.saturating_sub length (U64.saturating_sub (U64.saturating_sub length chain.index) s.limits.gap)
+  U64.saturating_sub length (U64.saturating_sub (U64.saturating_sub length chain.index) (U64.max s.limits.gap s.limits.keys))
 
 def noteLength (s : Skipped) (key : Bytes 32) (length : U64) : Skipped :=
   match Table.named s.turns key with
@@ -54,9 +54,9 @@ def ended (s : Skipped) (key : Bytes 32) (chain : Chain) (length : U64) : Skippe
   noteLength (if stop < length then note_dropped s key stop (U64.saturating_sub length 1) else s) key length
 
 theorem toNat_cutoff (s : Skipped) (chain : Chain) (length : U64) :
-    (cutoff s chain length).toNat = min length.toNat (chain.index.toNat + s.limits.gap.toNat) := by
-  simp only [cutoff, toNat_saturating_sub]
-  omega
+    (cutoff s chain length).toNat = min length.toNat (chain.index.toNat + span s.limits) := by
+  simp only [cutoff, toNat_saturating_sub, span, U64.max, BitVec.le_def]
+  split <;> omega
 
 theorem drop_beyond_eq (s : Skipped) (most : U64) : drop_beyond s most = .returns (trim s most) := by
   simp only [drop_beyond, trim, cast_u64, Slice.len]

@@ -265,9 +265,10 @@ def FarStartWelcomed : Prop := ∀ start a responder (terms : Terms), Calling st
 /-- The table has at most `most` keys that it did not have. -/
 def Gains (before : Skipped) (most : Nat) (after : Skipped) : Prop := ∃ new, new.length ≤ most ∧ after.keys.Sublist (before.keys ++ new)
 
-/-- In any state and for any header, a message that opens adds at most two gaps of keys, and a voucher at most one. -/
+/-- In any state and for any header, a voucher adds at most `span` keys, and a message that opens at most one gap more. -/
 def CostBounded : Prop := ∀ ratchet message ad text after, receive ratchet message ad = .returns (.ok text, after) →
-  Gains ratchet.skipped (if text.isSome then 2 * ratchet.skipped.limits.gap.toNat else ratchet.skipped.limits.gap.toNat) after.skipped
+  let limits := ratchet.skipped.limits
+  Gains ratchet.skipped (if text.isSome then span limits + limits.gap.toNat else span limits) after.skipped
 
 /-! ## Why a message has no key -/
 
@@ -300,13 +301,13 @@ def Satisfiable : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : K
     b.opened.reverse.map (·.message.header.version) = [.One, .Upgraded, .One] ∧
     (∃ entry ∈ a.sent, Due b entry) ∧ ∃ entry ∈ b.sent, Due a entry
 
-/-- The hypotheses of `FarStartWelcomed`, of `NewTurnOpens` with `previous` beyond the gap, and of `FarTurnTakenUp` can be met,
+/-- The hypotheses of `FarStartWelcomed`, of `NewTurnOpens` with `previous` beyond both limits, and of `FarTurnTakenUp` can be met,
 and both diagnoses are given. -/
 def LossesHappen : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : Kems), Laws ∧ ∃ start,
   (∃ a responder, ∃ terms : Terms, Calling start a ∧ Matched start responder terms.info ∧
     ∃ entry ∈ a.sent, terms.limits.gap < entry.message.header.index ∧ entry.message.header.version ≠ .One) ∧
   (∃ a b entry, NewTurn start a b entry ∧ entry.message.header.index ≤ b.ratchet.skipped.limits.gap ∧
-    ¬b.Near entry.message.header.previous) ∧
+    ¬b.Spans entry.message.header.previous) ∧
   (∃ a b entry, NewTurn start a b entry ∧ b.ratchet.skipped.limits.gap < entry.message.header.index ∧
     entry.message.header.version ≠ .One) ∧
   ∃ side, Reached side ∧ (∃ message ad, Refused side message ad .Duplicate) ∧ ∃ message ad, Refused side message ad .KeyDropped

@@ -5,7 +5,7 @@ import Shipped.Ratchet.Toy
 namespace Shipped.Ratchet.Toy
 open Rust Session
 
-def tight : Terms := ⟨[], 1, 20⟩
+def tight : Terms := ⟨[], 1, 1⟩
 
 /-- The error with which `receive` refuses the entry's message, if it does. -/
 def complaint [Ciphers] (side : Side) (entry : Entry) : Option Error :=
@@ -19,12 +19,12 @@ theorem complaint_eq [Ciphers] {side : Side} {entry : Entry} {error : Error} (co
   split at complains <;> cases complains
   exact ⟨_, .inr ‹_›⟩
 
-/-- With a gap of 1, the responder starts from message 3, takes message 5 with 1 to 3 missing, and sends three of its own. -/
+/-- With both limits at 1, the responder starts from message 3, takes message 5 with 1 to 3 missing, and sends three of its own. -/
 def outlasts [Ciphers] (start : Session.Ratchet) (a b : Side) : Bool :=
   (∃ entry ∈ a.sent, tight.limits.gap < entry.message.header.index ∧ entry.message.header.version ≠ .One) &&
   (talk start [.inr (say 4 2), .inl (hear 0), .inl (say 5 3)] a b).any fun (a, b) =>
   (∃ entry ∈ a.sent, entry.message.header.key ∉ b.mark.keys ∧ entry.message.header.index ≤ b.ratchet.skipped.limits.gap ∧
-    ¬b.Near entry.message.header.previous) &&
+    ¬b.Spans entry.message.header.previous) &&
   (talk start [.inr (hear 3), .inr (say 6 4), .inr (say 7 4), .inr (say 8 4), .inl fun _ => .limit ⟨0, 5⟩] a b).any fun (a, b) =>
   (∃ entry ∈ b.sent, entry.message.header.key ∉ a.mark.keys ∧ a.ratchet.skipped.limits.gap < entry.message.header.index ∧
     entry.message.header.version ≠ .One) ∧

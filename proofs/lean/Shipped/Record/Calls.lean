@@ -14,6 +14,17 @@ theorem rposition_isSome : (Slice.iter_rposition items test).isSome = items.any 
 theorem rposition_eq_some (found : Slice.iter_rposition items test = some i) : ∃ item, items[i]? = some item ∧ test item := by
   induction items generalizing i <;> grind [Slice.iter_rposition]
 
+private theorem rposition_last {item : α} (passes : test item) : Slice.iter_rposition (items ++ [item]) test = some items.length := by
+  induction items <;> simp [Slice.iter_rposition, *]
+
+theorem rposition_map {β : Type} (view : β → α) (items : List β) :
+    Slice.iter_rposition (items.map view) test = Slice.iter_rposition items (test <| view ·) := by
+  induction items <;> simp [Slice.iter_rposition, *]
+
+private theorem modify_eq {item : α} (held : items[i]? = some item) (change : α → α) : items.modify i change = items.set i (change item) := by
+  apply List.ext_getElem?
+  grind
+
 private theorem index_eq {item : α} (held : items[i]? = some item) : Op.index items i = .returns item := by
   simp only [Op.index, items_list, held]
 
@@ -62,16 +73,16 @@ structure Installed (record : Session.Record) (session : Session.Ratchet) (after
     (record.sessions.length ≤ MAX_SESSIONS → kept.length < MAX_SESSIONS)
 
 private theorem install_eq (record : Session.Record) (seen : List Seen) (session : Session.Ratchet) :
-    ∃ after, install { record with seen } session = .returns after ∧ after.seen = seen ∧ Installed record session after := by
-  simp only [install, decide_eq_true_eq, Slice.len]
-  split
-  next full =>
-    have five : MAX_SESSIONS = 5 := rfl
-    have removes (i : Nat) (low : i ≤ 1) : Vec.remove record.sessions i = .returns (record.sessions.eraseIdx i) := provided_pos (by omega)
-    simp only [index_eq (List.getElem?_eq_getElem (by omega : 0 < record.sessions.length)), returns_bind, removes 0 (by decide),
-      removes 1 (by decide)]
-    split <;> exact ⟨_, rfl, rfl, rfl, rfl, _, rfl, List.eraseIdx_sublist .., by grind⟩
-  next room => exact ⟨_, rfl, rfl, rfl, rfl, _, rfl, .refl _, fun _ => Nat.lt_of_not_le room⟩
+    ∃ lost after, install { record with seen } session = .returns (lost, after) ∧ after.seen = seen ∧ Installed record session after := by
+  simp only [install, evicted, decide_eq_true_eq, Slice.len]
+  by_cases room : record.sessions.length < MAX_SESSIONS <;> simp only [room, if_true, if_false]
+  · exact ⟨_, _, rfl, rfl, rfl, rfl, _, rfl, .refl _, fun _ => room⟩
+  have five : MAX_SESSIONS = 5 := rfl
+  have removes (i : Nat) (low : i ≤ 1) : Vec.remove record.sessions i = .returns (record.sessions.eraseIdx i) := provided_pos (by omega)
+  have reads (i : Nat) (low : i ≤ 1) := index_eq (List.getElem?_eq_getElem (by omega : i < record.sessions.length))
+  rw [reads 0 (by decide), returns_bind]
+  split <;> simp only [returns_bind, reads 0 (by decide), reads 1 (by decide), removes 0 (by decide), removes 1 (by decide)] <;>
+    exact ⟨_, _, rfl, rfl, rfl, rfl, _, rfl, List.eraseIdx_sublist .., by grind⟩
 
 theorem add_cases (record : Session.Record) (session : Session.Ratchet) :
     (∃ error, add_session record session = .returns (.error error, record)) ∨
@@ -84,28 +95,64 @@ theorem add_cases (record : Session.Record) (session : Session.Ratchet) :
   obtain checked | ⟨checked, unseen⟩ := check_unseen_cases record session.id <;> simp only [checked]
   · exact .inl ⟨_, rfl⟩
   cases is_unanswered session
-  · obtain ⟨after, ran, seen, installed⟩ := install_eq record (record.seen ++ [⟨session.id, none⟩]) session
+  · obtain ⟨_, after, ran, seen, installed⟩ := install_eq record (record.seen ++ [⟨session.id, none⟩]) session
     exact .inr ⟨after, congrArg (Run.bind · _) ran, same, unseen, installed, seen⟩
-  · obtain ⟨after, ran, seen, installed⟩ := install_eq record record.seen session
+  · obtain ⟨_, after, ran, seen, installed⟩ := install_eq record record.seen session
     exact .inr ⟨after, congrArg (Run.bind · _) ran, same, unseen, installed, seen⟩
 
-/-- One session has moved on, and at most the choice of the current one has changed with it. -/
+/-- Sessions have moved on, and at most the choice of the current one has changed with them. -/
 structure Moved (record after : Session.Record) : Prop where
   peer : after.peer = record.peer
   seen : after.seen = record.seen
-  sessions : ∃ i held next, record.sessions[i]? = some held ∧ Continues held next ∧ after.sessions = record.sessions.set i next
+  names_eq : names after = names record
+  origin {session : Session.Ratchet} : session ∈ after.sessions → ∃ old ∈ record.sessions, Continues old session
   current : after.current = record.current ∨ after.current ∈ names record
 
-theorem Moved.names_eq (moved : Moved record after) : names after = names record := by
-  obtain ⟨_, _, _, held, same, sessions⟩ := moved.sessions
-  rw [names, sessions, List.map_set, same.id]
-  exact set_same (by simp [held])
-
-theorem Moved.origin (moved : Moved record after) (member : session ∈ after.sessions) : ∃ old ∈ record.sessions, Continues old session := by
-  obtain ⟨_, _, _, held, same, sessions⟩ := moved.sessions
-  obtain old | rfl := List.mem_or_eq_of_mem_set (sessions ▸ member)
+theorem Moved.one {next : Session.Ratchet} {absence : Absence} (held : record.sessions[i]? = some session) (same : Continues session next)
+    (current : name = record.current ∨ name ∈ names record) :
+    Moved record { record with sessions := record.sessions.set i next, current := name, absence } := by
+  refine ⟨rfl, rfl, ?_, fun member => ?_, current⟩
+  · rw [names, List.map_set, same.id]
+    exact set_same (by simp [held])
+  obtain old | rfl := List.mem_or_eq_of_mem_set member
   · exact ⟨_, old, rfl, rfl, id⟩
   · exact ⟨_, List.mem_of_getElem? held, same⟩
+
+theorem upheld_cases (before record : Session.Record) :
+    upheld before record = record ∧ (SendsTwo before → record.current ∉ names record) ∨
+    ∃ i session, find_session record record.current = some i ∧ record.sessions[i]? = some session ∧
+      upheld before record = { record with sessions := record.sessions.set i (upgrade session) } := by
+  rw [← find_session_isSome, upheld]
+  cases SendsTwo before
+  · exact .inl ⟨rfl, nofun⟩
+  rcases found : find_session record record.current with _ | i
+  · exact .inl ⟨rfl, fun _ => nofun⟩
+  obtain ⟨_, held, -⟩ := find_session_eq_some found
+  exact .inr ⟨_, _, rfl, held, by simp only [modify_eq held]⟩
+
+theorem upheld_same (before record : Session.Record) : (upheld before record).current = record.current ∧
+    (upheld before record).absence = record.absence ∧ (upheld before record).seen = record.seen := by
+  obtain ⟨same, -⟩ | ⟨_, _, -, -, same⟩ := upheld_cases before record <;> rw [same] <;> exact ⟨rfl, rfl, rfl⟩
+
+theorem Moved.upheld (moved : Moved record after) (before : Session.Record) : Moved record (upheld before after) := by
+  obtain ⟨same, -⟩ | ⟨_, session, -, held, same⟩ := upheld_cases before after <;> rw [same]
+  · exact moved
+  have last := Moved.one (absence := after.absence) held (upgrade_continues session) (.inl rfl)
+  refine ⟨moved.peer, moved.seen, last.names_eq.trans moved.names_eq, fun member => ?_, moved.current⟩
+  obtain ⟨_, member, second⟩ := last.origin member
+  obtain ⟨_, member, first⟩ := moved.origin member
+  exact ⟨_, member, second.id.trans first.id, second.peer.trans first.peer, first.unanswered ∘ second.unanswered⟩
+
+theorem Installed.upheld (installed : Installed record session after) (before : Session.Record) :
+    ∃ next, Continues session next ∧ Installed record next (upheld before after) := by
+  obtain ⟨same, -⟩ | ⟨_, _, found, held, same⟩ := upheld_cases before after <;> rw [same]
+  · exact ⟨_, ⟨rfl, rfl, id⟩, installed⟩
+  obtain ⟨peer, current, kept, sessions, rest⟩ := installed
+  rw [find_session, sessions, rposition_last (by simp [current])] at found
+  cases found
+  rw [sessions, List.getElem?_concat_length] at held
+  cases held
+  exact ⟨_, upgrade_continues _, peer, current.trans (upgrade_continues _).id.symm, kept, by simp [sessions], rest⟩
 
 variable [Hashes] [Ciphers] {message : Message} {ad : List U8}
 
@@ -131,7 +178,7 @@ theorem encrypt_cases {plaintext : List U8} {fresh : Option (Bytes 32)} {result 
   obtain ⟨⟨_ | _, _⟩, ran, h⟩ := bind_eq_returns.1 h <;> cases h
   · simp only [Ratchet.encrypt_refused ran, set_same held]
   · simp only [decide_eq_true_eq]
-    split <;> exact ⟨⟨rfl, rfl, ⟨_, _, _, held, (Call.encrypt ran).continues, rfl⟩, .inl rfl⟩, rfl, rfl⟩
+    split <;> exact ⟨.one held (Call.encrypt ran).continues (.inl rfl), rfl, rfl⟩
 
 /-- How the current session is chosen once the one of this name has taken a message. -/
 def Follows (own : Mudh.PublicKey) (record : Session.Record) (name : Bytes 32) (after : Session.Record) : Prop :=
@@ -152,13 +199,13 @@ theorem deliver_at_cases (held : record.sessions[i]? = some session) (own : Mudh
   refine .inr ⟨_, _, rfl, ?_⟩
   split <;> rename_i why <;>
     simp only [Op.not, Bool.or_eq_true, decide_eq_true_eq, Bool.not_eq_true', Bool.eq_false_iff, ne_eq, patient, or_assoc] at why
-  · exact ⟨⟨rfl, rfl, ⟨_, _, _, held, same, rfl⟩, .inr (List.mem_map.2 ⟨_, List.mem_of_getElem? held, rfl⟩)⟩, .inl ⟨why, rfl⟩⟩
-  · exact ⟨⟨rfl, rfl, ⟨_, _, _, held, same, rfl⟩, .inl rfl⟩,
+  · exact ⟨.one held same (.inr (List.mem_map.2 ⟨_, List.mem_of_getElem? held, rfl⟩)), .inl ⟨why, rfl⟩⟩
+  · exact ⟨.one held same (.inl rfl),
       .inr ⟨Classical.byContradiction fun hasty => why (.inr (.inl hasty)), fun long => why (.inr (.inr long)), rfl, rfl⟩⟩
 
 variable [Kems] {responder rest : Mudh.Responder} {terms : Terms} {handshake : List U8}
 
-/-- `record_decrypt` refuses and changes nothing, or one session takes the message, or the handshake is for `start_session`. -/
+/-- `dispatch` refuses and changes nothing, or one session takes the message, or the handshake is for `start_session`. -/
 inductive Routes (record : Session.Record) (responder : Mudh.Responder) (message : Message) (ad : List U8) (terms : Terms) :
     Run (Except Error Delivery × Session.Record × Mudh.Responder) → Prop
   | refused (error) : Routes record responder message ad terms (.returns (.error error, record, responder))
@@ -170,8 +217,8 @@ inductive Routes (record : Session.Record) (responder : Mudh.Responder) (message
     Routes record responder message ad terms call
 
 theorem routes (record : Session.Record) (responder : Mudh.Responder) (message : Message) (ad : List U8) (terms : Terms) :
-    Routes record responder message ad terms (record_decrypt record responder message ad terms) := by
-  rcases routed : route record message.header with _ | i <;> simp only [record_decrypt, routed]
+    Routes record responder message ad terms (dispatch record responder message ad terms) := by
+  rcases routed : route record message.header with _ | i <;> simp only [dispatch, routed]
   case some =>
     obtain ⟨session, held, named⟩ : ∃ session, record.sessions[i]? = some session ∧
         ∀ handshake ∈ message.header.handshake, session.id = session_id handshake := by
@@ -203,7 +250,9 @@ theorem routes (record : Session.Record) (responder : Mudh.Responder) (message :
 
 theorem start_safe (parses : Safe (Mudh.parse_first_message handshake)) (answers : Safe (answer responder message.header terms)) :
     Safe (start_session record responder handshake message ad terms) := by
-  have installs (record : Session.Record) (session) : Safe (install record session) := (install_eq record record.seen session).imp fun _ => (·.1)
+  have installs (record : Session.Record) (session) : Safe (install record session) :=
+    let ⟨_, _, ran, _⟩ := install_eq record record.seen session
+    ⟨_, ran⟩
   simp only [start_session]
   split
   · exact safe_returns _
@@ -254,11 +303,11 @@ theorem start_cases {result : Except Error Delivery} (carries : message.header.h
   · cases h
     exact ⟨rfl, Ratchet.welcome_refused welcomed⟩
   obtain ⟨named, peer, holds, used_up⟩ := welcome_eq_ok carries parsed welcomed
-  obtain ⟨_, installs, ⟨⟩⟩ := bind_eq_returns.1 h
+  obtain ⟨⟨_, after⟩, installs, ⟨⟩⟩ := bind_eq_returns.1 h
   let kept := if MAX_HANDSHAKES ≤ record.seen.length then record.seen.filter (!is_stale · used) else record.seen
-  obtain ⟨after', ran, seen, installed⟩ := install_eq record (kept ++ [⟨session_id handshake, some (needed first)⟩]) session
+  obtain ⟨_, after', ran, seen, installed⟩ := install_eq record (kept ++ [⟨session_id handshake, some (needed first)⟩]) session
   obtain rfl : after' = after := by
-    refine Run.returns.inj (ran.symm.trans (.trans ?_ installs))
+    refine congrArg Prod.snd (Run.returns.inj (ran.symm.trans (.trans ?_ installs)))
     simp only [kept, needed, Slice.len]
     cases first.one_time <;> split <;> rfl
   refine ⟨first, parsed, unseen, holds, used_up, ⟨session, named, peer ▸ same, installed⟩, kept, seen, ?_⟩
@@ -266,21 +315,46 @@ theorem start_cases {result : Except Error Delivery} (carries : message.header.h
   · exact .inr ⟨by simpa [full] using stuck, if_pos full⟩
   · exact .inl ⟨Nat.lt_of_not_le full, if_neg full⟩
 
+theorem decrypt_eq (record : Session.Record) (responder : Mudh.Responder) (message : Message) (ad : List U8) (terms : Terms) :
+    record_decrypt record responder message ad terms = (dispatch record responder message ad terms).bind fun (result, taken, rest) =>
+      .returns (result, if result.isOk then upheld record taken else taken, rest) := by
+  have before : sends_version_2 record = .returns (SendsTwo record) := by
+    rcases found : find_session record record.current with _ | i <;> simp only [sends_version_2, SendsTwo, found]
+    · rfl
+    obtain ⟨_, held, -⟩ := find_session_eq_some found
+    simp only [index_eq held, Option.bind_some, held]
+    rfl
+  simp only [record_decrypt, before, returns_bind, upheld]
+  refine congrArg _ (funext fun ⟨result, taken, _⟩ => ?_)
+  cases result
+  · rfl
+  cases SendsTwo record
+  · rfl
+  rcases found : find_session taken taken.current with _ | i <;> dsimp only
+  · rfl
+  obtain ⟨_, held, -⟩ := find_session_eq_some found
+  simp only [index_eq held, returns_bind, set_eq held, modify_eq held]
+  rfl
+
 theorem decrypt_cases {result : Except Error Delivery} (h : record_decrypt record responder message ad terms = .returns (result, after, rest)) :
     (∃ error, result = .error error ∧ after = record ∧ rest = responder) ∨
     (∃ i session delivery, result = .ok delivery ∧ rest = responder ∧ Moved record after ∧ record.sessions[i]? = some session ∧
-      deliver_at record i responder.identity.«public» message ad = .returns (.ok delivery, after) ∧
+      (∃ taken, deliver_at record i responder.identity.«public» message ad = .returns (.ok delivery, taken) ∧ after = upheld record taken) ∧
       ∀ handshake ∈ message.header.handshake, session.id = session_id handshake) ∨
     ∃ handshake first delivery, result = .ok delivery ∧ message.header.handshake = some handshake ∧
       Started ⟨record, responder⟩ handshake first ⟨after, rest⟩ := by
+  obtain ⟨⟨_, taken, _⟩, dispatched, ⟨⟩⟩ := bind_eq_returns.1 (decrypt_eq .. ▸ h)
   have routed := routes record responder message ad terms
-  rw [h] at routed
+  rw [dispatched] at routed
   cases routed with
   | refused => exact .inl ⟨_, rfl, rfl, rfl⟩
-  | taken held ran moved named => exact .inr (.inl ⟨_, _, _, rfl, rfl, moved, held, ran, named⟩)
+  | taken held ran moved named => exact .inr (.inl ⟨_, _, _, rfl, rfl, moved.upheld _, held, ⟨_, ran, rfl⟩, named⟩)
   | starts carries ran =>
     cases result
     · exact .inl ⟨_, rfl, start_cases carries ran⟩
-    · exact (start_cases carries ran).elim fun _ started => .inr (.inr ⟨_, _, _, rfl, carries, started⟩)
+    obtain ⟨_, parsed, unseen, holds, used, ⟨_, named, peer, installed⟩, _, seen, kept⟩ := start_cases carries ran
+    obtain ⟨_, same, installed⟩ := installed.upheld record
+    exact .inr (.inr ⟨_, _, _, rfl, carries, parsed, unseen, holds, used, ⟨_, same.id.trans named, same.peer ▸ peer, installed⟩,
+      _, (upheld_same record taken).2.2.trans seen, kept⟩)
 
 end Shipped.Record

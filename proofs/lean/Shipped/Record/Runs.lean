@@ -16,13 +16,14 @@ variable {record after : Session.Record}
 private theorem Sound.moved (sound : Sound record) (moved : Moved record after) : Sound after where
   peer _ member := (moved.origin member).elim fun _ ⟨old, same⟩ => same.peer ▸ moved.peer ▸ sound.peer _ old
   few := by
-    obtain ⟨_, _, _, -, -, sessions⟩ := moved.sessions
-    simpa only [sessions, List.length_set] using sound.few
+    have same := congrArg List.length moved.names_eq
+    simp only [names, List.length_map] at same
+    exact same ▸ sound.few
   distinct := moved.names_eq ▸ sound.distinct
   current := by
-    obtain ⟨_, _, _, held, -⟩ := moved.sessions
-    have current := sound.current.resolve_left (List.ne_nil_of_mem (List.mem_of_getElem? held))
-    exact .inr (moved.names_eq ▸ moved.current.elim (· ▸ current) id)
+    obtain empty | current := sound.current
+    · exact .inl (by simpa [names, empty] using moved.names_eq)
+    · exact .inr (moved.names_eq ▸ moved.current.elim (· ▸ current) id)
 
 private theorem Sound.installed {session : Session.Ratchet} (sound : Sound record) (installed : Installed record session after)
     (peer : session.peer.bytes = record.peer.bytes) (new : session.id ∉ names record) : Sound after := by
@@ -90,6 +91,7 @@ private theorem Step.effect (step : Step before after) : Effect before after := 
     split
     · exact .wiped peer
     · exact .nothing
+  | forget => exact .wiped before.record.peer
   | @add session _ _ h =>
     obtain ⟨_, ran⟩ | ⟨_, ran, peer, unseen, installed, seen⟩ := add_cases before.record session <;> cases ran.symm.trans h
     · exact .nothing
@@ -103,7 +105,7 @@ private theorem Step.effect (step : Step before after) : Effect before after := 
     · exact .nothing
     · exact .moved moved
     · exact .started started
-  | session held call => exact .moved ⟨rfl, rfl, ⟨_, _, _, held, call.continues, rfl⟩, .inl rfl⟩
+  | session held call => exact .moved (.one held call.continues (.inl rfl))
   | responder step => exact .responder step
 
 theorem stays_sound : StaysSound where
@@ -164,8 +166,8 @@ private theorem Accepts.started {handshake : List U8} (accepts : Accepts before 
 
 theorem routed : Routing := by
   intro _ _ _ _ _ _ _ _ h
-  obtain ⟨_, ⟨⟩, -⟩ | ⟨i, session, _, ⟨⟩, same, moved, held, ran, named⟩ | ⟨_, _, _, -, carries, started⟩ := decrypt_cases h
-  · exact .inr ⟨i, session.id, by simp [names, held], ran, named, moved.names_eq, same⟩
+  obtain ⟨_, ⟨⟩, -⟩ | ⟨i, session, _, ⟨⟩, same, moved, held, ⟨_, ran, raised⟩, named⟩ | ⟨_, _, _, -, carries, started⟩ := decrypt_cases h
+  · exact .inr ⟨i, session.id, _, by simp [names, held], ran, raised, named, moved.names_eq, same⟩
   · obtain ⟨_, named, -, installed⟩ := started.session
     exact .inl ⟨_, carries, ⟨_, _, _, _, carries, started.unseen.2, h⟩, installed.current.trans named⟩
 

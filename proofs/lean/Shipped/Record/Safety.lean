@@ -16,7 +16,9 @@ theorem safe : NoPanic where
   deliver session message ad := by obtain ⟨_, ran⟩ | ⟨_, _, ran, -⟩ := deliver_cases session message ad <;> exact ⟨_, ran⟩
   decrypt lengths record responder original message ad terms made alike := by
     have routed := routes record responder message ad terms
-    generalize record_decrypt record responder message ad terms = call at routed
+    rw [decrypt_eq]
+    refine safe_bind ?_ fun _ _ => safe_returns _
+    generalize dispatch record responder message ad terms = call at routed
     cases routed with
     | refused | taken => exact safe_returns _
     | starts _ ran =>

@@ -15,6 +15,8 @@ structure Continues (before after : Session.Ratchet) : Prop where
   peer : after.peer = before.peer
   unanswered : is_unanswered after → is_unanswered before
 
+theorem upgrade_continues (session : Session.Ratchet) : Continues session (upgrade session) := Ratchet.upgrade_eq session ▸ ⟨rfl, rfl, id⟩
+
 variable [Hashes] [Ciphers] {message : Message} {ad : List U8}
 
 private theorem opens_continues {plaintext : List U8} (opens : Ratchet.Opens before message ad plaintext after) :
@@ -41,7 +43,7 @@ theorem Call.continues (call : Call before after) : Continues before after := by
     · exact ⟨rfl, rfl, id⟩
     · exact opens_continues opens
     · exact ⟨rfl, rfl, nofun⟩
-  | upgrade => exact Ratchet.upgrade_eq before ▸ ⟨rfl, rfl, id⟩
+  | upgrade => exact upgrade_continues before
   | forget h | limit h =>
     obtain ⟨_, -, ⟨⟩⟩ := bind_eq_returns.1 h
     exact ⟨rfl, rfl, id⟩

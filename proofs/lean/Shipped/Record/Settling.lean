@@ -24,18 +24,19 @@ private theorem Speaks.facts (speaks : Speaks before after) : after.peer = befor
 private theorem Hears.facts {own : Mudh.PublicKey} {name : Bytes 32} (hears : Hears own before name after) :
     after.current = name ∧ (name = before.current ∨ ¬rank own < rank before.peer ∨ before.absence = .Lasting) ∨
     after.current = before.current ∧ after.absence = .Noticed ∧ before.absence ≠ .Lasting ∧ (rank own < rank before.peer ∨ Waiting before) := by
-  obtain ⟨i, message, ad, _, named, h⟩ := hears
+  obtain ⟨i, message, ad, _, taken, named, h, rfl⟩ := hears
   obtain ⟨session, held, rfl⟩ := Option.map_eq_some_iff.1 (List.getElem?_map.symm.trans named)
   obtain ⟨_, ran⟩ | ⟨_, _, ran, moved, follows⟩ := deliver_at_cases held own message ad <;> cases ran.symm.trans h
+  rw [(upheld_same before taken).1, (upheld_same before taken).2.1]
   obtain ⟨why, current⟩ | ⟨patient, brief, current, absence⟩ := follows
   · exact .inl ⟨current, why.imp_right (.imp_left (mt .inl))⟩
   · exact .inr ⟨current, absence, brief, patient.imp_right moved.waiting⟩
 
 private theorem Hears.peer {own : Mudh.PublicKey} {name : Bytes 32} (hears : Hears own before name after) : after.peer = before.peer := by
-  obtain ⟨i, message, ad, _, named, h⟩ := hears
+  obtain ⟨i, message, ad, _, taken, named, h, rfl⟩ := hears
   obtain ⟨session, held, -⟩ := Option.map_eq_some_iff.1 (List.getElem?_map.symm.trans named)
   obtain ⟨_, ran⟩ | ⟨_, _, ran, moved, -⟩ := deliver_at_cases held own message ad <;> cases ran.symm.trans h
-  exact moved.peer
+  exact (moved.upheld _).peer
 
 theorem settled : Settles where
   reply _ _ _ _ _ _ _ _ first second := by

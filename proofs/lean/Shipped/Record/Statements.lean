@@ -31,6 +31,7 @@ inductive Call (before : Session.Ratchet) : Session.Ratchet → Prop
 does to the responder is a `use_up`. -/
 inductive Step (before : Party) : Party → Prop
   | trust (peer) : Step before { before with record := trust before.record peer }
+  | forget : Step before { before with record := forget_sessions before.record }
   | add {session result record} : add_session before.record session = .returns (result, record) → Step before { before with record }
   | encrypt {plaintext ad fresh result record} :
     record_encrypt before.record plaintext ad fresh = .returns (result, record) → Step before { before with record }
@@ -89,11 +90,28 @@ structure StaysSound : Prop where
     record_decrypt record responder message ad terms = .returns (result, after, rest) →
     after.seen.length ≤ max MAX_HANDSHAKES record.seen.length
 
+/-! ## Versions -/
+
+/-- The session that `record_encrypt` uses is past version 1. -/
+def SendsTwo (record : Session.Record) : Bool :=
+  ((find_session record record.current).bind (record.sessions[·]?)).any (·.version ≠ .One)
+
+/-- In any state and for any message, whichever session is current afterwards. -/
+def NoDowngrade : Prop := ∀ record responder message ad terms result after rest, SendsTwo record →
+  record_decrypt record responder message ad terms = .returns (result, after, rest) → SendsTwo after
+
+/-- `taken`, with its current session upgraded if `before` sent in version 2. -/
+def upheld (before taken : Session.Record) : Session.Record :=
+  match SendsTwo before, find_session taken taken.current with
+  | true, some i => { taken with sessions := taken.sessions.modify i upgrade }
+  | _, _ => taken
+
 /-! ## Routing and replays -/
 
 /-- A session of this name takes a message. `own` is the receiver's identity. -/
 def Hears (own : Mudh.PublicKey) (before : Session.Record) (name : Bytes 32) (after : Session.Record) : Prop :=
-  ∃ i message ad delivery, (names before)[i]? = some name ∧ deliver_at before i own message ad = .returns (.ok delivery, after)
+  ∃ i message ad delivery taken, (names before)[i]? = some name ∧ deliver_at before i own message ad = .returns (.ok delivery, taken) ∧
+    after = upheld before taken
 
 /-- A message with this handshake passes, though the record has no session of its name. -/
 def Accepts (before : Party) (handshake : List U8) (after : Party) : Prop :=
@@ -105,8 +123,8 @@ has one. Then no session comes or goes, and the responder stays as it is. -/
 def Routing : Prop := ∀ record responder message ad terms delivery after rest,
   record_decrypt record responder message ad terms = .returns (.ok delivery, after, rest) →
   (∃ handshake ∈ message.header.handshake, Accepts ⟨record, responder⟩ handshake ⟨after, rest⟩ ∧ after.current = session_id handshake) ∨
-  ∃ i name, (names record)[i]? = some name ∧ deliver_at record i responder.identity.«public» message ad = .returns (.ok delivery, after) ∧
-    (∀ handshake ∈ message.header.handshake, name = session_id handshake) ∧ names after = names record ∧ rest = responder
+  ∃ i name taken, (names record)[i]? = some name ∧ deliver_at record i responder.identity.«public» message ad = .returns (.ok delivery, taken) ∧
+    after = upheld record taken ∧ (∀ handshake ∈ message.header.handshake, name = session_id handshake) ∧ names after = names record ∧ rest = responder
 
 /-- Its one-time prekey, or else its signed one. -/
 def needed (first : Mudh.FirstMessage) : Bytes 32 := first.one_time.getD first.signed
@@ -151,7 +169,7 @@ structure Settles : Prop where
 
 end
 
-/-! ## The control -/
+/-! ## Controls -/
 
 /-- With some primitives, two parties accept each other's handshakes and so disagree, in a state that meets the hypotheses of
 `NoPanic` and `Settles`. Once `a` has wiped its sessions, only its memory refuses the message that it accepted. -/
@@ -165,5 +183,12 @@ def Satisfiable : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : K
       let wiped := trust (trust a.record b.record.peer) a.record.peer
       wiped.sessions = [] ∧ (∃ after, record_decrypt wiped a.responder message [] terms = .returns (.error .Replayed, after)) ∧
         ∃ delivery after, record_decrypt { wiped with seen := [] } a.responder message [] terms = .returns (.ok delivery, after)
+
+/-- A message of version 1 passes at a record that sends in version 2, and `dispatch` alone would take the record back. -/
+def DowngradeWithoutUpgrade : Prop := ∃ (_ : Hashes) (_ : Ciphers) (_ : Curve25519) (_ : Kems),
+  ∃ record responder message terms, SendsTwo record ∧
+    (∃ delivery after, record_decrypt record responder message [] terms = .returns (.ok delivery, after)) ∧
+    ∃ delivery after rest, dispatch record responder message [] terms = .returns (.ok delivery, after, rest) ∧
+      ∃ session ∈ after.sessions, session.id = after.current ∧ session.version = .One ∧ SendsTwo after = false
 
 end Shipped.Record

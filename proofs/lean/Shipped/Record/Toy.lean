@@ -1,7 +1,7 @@
 import Shipped.Mudh.Toy
 import Shipped.Record.Calls
 
-/-! # The control: a simultaneous start, run by the kernel
+/-! # The controls: simultaneous starts, run by the kernel
 
 The primitives are MuDH's toys, with a constant X25519 and a cipher that ignores its key. -/
 
@@ -50,18 +50,18 @@ private theorem speaks {record : Session.Record} {fresh : Nat} {sent} (h : speak
 
 /-- The sender's current session takes its message. -/
 def hear (sender record : Session.Record) (message : Message) : Option Session.Record :=
-  (find_session record sender.current).bind fun i => (passed (deliver_at record i sender.peer message [])).map (·.2)
+  (find_session record sender.current).bind fun i => (passed (deliver_at record i sender.peer message [])).map (upheld record ·.2)
 
 private theorem hears {sender record after : Session.Record} {message : Message} (h : hear sender record message = some after) :
     Hears sender.peer record sender.current after := by
   obtain ⟨i, found, taken⟩ := Option.bind_eq_some_iff.1 h
   obtain ⟨_, ran, rfl⟩ := Option.map_eq_some_iff.1 taken
   obtain ⟨_, held, named⟩ := find_session_eq_some found
-  exact ⟨i, _, _, _, by simp [names, held, named], passed_eq.1 ran⟩
+  exact ⟨i, _, _, _, _, by simp [names, held, named], passed_eq.1 ran, rfl⟩
 
 /-- A new record with a session that it has initiated, and that session's first message. -/
-def opening (own peer : Mudh.Responder) (seed : Nat) : Option (Message × Session.Record) := do
-  let session ← value (initiate own.identity (Mudh.bundle_of peer.identity peer.current) .Mudh .Two terms (filled 32 seed))
+def opening (own peer : Mudh.Responder) (seed : Nat) (version := Version.Two) : Option (Message × Session.Record) := do
+  let session ← value (initiate own.identity (Mudh.bundle_of peer.identity peer.current) .Mudh version terms (filled 32 seed))
   let added ← passed (add_session (new_record peer.identity.«public») (← session.toOption))
   speak added.2 seed
 
@@ -117,5 +117,19 @@ theorem satisfiable : Satisfiable := by
     split at refused
     · exact ⟨_, ‹_›⟩
     · cases refused
+
+def heldBack : Bool :=
+  (responder 1).any fun own_a => (responder 7).any fun own_b =>
+  (opening own_a own_b 5).any fun (_, a) => (opening own_b own_a 6 .One).any fun (old, _) =>
+  (passed (dispatch a own_a old [] terms)).any fun (_, after, _) =>
+  SendsTwo a ∧ ∃ session ∈ after.sessions, session.id = after.current ∧ session.version = .One ∧ SendsTwo after = false
+
+theorem downgrade : DowngradeWithoutUpgrade := by
+  have story : heldBack := by decide +kernel
+  simp only [heldBack, Option.any_eq_true, decide_eq_true_eq] at story
+  obtain ⟨_, -, _, -, _, -, _, -, _, ran, two, one⟩ := story
+  replace ran := passed_eq.1 ran
+  exact ⟨inferInstance, inferInstance, inferInstance, inferInstance, _, _, _, _, two,
+    ⟨_, _, (decrypt_eq ..).trans (congrArg (Run.bind · _) ran)⟩, _, _, _, ran, one⟩
 
 end Shipped.Record.Toy
