@@ -1,6 +1,6 @@
 //! The wrappers against Project Wycheproof's vectors, and ML-KEM against libcrux's packed interface.
 
-use skye_crypto_primitives::aead::{Aes128Gcm, Aes256Gcm, ChaCha20Poly1305};
+use skye_crypto_primitives::aead::{Aes128Gcm, Aes256Gcm, Aes256GcmSiv, ChaCha20Poly1305};
 use skye_crypto_primitives::hkdf;
 use skye_crypto_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem};
 use wycheproof::{TestResult, aead};
@@ -29,6 +29,7 @@ macro_rules! check_aead {
 fn the_ciphers_give_and_refuse_what_wycheproof_says() {
     check_aead!(Aes128Gcm, AesGcm);
     check_aead!(Aes256Gcm, AesGcm);
+    check_aead!(Aes256GcmSiv, AesGcmSiv);
     check_aead!(ChaCha20Poly1305, ChaCha20Poly1305);
 }
 
@@ -81,4 +82,15 @@ fn unpacked_keys_behave_as_packed_ones() {
     check_kem!(MlKem::MlKem512, mlkem512);
     check_kem!(MlKem::MlKem768, mlkem768);
     check_kem!(MlKem::MlKem1024, mlkem1024);
+}
+
+/// Two of its authors' vectors, whose input counts modulo 251.
+#[test]
+#[cfg(feature = "blake3")]
+fn blake3_gives_the_published_digests() {
+    for (len, start) in [(0, 0xaf13_49b9_f5f9_a1a6), (1024, 0x4221_4739_f095_a406)] {
+        let input: Vec<u8> = (0..=250).cycle().take(len).collect();
+        let digest = skye_crypto_primitives::hash::blake3(&input);
+        assert_eq!(digest[..8], u64::to_be_bytes(start));
+    }
 }
