@@ -88,7 +88,11 @@ fn unpacked_keys_behave_as_packed_ones() {
 #[test]
 #[cfg(feature = "blake3")]
 fn blake3_gives_the_published_digests() {
-    for (len, start) in [(0, 0xaf13_49b9_f5f9_a1a6), (1024, 0x4221_4739_f095_a406)] {
+    for (len, start) in [
+        (0, 0xaf13_49b9_f5f9_a1a6),
+        (1024, 0x4221_4739_f095_a406),
+        (102_400, 0xbc3e_3d41_a114_6b06),
+    ] {
         let input: Vec<u8> = (0..=250).cycle().take(len).collect();
         let digest = skye_crypto_primitives::hash::blake3(&input);
         assert_eq!(digest[..8], u64::to_be_bytes(start));

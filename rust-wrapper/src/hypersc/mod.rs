@@ -19,7 +19,7 @@
 //! ```
 //!
 //! What is too long for memory goes through `Sender::seal_stream` and `Receiver::open_stream`, with
-//! features `hypersc-stream` and `std`. An `Opener` opens it with no allocator.
+//! features `hypersc`, `hypersc-stream` and `std`. An `Opener` opens it with no allocator.
 //!
 //! # What it does not give
 //!

@@ -100,7 +100,7 @@ impl Record {
     /// Opens any message of the peer's, and accepts its handshake if that is new.
     ///
     /// Save the record with the text. If the message [has a handshake](super::handshake_in), save
-    /// `responder` too.
+    /// `responder` too: in the same transaction, or else second.
     ///
     /// # Errors
     ///
