@@ -142,6 +142,21 @@ fn a_repeated_seed_mixes_nothing() {
 }
 
 #[test]
+fn a_block_does_not_open_with_another_streams_empty_body() {
+    let sent = Sent::new();
+    let [alice, bob, carol] = &sent.parties;
+    // Only the seed differs, and so the key.
+    let (blocks, writer) = (alice.sender())
+        .seal_stream_with_seed(&[bob.peer(), carol.peer()], 4, Vec::new(), &[8; 32])
+        .unwrap();
+    let empty = writer.finish().unwrap();
+    assert_eq!(empty.len(), HEAD_LEN, "no chunk ties it to its key");
+    let with_its_own = open(bob.receiver(), alice.peer(), &blocks[0], &empty);
+    assert_eq!(with_its_own, (Vec::new(), Ok(())));
+    assert_eq!(sent.bob_opens(&empty), stops(0, Error::Open));
+}
+
+#[test]
 fn a_block_opens_only_in_its_own_context_and_form() {
     let Sent {
         parties: [alice, bob, carol],
