@@ -7,38 +7,33 @@ open Rust Session
 
 attribute [local irreducible] keyAt root_step
 
-theorem length_missed (key : Bytes 32) (chain : Chain) (stop : U64) : (missed key chain stop).length = stop.toNat - chain.index.toNat := by
-  simp [missed, range_eq]
+theorem ended_eq (s : Skipped) (key : Bytes 32) (chain : Chain) (length : U64) : ∃ turns dropped,
+    ended s key chain length = { (missed key chain (cutoff s chain length)).foldl store s with turns, dropped } := by
+  have rest (a b : Skipped) (same : a.keys = b.keys ∧ a.limits = b.limits) : ∃ turns dropped, a = { b with turns, dropped } :=
+    ⟨a.turns, a.dropped, by rw [← same.1, ← same.2]⟩
+  apply rest
+  simp only [ended, noteLength_table]
+  split <;> simp
 
-theorem Keeps.gains {old kept : Skipped} {new : List Held} {most : Nat} (keeps : Keeps old new kept) (few : new.length ≤ most) :
-    Gains old most kept := ⟨new, few, keeps.suffix.sublist⟩
+variable [Curve25519] [Hashes] [Ciphers]
 
-variable [Curve25519]
-
-theorem length_owed (r : Session.Ratchet) (count : U64) : (owed r count).length ≤ span r.skipped.limits := by
-  unfold owed
-  split
-  · rw [length_missed, toNat_cutoff]; omega
-  · exact Nat.zero_le _
-
-variable [Hashes] [Ciphers]
-
-theorem Opens.gains {r r' : Session.Ratchet} {m ad p} (opens : Opens r m ad p r') :
-    Gains r.skipped (span r.skipped.limits + r.skipped.limits.gap.toNat) r'.skipped := by
-  cases opens with
-  | ahead _ reach => exact (Keeps.store ..).gains (by have := reach.near; rw [length_missed]; omega)
-  | late => exact ⟨[], Nat.zero_le _, by rw [List.append_nil]; exact List.filter_sublist⟩
-  | turn _ _ reach =>
-    refine ((Keeps.switch ..).trans (.store ..)).gains ?_
-    have := reach.near
-    have := length_owed r m.header.previous
-    rw [List.length_append, length_missed]
-    omega
-
-theorem cost : CostBounded := fun r m ad text _ received => by
-  obtain ⟨_, ran, -⟩ | ⟨_, _, ran, opens⟩ | ⟨_, _, _, ran, -⟩ := receive_cases r m ad <;> cases ran.symm.trans received
-  · exact opens.gains
-  · exact (Keeps.switch ..).gains (length_owed ..)
+theorem cost : CostBounded where
+  ending s key chain length :=
+    have ⟨turns, dropped, same⟩ := ended_eq s key chain length
+    ⟨cutoff s chain length, _, turns, dropped, toNat_cutoff .., keep_eq .., (end_turn_eq ..).trans (congrArg _ same)⟩
+  ahead r m ad chain receiving same ordered := by
+    simp only [use_key, receiving, eq_true same, ordered, decide_true, Bool.and_self, if_true, check_gap_eq]
+    by_cases near : m.header.index.toNat ≤ chain.index.toNat + r.skipped.limits.gap.toNat <;> simp only [near, if_true, if_false]
+    exact congrArg _ (funext fun result => by obtain _ | ⟨_, _⟩ := result <;> rfl)
+  turn r m ad root chain begun := by
+    have zero : chain.index = 0 := by
+      obtain ⟨_, fails, -⟩ | ⟨_, _, _, begins⟩ := their_turn_cases r m.header
+      · cases fails.symm.trans begun
+      · cases begins.their_turn.symm.trans begun
+        exact root_step_zero begins.step
+    simp only [receive_turn, check_gap_eq, begun, zero]
+    by_cases near : m.header.index.toNat ≤ (0 : U64).toNat + r.skipped.limits.gap.toNat <;> simp only [near, if_true, if_false]
+    exact congrArg _ (funext fun result => by obtain _ | ⟨_, _⟩ := result <;> rfl)
 
 theorem receive_far {r : Session.Ratchet} {m ad ours root chain} (unknown : Unknown r m.header) (begins : Begins r m.header ours root chain)
     (far : r.skipped.limits.gap < m.header.index) (new : m.header.version ≠ .One) (vouched : is_vouched root m.header) :

@@ -262,13 +262,33 @@ def FarStartWelcomed : Prop := ∀ start a responder (terms : Terms), Calling st
   ∀ entry ∈ a.sent, terms.limits.gap < entry.message.header.index → entry.message.header.version ≠ .One →
     ∃ ratchet rest, welcome responder entry.message entry.ad terms = .returns (.ok (ratchet, none), rest)
 
-/-- The table has at most `most` keys that it did not have. -/
-def Gains (before : Skipped) (most : Nat) (after : Skipped) : Prop := ∃ new, new.length ≤ most ∧ after.keys.Sublist (before.keys ++ new)
-
-/-- In any state and for any header, a voucher adds at most `span` keys, and a message that opens at most one gap more. -/
-def CostBounded : Prop := ∀ ratchet message ad text after, receive ratchet message ad = .returns (.ok text, after) →
-  let limits := ratchet.skipped.limits
-  Gains ratchet.skipped (if text.isSome then span limits + limits.gap.toNat else span limits) after.skipped
+/-- How far the loops over a chain go, in any state and for any header, forged or not. `keep` and `open_ahead` loop from the
+chain's index to the one that they are given, and these three functions are their only callers. The statements are equations
+between results: the model has no clock. -/
+structure CostBounded : Prop where
+  /-- `end_turn` is `keep` over at most `span` indices, whatever `length` is. The rest touches no key. -/
+  ending : ∀ (skipped : Skipped) key (chain : Chain) (length : U64), ∃ (stop : U64) (kept : Skipped), ∃ turns dropped,
+    stop.toNat = min length.toNat (chain.index.toNat + span skipped.limits) ∧ keep skipped key chain stop = .returns kept ∧
+      end_turn skipped key chain length = .returns { kept with turns, dropped }
+  /-- In the peer's newest turn, `use_key` calls them only within the gap. -/
+  ahead : ∀ (ratchet : Session.Ratchet) (message : Message) ad chain, ratchet.receiving = .Chain chain →
+    message.header.key = ratchet.theirs → chain.index ≤ message.header.index → use_key ratchet message ad =
+      if message.header.index.toNat ≤ chain.index.toNat + ratchet.skipped.limits.gap.toNat then
+        (open_ahead chain message ad).bind fun
+          | .error error => .returns (.error error, ratchet)
+          | .ok (after, text) => (keep ratchet.skipped message.header.key chain message.header.index).bind fun skipped =>
+            .returns (.ok text, { ratchet with skipped, receiving := .Chain after })
+      else .returns (.error .GapTooLarge, ratchet)
+  /-- So does `receive_turn`, in a new one. -/
+  turn : ∀ (ratchet : Session.Ratchet) (message : Message) ad root chain, their_turn ratchet message.header = .ok (root, chain) →
+    receive_turn ratchet message ad =
+      if message.header.index.toNat ≤ chain.index.toNat + ratchet.skipped.limits.gap.toNat then
+        (open_ahead chain message ad).bind fun
+          | .error error => .returns (.error error, ratchet)
+          | .ok (after, text) => (switch_turn ratchet message.header root after).bind fun next =>
+            (keep next.skipped message.header.key chain message.header.index).bind fun skipped =>
+              .returns (.ok text, { next with skipped })
+      else .returns (.error .GapTooLarge, ratchet)
 
 /-! ## Why a message has no key -/
 
