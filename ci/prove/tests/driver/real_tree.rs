@@ -124,7 +124,7 @@ fn a_constant_stales_exactly_the_claims_that_import_it() {
         (
             "proverif/ratchet/induction.pvl",
             "const new: nat.",
-            "ratchet-forward-secrecy ratchet-recovery",
+            "ratchet-exports ratchet-forward-secrecy ratchet-recovery ratchet-rollback-safe ratchet-vouchers",
         ),
         (
             "proofs/cryptoverif/hypersc/proof.ocvl",
