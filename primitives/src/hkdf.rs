@@ -46,9 +46,15 @@ impl Expander {
     pub fn expand<const N: usize>(&self, info: &[&[u8]]) -> Secret<N> {
         const { assert!(N <= 255 * 32, "HKDF's limit") };
         let mut output = Secret::ZERO;
-        self.0
-            .expand_multi_info(info, &mut output.0)
-            .expect("a length within HKDF's limit");
+        self.expand_into(info, &mut output.0);
         output
+    }
+
+    /// HKDF-Expand to a length chosen at run time. It panics beyond 8,160 bytes.
+    #[inline]
+    pub fn expand_into(&self, info: &[&[u8]], output: &mut [u8]) {
+        self.0
+            .expand_multi_info(info, output)
+            .expect("a length within HKDF's limit");
     }
 }

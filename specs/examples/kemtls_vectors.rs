@@ -3,7 +3,7 @@
 #[path = "../tests/support/kemtls.rs"]
 mod script;
 
-use script::{CATS, SATS, Script};
+use script::{CATS, SATS, Script, plain_client, plain_server};
 use serde_json::{Value, json};
 use skye_specs::kemtls::*;
 use skye_specs::primitives::{Secret, hash::sha256, hkdf};
@@ -47,16 +47,8 @@ fn line(case: usize) -> Value {
         .unzip();
     let (client_random, server_random) = (seeded(case, "client"), seeded(case, "server"));
 
-    let client = ClientConfig {
-        server_key: key.public.clone(),
-        identity,
-        suites: SUITES.into(),
-    };
-    let server = ServerConfig {
-        keys: vec![key],
-        suites: vec![suite],
-        admits_anonymous: true,
-    };
+    let client = plain_client(&key, identity);
+    let server = plain_server(key, &[suite], true);
     let script = Script::new((&client, &client_random), (&server, &server_random));
     json!({
         "server_key": server_key,

@@ -38,6 +38,8 @@ abbrev Hkdf.derive (n : Nat) (salt : List U8) (ikm info : List (List U8)) : Byte
 abbrev Hkdf.Expander := Bytes 32
 abbrev Expander.new (prk : Bytes 32) : Hkdf.Expander := prk
 abbrev Expander.expand (n : Nat) (prk : Hkdf.Expander) (info : List (List U8)) : Bytes n := Hkdf.expand n prk info
+def Expander.expand_into (prk : Hkdf.Expander) (info : List (List U8)) (output : List U8) : Run (List U8) :=
+  .provided (output.length ≤ 8160) (Hkdf.expand output.length prk info).toList
 
 end
 
@@ -173,9 +175,10 @@ inductive MlKem.MlKem where
   | MlKem512
   | MlKem768
   | MlKem1024
+  | XWing
   deriving DecidableEq
 
-/-- primitives/src/ml_kem.rs. -/
+/-- primitives/src/ml_kem. -/
 class Kems where
   Public : Type
   Private : Type
@@ -186,7 +189,7 @@ class Kems where
   decapsulate : Private → List U8 → Option (Bytes 32)
 
 namespace MlKem
-export MlKem (MlKem512 MlKem768 MlKem1024)
+export MlKem (MlKem512 MlKem768 MlKem1024 XWing)
 abbrev EncapsulationKey [Kems] := Kems.Public
 abbrev DecapsulationKey [Kems] := Kems.Private
 end MlKem

@@ -1,21 +1,19 @@
 //! What the handshake sets up, and the records then use.
 
+use super::PublicKey;
 use super::record::Outgoing;
-use super::{CipherSuite, PublicKey};
 use alloc::boxed::Box;
-use skye_specs::kemtls::Protection;
+use skye_primitives::Secret;
+use skye_specs::kemtls::{Protection, Terms};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) enum Stage {
     #[default]
     Handshaking,
     /// The server has sent its Finished, and waits for the client's.
     ServerMaySend,
     /// The peer's Finished has been checked.
-    Established {
-        suite: CipherSuite,
-        client_key: Option<PublicKey>,
-    },
+    Established(Terms),
 }
 
 #[derive(Default)]
@@ -24,4 +22,16 @@ pub(super) struct Channel {
     pub(super) read_protection: Option<Box<Protection>>,
     pub(super) outgoing: Outgoing,
     pub(super) closed_by_peer: bool,
+    /// The next record is a CCRT for a key that this server does not hold.
+    pub(super) discards_record: bool,
+    /// EMS.
+    pub(super) exporter: Option<Box<Secret<32>>>,
+    pub(super) refused_key: Option<PublicKey>,
+}
+
+impl Channel {
+    pub(super) fn establish(&mut self, terms: Terms, ems: Secret<32>) {
+        self.stage = Stage::Established(terms);
+        self.exporter = Some(Box::new(ems));
+    }
 }

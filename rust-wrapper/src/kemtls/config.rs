@@ -1,10 +1,12 @@
 //! What a client or a server brings to each of its connections.
 
-use super::{CipherSuite, Error, PrivateKey, PublicKey};
+use super::{CipherSuite, Error, Kem, PrivateKey, PublicKey};
+use alloc::boxed::Box;
 use alloc::sync::Arc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
+use core::panic::AssertUnwindSafe;
 use skye_specs::kemtls::{self as spec, SUITES};
 
 /// The same suites in the same order, each once.
@@ -21,20 +23,58 @@ fn distinct(suites: &[CipherSuite]) -> Result<Vec<CipherSuite>, Error> {
     Ok(distinct)
 }
 
+/// The most bytes in a list of protocols, with one for each name's length. CH has room for it with any KEMs.
+const MAX_PROTOCOL_LIST: usize = 512;
+
+fn protocols(names: &[impl AsRef<[u8]>]) -> Result<Vec<Vec<u8>>, Error> {
+    let lengths = || names.iter().map(|name| name.as_ref().len());
+    if lengths().any(|length| !(1..=255).contains(&length))
+        || names.len() + lengths().sum::<usize>() > MAX_PROTOCOL_LIST
+    {
+        return Err(Error::InvalidProtocols);
+    }
+    Ok(names.iter().map(|name| name.as_ref().to_vec()).collect())
+}
+
+/// The user's judgement of a key that a peer claims.
+#[derive(Clone)]
+pub(super) struct KeyCheck(Arc<AssertUnwindSafe<Box<Accepts>>>);
+
+type Accepts = dyn Fn(&PublicKey) -> bool + Send + Sync;
+
+impl KeyCheck {
+    fn new(accepts: impl Fn(&PublicKey) -> bool + Send + Sync + 'static) -> Self {
+        Self(Arc::new(AssertUnwindSafe(Box::new(accepts))))
+    }
+
+    pub(super) fn accepts(&self, key: &PublicKey) -> bool {
+        self.0.0(key)
+    }
+}
+
 /// A client's settings. Make them once, and use them for any number of connections.
 #[derive(Clone)]
-pub struct ClientConfig(pub(super) spec::ClientConfig);
+pub struct ClientConfig {
+    pub(super) spec: spec::ClientConfig,
+    pub(super) trusts: KeyCheck,
+}
 
 impl ClientConfig {
     /// An anonymous client of the server that holds this key. It offers both cipher suites.
     ///
-    /// The key must come by a route that you trust. Its KEM is also that of the ephemeral key.
+    /// The key must come by a route that you trust. By default its KEM is also that of the ephemeral key.
     pub fn new(server_key: PublicKey) -> Self {
-        Self(spec::ClientConfig {
-            server_key: server_key.0,
-            identity: None,
-            suites: SUITES.to_vec(),
-        })
+        Self {
+            spec: spec::ClientConfig {
+                ephemeral: server_key.kem(),
+                server_key: server_key.0,
+                identity: None,
+                suites: SUITES.to_vec(),
+                protocols: Vec::new(),
+                falls_back: false,
+            },
+            trusts: KeyCheck::new(|_| false),
+        }
     }
 
     /// Authenticates the client by this key, at no extra round trip.
@@ -42,33 +82,71 @@ impl ClientConfig {
     /// Its public key travels encrypted, but whoever later gets the server's key can read it.
     #[must_use]
     pub fn with_identity(mut self, key: PrivateKey) -> Self {
-        self.0.identity = Some(key.0);
+        self.spec.identity = Some(key.pair);
         self
     }
 
     /// Offers only these suites. It fails on an empty list.
     pub fn with_cipher_suites(mut self, suites: &[CipherSuite]) -> Result<Self, Error> {
-        self.0.suites = distinct(suites)?;
+        self.spec.suites = distinct(suites)?;
         Ok(self)
+    }
+
+    /// Uses this KEM for ephemeral keys, whichever the server's key has.
+    #[must_use]
+    pub fn with_ephemeral_kem(mut self, kem: Kem) -> Self {
+        self.spec.ephemeral = kem;
+        self
+    }
+
+    /// Offers these application protocols (ALPN), such as `h2`. A server that has none chooses none.
+    ///
+    /// A name has 1 to 255 bytes, and the list at most 512, counting one more for each name.
+    pub fn with_alpn_protocols(mut self, names: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        self.spec.protocols = protocols(names)?;
+        Ok(self)
+    }
+
+    /// Goes on if the server no longer holds the key, provided that `trusts` accepts the one it shows.
+    ///
+    /// **Anyone can show a key**, so the client is only as safe as the weakest that `trusts` would
+    /// accept. Store a key only when [`Connection::new_server_key`](super::Connection::new_server_key)
+    /// gives it. The fallback takes one more round trip, or two with an identity.
+    #[must_use]
+    pub fn with_fallback(
+        mut self,
+        trusts: impl Fn(&PublicKey) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.spec.falls_back = true;
+        self.trusts = KeyCheck::new(trusts);
+        self
+    }
+
+    /// [`with_fallback`](Self::with_fallback) to the keys with these [fingerprints](PublicKey::fingerprint).
+    #[must_use]
+    pub fn with_pinned_fallback(self, fingerprints: impl IntoIterator<Item = [u8; 32]>) -> Self {
+        let pins: Vec<_> = fingerprints.into_iter().collect();
+        self.with_fallback(move |key| pins.contains(key.fingerprint()))
     }
 }
 
 impl fmt::Debug for ClientConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ClientConfig")
-            .field("server_key", PublicKey::of(&self.0.server_key))
-            .field("identity", &self.0.identity.clone().map(PrivateKey))
-            .field("suites", &self.0.suites)
-            .finish()
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct ClientCheck(Arc<dyn Fn(&PublicKey) -> bool + Send + Sync>);
-
-impl spec::Admission for ClientCheck {
-    fn admits(&self, key: &Arc<spec::PublicKey>) -> bool {
-        self.0(PublicKey::of(key))
+            .field("server_key", PublicKey::of(&self.spec.server_key))
+            .field(
+                "identity",
+                &self
+                    .spec
+                    .identity
+                    .as_ref()
+                    .map(|key| PublicKey::of(&key.public)),
+            )
+            .field("suites", &self.spec.suites)
+            .field("ephemeral", &self.spec.ephemeral)
+            .field("protocols", &self.spec.protocols)
+            .field("falls_back", &self.spec.falls_back)
+            .finish_non_exhaustive()
     }
 }
 
@@ -90,27 +168,47 @@ impl spec::Admission for ClientCheck {
 #[derive(Clone)]
 pub struct ServerConfig {
     pub(super) spec: spec::ServerConfig,
-    pub(super) admits: ClientCheck,
+    pub(super) admits: KeyCheck,
 }
 
 impl ServerConfig {
     /// A server for anonymous clients. It refuses a client that offers a key, and prefers AES-GCM.
+    ///
+    /// This is the key that it shows to a client that falls back.
     pub fn new(key: PrivateKey) -> Self {
         Self {
             spec: spec::ServerConfig {
-                keys: vec![key.0],
+                keys: vec![key.pair.clone()],
+                fallback_key: Some(key.pair),
+                protocols: Vec::new(),
                 suites: SUITES.to_vec(),
                 admits_anonymous: true,
             },
-            admits: ClientCheck(Arc::new(|_| false)),
+            admits: KeyCheck::new(|_| false),
         }
     }
 
     /// Also answers clients that hold this key's public half, as while a key is being replaced.
     #[must_use]
     pub fn with_additional_key(mut self, key: PrivateKey) -> Self {
-        self.spec.keys.push(key.0);
+        self.spec.keys.push(key.pair);
         self
+    }
+
+    /// Shows its public key to nobody: a client with an outdated key fails, even if it could fall back.
+    #[must_use]
+    pub fn without_fallback(mut self) -> Self {
+        self.spec.fallback_key = None;
+        self
+    }
+
+    /// Chooses the first of these application protocols (ALPN) that the client offers. It refuses a
+    /// client that offers only others, and serves one that offers none.
+    ///
+    /// The limits are those of [`ClientConfig::with_alpn_protocols`].
+    pub fn with_alpn_protocols(mut self, names: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        self.spec.protocols = protocols(names)?;
+        Ok(self)
     }
 
     /// Admits only clients with a key for which `admits` returns true.
@@ -124,7 +222,7 @@ impl ServerConfig {
         admits: impl Fn(&PublicKey) -> bool + Send + Sync + 'static,
     ) -> Self {
         self.spec.admits_anonymous = false;
-        self.admits = ClientCheck(Arc::new(admits));
+        self.admits = KeyCheck::new(admits);
         self
     }
 
@@ -149,11 +247,18 @@ impl ServerConfig {
 
 impl fmt::Debug for ServerConfig {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let keys: Vec<_> = self.spec.keys.iter().cloned().map(PrivateKey).collect();
+        let keys: Vec<_> = self
+            .spec
+            .keys
+            .iter()
+            .map(|key| PublicKey::of(&key.public))
+            .collect();
         f.debug_struct("ServerConfig")
             .field("keys", &keys)
             .field("suites", &self.spec.suites)
             .field("admits_anonymous", &self.spec.admits_anonymous)
+            .field("protocols", &self.spec.protocols)
+            .field("falls_back", &self.spec.fallback_key.is_some())
             .finish_non_exhaustive()
     }
 }

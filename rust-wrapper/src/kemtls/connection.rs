@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use rand_core::TryCryptoRng;
 use skye_primitives::wipe;
+use skye_specs::kemtls::{self as spec, Terms};
 
 /// A client's or a server's side of one connection. It does no I/O.
 ///
@@ -151,8 +152,55 @@ impl Connection {
 
     /// The negotiated suite, once the handshake is complete.
     pub fn cipher_suite(&self) -> Option<CipherSuite> {
-        match self.channel.stage {
-            Stage::Established { suite, .. } => Some(suite),
+        self.terms().map(|terms| terms.suite)
+    }
+
+    /// The negotiated application protocol, once the handshake is complete and if there is one.
+    pub fn alpn_protocol(&self) -> Option<&[u8]> {
+        let name = &self.terms()?.protocol;
+        (!name.is_empty()).then_some(name)
+    }
+
+    /// The server's key that authenticated it, once the handshake is complete.
+    ///
+    /// A server learns from it which of its keys are still in use.
+    pub fn server_key(&self) -> Option<&PublicKey> {
+        self.terms().map(|terms| PublicKey::of(&terms.server_key))
+    }
+
+    /// [`server_key`](Self::server_key), if the handshake fell back to it. A client should store it
+    /// in the place of the outdated one.
+    pub fn new_server_key(&self) -> Option<&PublicKey> {
+        self.server_key()
+            .filter(|_| self.terms().is_some_and(|terms| terms.fell_back))
+    }
+
+    /// The key behind [`Error::ClientKeyRejected`] or [`Error::UntrustedServerKey`].
+    ///
+    /// The peer only claimed it: anyone can show any public key.
+    pub fn refused_key(&self) -> Option<&PublicKey> {
+        self.channel.refused_key.as_ref()
+    }
+
+    /// Fills `output` with a key that only the two sides of this connection can derive, as in
+    /// RFC 8446, section 7.5. Each label, context and length gives an independent one.
+    ///
+    /// It needs a completed handshake. A label may have 249 bytes, and the output 8,160. For channel
+    /// binding as in RFC 9266, take 32 bytes with the label `EXPORTER-Channel-Binding` and no context.
+    pub fn export_key(&self, label: &[u8], context: &[u8], output: &mut [u8]) -> Result<(), Error> {
+        self.status()?;
+        let ems = self
+            .channel
+            .exporter
+            .as_deref()
+            .ok_or(Error::HandshakeIncomplete)?;
+        wipe::after_hash(|| spec::export_key(ems, label, context, output))
+            .ok_or(Error::ExportTooLong)
+    }
+
+    fn terms(&self) -> Option<&Terms> {
+        match &self.channel.stage {
+            Stage::Established(terms) => Some(terms),
             _ => None,
         }
     }
@@ -161,10 +209,7 @@ impl Connection {
     ///
     /// It is `None` before the client's Finished, for an anonymous client, and on a client.
     pub fn client_key(&self) -> Option<&PublicKey> {
-        match &self.channel.stage {
-            Stage::Established { client_key, .. } => client_key.as_ref(),
-            _ => None,
-        }
+        self.terms()?.client_key.as_ref().map(PublicKey::of)
     }
 
     /// The error that ended the connection, if one has.
@@ -177,7 +222,7 @@ impl Connection {
         match self.channel.stage {
             _ if self.closed => Err(Error::Closed),
             Stage::Handshaking => Err(Error::HandshakeIncomplete),
-            Stage::ServerMaySend | Stage::Established { .. } => Ok(()),
+            Stage::ServerMaySend | Stage::Established(_) => Ok(()),
         }
     }
 
@@ -193,6 +238,7 @@ impl Connection {
         self.stop_sending(error.alert());
         self.incoming = Incoming::default();
         self.channel.read_protection = None;
+        self.channel.exporter = None;
         self.failure = Some(error);
         error
     }
@@ -203,7 +249,9 @@ impl zeroize::ZeroizeOnDrop for Connection {}
 impl fmt::Debug for Connection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Connection")
-            .field("stage", &self.channel.stage)
+            .field("suite", &self.cipher_suite())
+            .field("server_key", &self.server_key())
+            .field("client_key", &self.client_key())
             .field("closed", &self.closed)
             .field("closed_by_peer", &self.is_closed_by_peer())
             .field("failure", &self.failure)

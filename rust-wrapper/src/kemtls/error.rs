@@ -49,6 +49,14 @@ pub enum Error {
     Truncated,
     /// The peer ended the connection. During the handshake, an alert may be forged.
     PeerAlert(Alert),
+    /// The server showed a key for the fallback, and this client does not trust it.
+    UntrustedServerKey,
+    /// The client offers none of this server's application protocols.
+    NoApplicationProtocol,
+    /// The name of an application protocol is empty or too long, or their list is too long.
+    InvalidProtocols,
+    /// The label or the length of an exported key is above its limit.
+    ExportTooLong,
 }
 
 impl Error {
@@ -67,6 +75,8 @@ impl Error {
             Abort::Decryption => Self::Decryption,
             Abort::BadFinished => Self::BadFinished,
             Abort::KeyExhausted => Self::KeyExhausted,
+            Abort::UntrustedServerKey => Self::UntrustedServerKey,
+            Abort::NoApplicationProtocol => Self::NoApplicationProtocol,
         }
     }
 
@@ -84,10 +94,17 @@ impl Error {
             Self::Oversized => Alert::RECORD_OVERFLOW,
             Self::Decryption => Alert::BAD_RECORD_MAC,
             Self::BadFinished => Alert::DECRYPT_ERROR,
+            Self::UntrustedServerKey => Alert::BAD_CERTIFICATE,
+            Self::NoApplicationProtocol => Alert::NO_APPLICATION_PROTOCOL,
             // The peer has ended the connection itself.
             Self::OutdatedServerKey | Self::PeerAlert(_) => return None,
             // These end no connection.
-            Self::Random | Self::WrongKeyKind | Self::HandshakeIncomplete | Self::Closed => {
+            Self::Random
+            | Self::WrongKeyKind
+            | Self::HandshakeIncomplete
+            | Self::Closed
+            | Self::InvalidProtocols
+            | Self::ExportTooLong => {
                 return None;
             }
         })
@@ -118,6 +135,14 @@ impl fmt::Display for Error {
             Self::BadFinished => "the peer's Finished message is wrong",
             Self::KeyExhausted => "the peer sent too many records under one key",
             Self::Truncated => "the transport ended before the peer closed the connection",
+            Self::UntrustedServerKey => {
+                "the server showed a new key that this client does not trust"
+            }
+            Self::NoApplicationProtocol => "the client offers none of this server's protocols",
+            Self::InvalidProtocols => {
+                "a protocol's name must have 1 to 255 bytes, and their list at most 512"
+            }
+            Self::ExportTooLong => "an exported key may have 8,160 bytes, and its label 249",
             Self::PeerAlert(alert) => return write!(f, "the peer sent the alert {alert}"),
         })
     }
@@ -157,6 +182,8 @@ alerts! {
     RECORD_OVERFLOW = 22;
     /// Sent for [`Error::NoCipherSuite`].
     HANDSHAKE_FAILURE = 40;
+    /// Sent for [`Error::UntrustedServerKey`].
+    BAD_CERTIFICATE = 42;
     /// Sent for [`Error::IllegalParameter`] and [`Error::InvalidKey`].
     ILLEGAL_PARAMETER = 47;
     /// Sent for [`Error::ClientKeyRejected`].
@@ -171,6 +198,8 @@ alerts! {
     UNKNOWN_PSK_IDENTITY = 115;
     /// Sent for [`Error::ClientKeyRequired`].
     CERTIFICATE_REQUIRED = 116;
+    /// Sent for [`Error::NoApplicationProtocol`].
+    NO_APPLICATION_PROTOCOL = 120;
 }
 
 impl Alert {

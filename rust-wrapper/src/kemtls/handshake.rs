@@ -1,23 +1,51 @@
 //! Runs the specification's handshake, and does to the channel what each of its steps says.
 
 use super::channel::{Channel, Stage};
-use super::config::ClientCheck;
+use super::config::KeyCheck;
 use super::{ClientConfig, PublicKey, ServerConfig};
 use alloc::boxed::Box;
-use skye_primitives::wipe;
+use alloc::sync::Arc;
+use core::cell::Cell;
+use skye_primitives::bytes::Part;
+use skye_primitives::{hkdf, wipe};
 use skye_specs::kemtls::{self as spec, Abort, Client, ClientEvent, Server, ServerEvent};
 use skye_specs::kemtls::{EARLY_SUITE, HANDSHAKE, protection};
 
 pub(super) enum Handshake {
-    Client(Box<Client>),
-    Server(Box<Server>, ClientCheck),
+    Client(Box<Client>, KeyCheck),
+    Server(Box<Server>, KeyCheck),
+}
+
+/// Asks the user's check, and remembers a key that it refuses.
+struct Judge<'a> {
+    check: &'a KeyCheck,
+    refused: Cell<Option<PublicKey>>,
+}
+
+impl spec::Admission for Judge<'_> {
+    fn admits(&self, key: &Arc<spec::PublicKey>) -> bool {
+        let key = PublicKey::of(key);
+        let is_accepted = self.check.accepts(key);
+        self.refused.set((!is_accepted).then(|| key.clone()));
+        is_accepted
+    }
 }
 
 impl Handshake {
     /// Sends CH, and CCRT if the client has an identity.
     pub(super) fn client(config: &ClientConfig, seed: &[u8; 128], channel: &mut Channel) -> Self {
-        Self::Client(wipe::after_kem(|| {
-            let (client, flight) = spec::client_start(&config.0, seed);
+        let client = wipe::after_kem(|| {
+            let (client, flight) = if config.spec.falls_back {
+                // CKC needs coins of its own, which the seed has no room for.
+                let longer = hkdf::derive::<160>(b"", &[seed], &[b"kemtls fallback"]);
+                spec::client_start(
+                    &config.spec,
+                    longer.0.part::<0, 128>(),
+                    longer.0.part::<128, 32>(),
+                )
+            } else {
+                spec::client_start(&config.spec, seed, &[0; 32])
+            };
             channel.outgoing.push(HANDSHAKE, &flight.hello);
             if let Some((ets, certificate)) = flight.certificate {
                 channel.outgoing.protection = Some(protection(EARLY_SUITE, ets));
@@ -26,7 +54,8 @@ impl Handshake {
                 channel.outgoing.protection = None;
             }
             Box::new(client)
-        }))
+        });
+        Self::Client(client, config.trusts.clone())
     }
 
     pub(super) fn server(config: &ServerConfig, seed: &[u8; 96]) -> Self {
@@ -37,56 +66,94 @@ impl Handshake {
     /// The one type of message that may come next.
     pub(super) fn expected(&self) -> u8 {
         match self {
-            Self::Client(client) => spec::client_expects(client),
+            Self::Client(client, _) => spec::client_expects(client),
             Self::Server(server, _) => spec::server_expects(server),
         }
     }
 
     /// Takes a whole message. The caller wipes an AEAD's stack, which is not enough after a KEM.
     pub(super) fn receive(&mut self, message: &[u8], channel: &mut Channel) -> Result<(), Abort> {
-        let has_no_kem = matches!(self.expected(), spec::ENCRYPTED_EXTENSIONS | spec::FINISHED);
-        let mut work = || match self {
-            Self::Client(client) => on_client(client, message, channel),
-            Self::Server(server, admits) => on_server(server, admits, message, channel),
+        let has_no_kem = matches!(
+            self.expected(),
+            spec::ENCRYPTED_EXTENSIONS | spec::CERTIFICATE_REQUEST | spec::FINISHED
+        );
+        let (Self::Client(_, check) | Self::Server(_, check)) = self;
+        let judge = Judge {
+            check: &check.clone(),
+            refused: Cell::new(None),
         };
-        if has_no_kem {
+        let mut work =
+            || match self {
+                Self::Client(client, _) => spec::client_receive(client, &judge, message)
+                    .map(|event| on_client(event, channel)),
+                Self::Server(server, _) => spec::server_receive(server, &judge, message)
+                    .map(|event| on_server(event, channel)),
+            };
+        let result = if has_no_kem {
             work()
         } else {
             wipe::after_kem(work)
-        }
+        };
+        channel.refused_key = judge.refused.into_inner();
+        result
     }
 }
 
-fn on_client(client: &mut Client, message: &[u8], channel: &mut Channel) -> Result<(), Abort> {
-    match spec::client_receive(client, message)? {
+fn on_client(event: ClientEvent, channel: &mut Channel) {
+    match event {
         ClientEvent::Nothing => {}
         ClientEvent::HandshakeKeys { suite, chts, shts } => {
             channel.outgoing.protection = Some(protection(suite, chts));
             channel.read_protection = Some(protection(suite, shts));
         }
         ClientEvent::Established {
-            suite,
+            mut terms,
             sats,
             cf,
             cats,
+            ems,
         } => {
-            channel.read_protection = Some(protection(suite, sats));
+            channel.read_protection = Some(protection(terms.suite, sats));
+            channel.outgoing.push(HANDSHAKE, &cf);
+            channel.outgoing.protection = Some(protection(terms.suite, cats));
+            // Only a server reports a client's key.
+            terms.client_key = None;
+            channel.establish(terms, ems);
+        }
+        ClientEvent::FallbackKeys {
+            suite,
+            ckc,
+            cahts,
+            sahts,
+            next,
+            cats,
+        } => {
+            channel.read_protection = Some(protection(suite, sahts));
+            channel.outgoing.push(HANDSHAKE, &ckc);
+            channel.outgoing.protection = Some(protection(suite, cahts));
+            channel.outgoing.push(HANDSHAKE, &next);
+            if let Some(cats) = cats {
+                channel.outgoing.protection = Some(protection(suite, cats));
+            }
+        }
+        ClientEvent::FallbackFinished { suite, cf, cats } => {
             channel.outgoing.push(HANDSHAKE, &cf);
             channel.outgoing.protection = Some(protection(suite, cats));
-            let client_key = None;
-            channel.stage = Stage::Established { suite, client_key };
+        }
+        ClientEvent::FallbackEstablished {
+            mut terms,
+            sats,
+            ems,
+        } => {
+            channel.read_protection = Some(protection(terms.suite, sats));
+            terms.client_key = None;
+            channel.establish(terms, ems);
         }
     }
-    Ok(())
 }
 
-fn on_server(
-    server: &mut Server,
-    admits: &ClientCheck,
-    message: &[u8],
-    channel: &mut Channel,
-) -> Result<(), Abort> {
-    match spec::server_receive(server, admits, message)? {
+fn on_server(event: ServerEvent, channel: &mut Channel) {
+    match event {
         ServerEvent::EarlyKey(ets) => channel.read_protection = Some(protection(EARLY_SUITE, ets)),
         ServerEvent::Flight {
             suite,
@@ -103,15 +170,44 @@ fn on_server(
             channel.read_protection = Some(protection(suite, chts));
             channel.stage = Stage::ServerMaySend;
         }
-        ServerEvent::Established {
+        ServerEvent::Established { terms, cats, ems } => {
+            channel.read_protection = Some(protection(terms.suite, cats));
+            channel.establish(terms, ems);
+        }
+        ServerEvent::FallbackFlight {
             suite,
-            client_key,
-            cats,
+            mutual,
+            sh,
+            chts,
+            shts,
+            messages,
         } => {
-            channel.read_protection = Some(protection(suite, cats));
-            let client_key = client_key.map(PublicKey);
-            channel.stage = Stage::Established { suite, client_key };
+            channel.outgoing.push(HANDSHAKE, &sh);
+            channel.outgoing.protection = Some(protection(suite, shts));
+            channel.outgoing.push(HANDSHAKE, &messages);
+            channel.read_protection = Some(protection(suite, chts));
+            channel.discards_record = mutual;
+        }
+        ServerEvent::FallbackKeys {
+            suite,
+            cahts,
+            sahts,
+        } => {
+            channel.read_protection = Some(protection(suite, cahts));
+            channel.outgoing.protection = Some(protection(suite, sahts));
+        }
+        ServerEvent::FallbackChallenge(skc) => channel.outgoing.push(HANDSHAKE, &skc),
+        ServerEvent::FallbackEstablished {
+            terms,
+            cats,
+            sf,
+            sats,
+            ems,
+        } => {
+            channel.read_protection = Some(protection(terms.suite, cats));
+            channel.outgoing.push(HANDSHAKE, &sf);
+            channel.outgoing.protection = Some(protection(terms.suite, sats));
+            channel.establish(terms, ems);
         }
     }
-    Ok(())
 }

@@ -49,6 +49,10 @@ impl Incoming {
         data: &mut Vec<u8>,
         channel: &mut Channel,
     ) -> Result<(), Error> {
+        if core::mem::take(&mut channel.discards_record) {
+            let is_protected = record.first() == Some(&spec::APPLICATION_DATA);
+            return is_protected.then_some(()).ok_or(Error::UnexpectedMessage);
+        }
         let is_waiting_server = matches!(self.handshake, Some(Handshake::Server(..)));
         let key = channel.read_protection.as_deref_mut();
         let (content_type, content) =
@@ -96,7 +100,7 @@ impl Incoming {
                 }
             }
             self.message.drain(..length);
-            if matches!(channel.stage, Stage::Established { .. }) {
+            if matches!(channel.stage, Stage::Established(_)) {
                 self.handshake = None;
             }
         }

@@ -13,7 +13,7 @@ use core::hash::{Hash, Hasher};
 use rand_core::TryCryptoRng;
 use ref_cast::{RefCastCustom, ref_cast_custom};
 use skye_primitives::hash::sha256;
-use skye_primitives::{Verdict, wipe};
+use skye_primitives::{Secret, Verdict, wipe};
 use skye_specs::kemtls::{self as spec, kem_code, parse_kem};
 use zeroize::Zeroizing;
 
@@ -130,7 +130,10 @@ impl fmt::Debug for PublicKey {
 /// # Ok::<(), skye_crypto::kemtls::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct PrivateKey(pub(super) Arc<spec::PrivateKey>);
+pub struct PrivateKey {
+    pub(super) pair: Arc<spec::PrivateKey>,
+    seed: Arc<Secret<64>>,
+}
 
 impl PrivateKey {
     /// A new key. [`Kem::default`] is ML-KEM-768.
@@ -140,7 +143,10 @@ impl PrivateKey {
 
     /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random.
     pub fn from_seed(kem: Kem, seed: &[u8; 64]) -> Self {
-        Self(wipe::after_kem(|| spec::private_key(kem, seed)))
+        wipe::after_kem(|| Self {
+            pair: spec::private_key(kem, seed),
+            seed: Arc::new(Secret(*seed)),
+        })
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -153,12 +159,12 @@ impl PrivateKey {
     /// The stored form, which has a version and a checksum. It is not encrypted.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
         let kem = self.public_key().kem();
-        wipe::after_aead(|| Zeroizing::new(store(PRIVATE, kem, &self.0.seed.0)))
+        wipe::after_aead(|| Zeroizing::new(store(PRIVATE, kem, &self.seed.0)))
     }
 
     /// The key to hand out.
     pub fn public_key(&self) -> &PublicKey {
-        PublicKey::of(&self.0.public)
+        PublicKey::of(&self.pair.public)
     }
 }
 

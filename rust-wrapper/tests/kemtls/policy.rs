@@ -124,8 +124,8 @@ fn a_client_that_only_knows_the_public_key_is_not_authenticated() {
 
     // The impostor has every secret but `ss_C`, and passes over SF.
     for (guess, expected) in [(Secret::ZERO, Err(Error::BadFinished)), (ss_c, Ok(vec![]))] {
-        let (mut impostor, _) = spec::client_start(&config, &setup.client_seed);
-        spec::client_receive(&mut impostor, sh).unwrap();
+        let (mut impostor, _) = spec::client_start(&config, &setup.client_seed, &[0; 32]);
+        spec::client_receive(&mut impostor, &Anyone, sh).unwrap();
         let schedule = &mut impostor.schedule;
         spec::absorb(schedule, &[&ee[..], skc, sf].concat());
         spec::advance(schedule, &guess);

@@ -151,7 +151,7 @@ fn each_bad_field_of_a_client_hello_has_its_error() {
     let extension = next_version
         .windows(5)
         .position(|w| w == [0xff, 0x50, 0, 1, 1]);
-    next_version[extension.unwrap() + 4] = 2;
+    next_version[extension.unwrap() + 4] = 3;
     let error = handshake_refusal(setup.server(), &next_version);
     assert_eq!(error, Error::UnsupportedVersion);
 
@@ -195,7 +195,7 @@ fn a_server_hello_must_answer_the_offer() {
             suite: spec::suite_code(suite),
             kem,
             ct_e: &vec![0; length],
-            mutual,
+            mode: spec::direct_mode(mutual),
         });
         feed(&mut setup.client(), &record(HANDSHAKE, &answer))
     };
@@ -221,7 +221,8 @@ fn each_bad_record_after_the_handshake_has_its_error() {
         (vec![inner(&[1], 20)], Error::UnexpectedMessage),
         (vec![inner(&[7; (1 << 14) + 1], 23)], Error::Oversized),
         (vec![inner(&inner(&longest, 23), 0)], Error::Oversized),
-        (vec![inner(&[], 22)], Error::Malformed),
+        (vec![inner(&[], 22)], Error::UnexpectedMessage),
+        (vec![inner(&[], 21)], Error::UnexpectedMessage),
         (vec![inner(&[1, 0, 1, 0], 21)], Error::Malformed),
         (vec![inner(&[24, 0, 0, 0], 22)], Error::Malformed),
         (vec![inner(&[24, 0, 0, 1, 2], 22)], Error::IllegalParameter),

@@ -99,16 +99,8 @@ impl Setup {
 
     pub fn spec_configs(&self) -> (spec::ClientConfig, spec::ServerConfig) {
         let (key, identity) = self.spec_keys();
-        let client = spec::ClientConfig {
-            server_key: key.public.clone(),
-            identity,
-            suites: SUITES.into(),
-        };
-        let server = spec::ServerConfig {
-            keys: vec![key],
-            suites: vec![self.suite],
-            admits_anonymous: self.client_key.is_none(),
-        };
+        let client = plain_client(&key, identity);
+        let server = plain_server(key, &[self.suite], self.client_key.is_none());
         (client, server)
     }
 

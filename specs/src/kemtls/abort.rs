@@ -17,6 +17,8 @@ pub enum Abort {
     Decryption,
     BadFinished,
     KeyExhausted,
+    UntrustedServerKey,
+    NoApplicationProtocol,
 }
 
 /// Aborts unless `condition` holds.

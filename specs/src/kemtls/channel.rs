@@ -30,7 +30,8 @@ pub enum Content {
     Data,
 }
 
-/// Reads a record's content. Data needs a completed handshake, and nothing may interrupt a message.
+/// Reads a record's content. Data needs a completed handshake, only data may be empty, and nothing may
+/// interrupt a message.
 #[inline]
 pub fn classify(
     content_type: u8,
@@ -38,8 +39,9 @@ pub fn classify(
     is_established: bool,
     is_within_message: bool,
 ) -> Result<Content, Abort> {
+    let is_data = content_type == APPLICATION_DATA;
+    require(is_data || !content.is_empty(), Abort::UnexpectedMessage)?;
     if content_type == HANDSHAKE {
-        require(!content.is_empty(), Abort::Malformed)?;
         return Ok(Content::Fragment);
     }
     require(!is_within_message, Abort::UnexpectedMessage)?;
@@ -47,7 +49,6 @@ pub fn classify(
         let level_and_code = sized::<2>(content).ok_or(Abort::Malformed)?;
         return Ok(Content::Alert(level_and_code[1]));
     }
-    let is_data = content_type == APPLICATION_DATA;
     require(is_data && is_established, Abort::UnexpectedMessage)?;
     Ok(Content::Data)
 }
@@ -62,9 +63,11 @@ pub fn alert(code: u8) -> [u8; 2] {
 }
 
 /// Checks what follows a message in its record. What was read under one key must not count as read under
-/// the next, and only EE and SKC keep the key.
+/// the next, and only EE, CR and SKC keep the key.
 pub fn check_rest(message_type: u8, rest: &[u8]) -> Result<(), Abort> {
-    let keeps_key = message_type == ENCRYPTED_EXTENSIONS || message_type == KEM_CIPHERTEXT;
+    let keeps_key = message_type == ENCRYPTED_EXTENSIONS
+        || message_type == CERTIFICATE_REQUEST
+        || message_type == KEM_CIPHERTEXT;
     require(keeps_key || rest.is_empty(), Abort::UnexpectedMessage)
 }
 

@@ -6,7 +6,7 @@ use skye_primitives::Secret;
 use skye_primitives::hash::sha256;
 use skye_primitives::ml_kem::{DecapsulationKey, EncapsulationKey, MlKem};
 
-/// A parameter set of ML-KEM (FIPS 203).
+/// A KEM: ML-KEM (FIPS 203), alone or with an elliptic curve.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Kem {
@@ -17,6 +17,8 @@ pub enum Kem {
     MlKem768,
     /// ML-KEM-1024.
     MlKem1024,
+    /// X-Wing: ML-KEM-768 with X25519. Its secrets are safe while either half is.
+    XWing,
 }
 
 /// The primitive's name for it.
@@ -25,6 +27,7 @@ pub fn parameters(kem: Kem) -> MlKem {
         Kem::MlKem512 => MlKem::MlKem512,
         Kem::MlKem768 => MlKem::MlKem768,
         Kem::MlKem1024 => MlKem::MlKem1024,
+        Kem::XWing => MlKem::XWing,
     }
 }
 
@@ -34,12 +37,13 @@ pub fn kem_code(kem: Kem) -> [u8; 2] {
         Kem::MlKem512 => [0xfe, 1],
         Kem::MlKem768 => [0xfe, 2],
         Kem::MlKem1024 => [0xfe, 3],
+        Kem::XWing => [0xfe, 4],
     }
 }
 
 /// The inverse of [`kem_code`].
 pub fn parse_kem(code: &[u8; 2]) -> Result<Kem, Abort> {
-    let kems = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024];
+    let kems = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024, Kem::XWing];
     let found = kems.iter().find(|kem| kem_code(**kem) == *code);
     found.copied().ok_or(Abort::UnsupportedVersion)
 }
@@ -72,7 +76,7 @@ pub fn suite_code(suite: CipherSuite) -> [u8; 2] {
 pub struct PublicKey {
     /// Its parameter set.
     pub kem: Kem,
-    /// FIPS 203's encoding.
+    /// The KEM's own encoding.
     pub bytes: Vec<u8>,
     /// `H(bytes)`, by which a client names the server's key.
     pub fingerprint: [u8; 32],
@@ -95,25 +99,30 @@ pub fn public_key(kem: Kem, bytes: &[u8]) -> Result<Arc<PublicKey>, Abort> {
     }))
 }
 
+/// Decides which keys a peer may have: a server's clients, or a client's server in the fallback.
+pub trait Admission {
+    /// Whether the peer may go on with this key, which it has only claimed so far.
+    fn admits(&self, key: &Arc<PublicKey>) -> bool;
+}
+
 /// A long-term key pair.
 pub struct PrivateKey {
-    /// FIPS 203's `d ‖ z`.
-    pub seed: Secret<64>,
     /// To compute with.
     pub unpacked: DecapsulationKey,
     /// The public half.
     pub public: Arc<PublicKey>,
 }
 
+/// The pair of a decapsulation key, if its public half is valid.
+pub fn key_pair(kem: Kem, unpacked: DecapsulationKey) -> Result<Arc<PrivateKey>, Abort> {
+    let public = public_key(kem, &unpacked.public_bytes())?;
+    Ok(Arc::new(PrivateKey { unpacked, public }))
+}
+
 /// The pair for a seed.
 pub fn private_key(kem: Kem, seed: &[u8; 64]) -> Arc<PrivateKey> {
-    let unpacked = DecapsulationKey::from_seed(parameters(kem), seed);
-    let public = public_key(kem, &unpacked.public_bytes()).ok();
-    Arc::new(PrivateKey {
-        seed: Secret(*seed),
-        unpacked,
-        public: public.expect("key generation gives a valid key"),
-    })
+    let pair = key_pair(kem, DecapsulationKey::from_seed(parameters(kem), seed)).ok();
+    pair.expect("key generation gives a valid key")
 }
 
 /// The shared secret in a peer's ciphertext.

@@ -14,25 +14,46 @@
 //! then data under CATS                                                  * mutual mode only
 //! ```
 //!
-//! Read `keys`, `schedule`, `client` and `server`. The bytes are in `encoding`, `messages` and
-//! `record`, and `channel` says which records are taken.
+//! A client that allows it falls back to full KEMTLS if the server does not hold `pk_S`:
+//!
+//! ```text
+//! CH, {CCRT}ETS *                    ──▶                                 CCRT is discarded
+//!                                    ◀──  SH, {EE, CR *, SCRT(pk_S)}SHTS
+//! {CKC(ct_S)}CHTS, {CCRT}CAHTS *     ──▶
+//!                                    ◀──  {SKC(ct_C)}SAHTS *
+//! {CF}CAHTS                          ──▶
+//!                                    ◀──  {SF}SAHTS                      then data both ways
+//! ```
+//!
+//! Read `keys`, `schedule`, `client` and `server`, and then their fallbacks. The bytes are in `encoding`,
+//! `hellos`, `messages` and `record`, and `channel` says which records are taken.
 
 mod abort;
 mod channel;
 mod client;
+mod client_fallback;
 mod encoding;
+mod exporter;
+mod hellos;
 mod keys;
 mod messages;
+mod negotiation;
 mod record;
 mod schedule;
 mod server;
+mod server_fallback;
 
 pub use abort::*;
 pub use channel::*;
 pub use client::*;
+use client_fallback::*;
 pub use encoding::*;
+pub use exporter::*;
+pub use hellos::*;
 pub use keys::*;
 pub use messages::*;
+pub use negotiation::*;
 pub use record::*;
 pub use schedule::*;
 pub use server::*;
+use server_fallback::*;

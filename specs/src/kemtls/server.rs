@@ -16,18 +16,16 @@ pub struct ServerConfig {
     pub suites: Vec<CipherSuite>,
     /// Whether a client may come without a key.
     pub admits_anonymous: bool,
-}
-
-/// Decides which clients may connect.
-pub trait Admission {
-    /// Whether a client may go on with this key, which it has only claimed so far.
-    fn admits(&self, key: &Arc<PublicKey>) -> bool;
+    /// Its application protocols, the preferred one first.
+    pub protocols: Vec<Vec<u8>>,
+    /// The key that it shows to a client that falls back.
+    pub fallback_key: Option<Arc<PrivateKey>>,
 }
 
 /// What the server has taken from CH for its answer.
 #[allow(missing_docs)]
 pub struct Offer {
-    pub suite: CipherSuite,
+    pub terms: Terms,
     pub kem: Kem,
     pub pk_e: EncapsulationKey,
 }
@@ -37,8 +35,11 @@ pub struct Offer {
 pub enum ServerStep {
     ClientHello,
     Certificate(Offer),
-    /// With the key that the client claims.
-    Finished(CipherSuite, Option<Arc<PublicKey>>),
+    Finished(Terms),
+    /// With SCRT's key, and whether the mode is mutual.
+    FallbackCiphertext(Terms, Arc<PrivateKey>, bool),
+    FallbackCertificate(Terms),
+    FallbackFinished(Terms),
     /// The handshake has completed or aborted.
     Over,
 }
@@ -47,17 +48,20 @@ pub enum ServerStep {
 #[allow(missing_docs)]
 pub struct Server {
     pub config: ServerConfig,
-    /// The nonce, and the coins of `ct_e` and of `ct_C`.
-    pub seed: Secret<96>,
+    /// The nonce, and the coins of `ct_e`.
+    pub seed: Secret<64>,
+    /// Those of `ct_C`.
+    pub coins: Secret<32>,
     pub schedule: Schedule,
     pub step: ServerStep,
 }
 
-/// A server that waits for CH.
+/// A server that waits for CH. `seed` is the nonce, and the coins of `ct_e` and of `ct_C`.
 pub fn server_start(config: &ServerConfig, seed: &[u8; 96]) -> Server {
     Server {
         config: config.clone(),
-        seed: Secret(*seed),
+        seed: Secret(*seed.part::<0, 64>()),
+        coins: Secret(*seed.part::<64, 32>()),
         schedule: new_schedule(),
         step: ServerStep::ClientHello,
     }
@@ -68,7 +72,10 @@ pub fn server_expects(server: &Server) -> u8 {
     match &server.step {
         ServerStep::ClientHello => CLIENT_HELLO,
         ServerStep::Certificate(_) => CERTIFICATE,
-        ServerStep::Finished(_, _) => FINISHED,
+        ServerStep::Finished(_) => FINISHED,
+        ServerStep::FallbackCiphertext(_, _, _) => CLIENT_CIPHERTEXT,
+        ServerStep::FallbackCertificate(_) => CERTIFICATE,
+        ServerStep::FallbackFinished(_) => FINISHED,
         ServerStep::Over => KEY_UPDATE,
     }
 }
@@ -87,11 +94,37 @@ pub enum ServerEvent {
         messages: Vec<u8>,
         sats: Secret<32>,
     },
-    /// The client is authenticated, by this key if it has one. Read under CATS.
+    /// The client is authenticated, if it has a key. Read under CATS.
     Established {
-        suite: CipherSuite,
-        client_key: Option<Arc<PublicKey>>,
+        terms: Terms,
         cats: Secret<32>,
+        ems: Secret<32>,
+    },
+    /// Send SH in the clear, then EE, CR and SCRT under SHTS. Read under CHTS, after discarding one
+    /// protected record if the mode is mutual: the CCRT for a key that the server lacks.
+    FallbackFlight {
+        suite: CipherSuite,
+        mutual: bool,
+        sh: Vec<u8>,
+        chts: Secret<32>,
+        shts: Secret<32>,
+        messages: Vec<u8>,
+    },
+    /// Read under CAHTS, and write under SAHTS.
+    FallbackKeys {
+        suite: CipherSuite,
+        cahts: Secret<32>,
+        sahts: Secret<32>,
+    },
+    /// Send SKC.
+    FallbackChallenge(Vec<u8>),
+    /// The client is authenticated, if it has a key. Read under CATS; send SF, and then write under SATS.
+    FallbackEstablished {
+        terms: Terms,
+        cats: Secret<32>,
+        sf: Vec<u8>,
+        sats: Secret<32>,
+        ems: Secret<32>,
     },
 }
 
@@ -103,8 +136,13 @@ pub fn server_receive(
 ) -> Result<ServerEvent, Abort> {
     match mem::replace(&mut server.step, ServerStep::Over) {
         ServerStep::ClientHello => on_client_hello(server, message),
-        ServerStep::Certificate(offer) => on_certificate(server, &offer, policy, message),
-        ServerStep::Finished(suite, claimed) => on_client_finished(server, suite, claimed, message),
+        ServerStep::Certificate(offer) => on_certificate(server, offer, policy, message),
+        ServerStep::Finished(terms) => on_client_finished(server, terms, message),
+        ServerStep::FallbackCiphertext(terms, sk_s, mutual) => {
+            on_client_ciphertext(server, terms, &sk_s, mutual, message)
+        }
+        ServerStep::FallbackCertificate(terms) => on_client_key(server, terms, policy, message),
+        ServerStep::FallbackFinished(terms) => on_first_finished(server, terms, message),
         ServerStep::Over => Err(Abort::UnexpectedMessage),
     }
 }
@@ -116,81 +154,118 @@ fn named_key(keys: &[Arc<PrivateKey>], fingerprint: &[u8; 32]) -> Option<Arc<Pri
     found.cloned()
 }
 
-/// The first of the server's suites that the client offers.
-fn negotiate(own: &[CipherSuite], offer: &[[u8; 2]]) -> Option<CipherSuite> {
-    let found = own
-        .iter()
-        .find(|suite| offer.contains(&suite_code(**suite)));
-    found.copied()
+/// Checks CH against the server's settings.
+pub fn take_offer(
+    config: &ServerConfig,
+    hello: &ClientHello,
+    sk_s: &PrivateKey,
+    fell_back: bool,
+) -> Result<Offer, Abort> {
+    let is_welcome = hello.mutual || config.admits_anonymous;
+    require(is_welcome, Abort::ClientKeyRequired)?;
+    let terms = Terms {
+        suite: negotiate(&config.suites, hello.suites).ok_or(Abort::NoCipherSuite)?,
+        protocol: choose_protocol(&config.protocols, hello.protocols)?,
+        server_key: sk_s.public.clone(),
+        client_key: None,
+        fell_back,
+    };
+    Ok(Offer {
+        terms,
+        kem: hello.kem,
+        pk_e: unpack(hello.kem, hello.pk_e)?,
+    })
 }
 
 fn on_client_hello(server: &mut Server, ch: &[u8]) -> Result<ServerEvent, Abort> {
     let hello = parse_client_hello(ch)?;
-    let sk_s = named_key(&server.config.keys, hello.fingerprint).ok_or(Abort::UnknownServerKey)?;
-    require(hello.kem == sk_s.public.kem, Abort::IllegalParameter)?;
-    let is_welcome = hello.mutual || server.config.admits_anonymous;
-    require(is_welcome, Abort::ClientKeyRequired)?;
-    let offer = Offer {
-        suite: negotiate(&server.config.suites, hello.suites).ok_or(Abort::NoCipherSuite)?,
-        kem: hello.kem,
-        pk_e: unpack(hello.kem, hello.pk_e)?,
+    let Some(sk_s) = named_key(&server.config.keys, hello.fingerprint) else {
+        return fall_back(server, &hello, ch);
     };
+    let is_allowed = hello.protocols.is_some() || hello.kem == sk_s.public.kem;
+    require(is_allowed, Abort::IllegalParameter)?;
+    let offer = take_offer(&server.config, &hello, &sk_s, false)?;
     let ss_s = decapsulate(&sk_s.unpacked, hello.ct_s)?;
     start(&mut server.schedule, &ss_s);
     absorb(&mut server.schedule, ch);
     if !hello.mutual {
-        return Ok(answer(server, &offer, None));
+        return Ok(answer(server, offer, None));
     }
     server.step = ServerStep::Certificate(offer);
     let ets = traffic_secret(&server.schedule, EARLY_DATA);
     Ok(ServerEvent::EarlyKey(ets))
 }
 
-fn on_certificate(
+/// Takes CCRT, and gives the key that it claims.
+pub fn take_claim(
     server: &mut Server,
-    offer: &Offer,
     policy: &impl Admission,
     ccrt: &[u8],
-) -> Result<ServerEvent, Abort> {
+) -> Result<Arc<PublicKey>, Abort> {
     let (kem, bytes) = parse_certificate(ccrt)?;
     let pk_c = public_key(kem, bytes)?;
     require(policy.admits(&pk_c), Abort::ClientKeyRejected)?;
     absorb(&mut server.schedule, ccrt);
+    Ok(pk_c)
+}
+
+fn on_certificate(
+    server: &mut Server,
+    offer: Offer,
+    policy: &impl Admission,
+    ccrt: &[u8],
+) -> Result<ServerEvent, Abort> {
+    let pk_c = take_claim(server, policy, ccrt)?;
     Ok(answer(server, offer, Some(pk_c)))
 }
 
-/// The second flight.
-fn answer(server: &mut Server, offer: &Offer, claimed: Option<Arc<PublicKey>>) -> ServerEvent {
-    let seed = mem::replace(&mut server.seed, Secret([0; 96]));
+/// Gives SH, and moves on to HS.
+pub fn greet(server: &mut Server, offer: &Offer, mode: Mode) -> Vec<u8> {
+    let seed = mem::replace(&mut server.seed, Secret([0; 64]));
     let (ct_e, ss_e) = offer.pk_e.encapsulate(seed.0.part::<32, 32>());
     let sh = server_hello(&ServerHello {
         nonce: seed.0.part::<0, 32>(),
-        suite: suite_code(offer.suite),
+        suite: suite_code(offer.terms.suite),
         kem: offer.kem,
         ct_e: &ct_e,
-        mutual: claimed.is_some(),
+        mode,
     });
     absorb(&mut server.schedule, &sh);
     advance(&mut server.schedule, &ss_e);
+    sh
+}
+
+/// Gives SKC, and moves on to MS.
+pub fn challenge(server: &mut Server, pk_c: &PublicKey) -> Vec<u8> {
+    let coins = mem::replace(&mut server.coins, Secret([0; 32]));
+    let (ct_c, ss_c) = pk_c.unpacked.encapsulate(&coins.0);
+    let skc = kem_ciphertext(&ct_c);
+    absorb(&mut server.schedule, &skc);
+    advance(&mut server.schedule, &ss_c);
+    skc
+}
+
+/// The second flight.
+fn answer(server: &mut Server, offer: Offer, claimed: Option<Arc<PublicKey>>) -> ServerEvent {
+    let sh = greet(server, &offer, direct_mode(claimed.is_some()));
     let chts = traffic_secret(&server.schedule, C_HS_TRAFFIC);
     let shts = traffic_secret(&server.schedule, S_HS_TRAFFIC);
 
-    let ee = encrypted_extensions();
+    let mut terms = offer.terms;
+    let ee = encrypted_extensions(&terms.protocol);
     absorb(&mut server.schedule, &ee);
     let mut skc: Vec<u8> = Vec::new();
     if let Some(pk_c) = &claimed {
-        let (ct_c, ss_c) = pk_c.unpacked.encapsulate(seed.0.part::<64, 32>());
-        skc = kem_ciphertext(&ct_c);
-        absorb(&mut server.schedule, &skc);
-        advance(&mut server.schedule, &ss_c);
+        skc = challenge(server, pk_c);
     } else {
         advance(&mut server.schedule, &Secret([0; 32]));
     }
-    let sf = finished(&finished_mac(&server.schedule, S_FINISHED).0);
-    absorb(&mut server.schedule, &sf);
-    server.step = ServerStep::Finished(offer.suite, claimed);
+    let sf = own_finished(&mut server.schedule, S_FINISHED);
+    let suite = terms.suite;
+    terms.client_key = claimed;
+    server.step = ServerStep::Finished(terms);
     ServerEvent::Flight {
-        suite: offer.suite,
+        suite,
         sh,
         chts,
         shts,
@@ -199,17 +274,12 @@ fn answer(server: &mut Server, offer: &Offer, claimed: Option<Arc<PublicKey>>) -
     }
 }
 
-fn on_client_finished(
-    server: &mut Server,
-    suite: CipherSuite,
-    claimed: Option<Arc<PublicKey>>,
-    cf: &[u8],
-) -> Result<ServerEvent, Abort> {
+fn on_client_finished(server: &mut Server, terms: Terms, cf: &[u8]) -> Result<ServerEvent, Abort> {
     check_finished(&server.schedule, C_FINISHED, cf)?;
     absorb(&mut server.schedule, cf);
     Ok(ServerEvent::Established {
-        suite,
-        client_key: claimed,
+        terms,
         cats: traffic_secret(&server.schedule, C_AP_TRAFFIC),
+        ems: traffic_secret(&server.schedule, EXP_MASTER),
     })
 }

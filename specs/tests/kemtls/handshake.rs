@@ -1,6 +1,6 @@
 //! The two parties' steps against each other.
 
-use crate::script::{Anyone, Script};
+use crate::script::{Anyone, Script, plain_client, plain_server};
 use skye_specs::kemtls::*;
 
 const CLIENT_SEED: &[u8; 128] = &[3; 128];
@@ -8,16 +8,8 @@ const SERVER_SEED: &[u8; 96] = &[4; 96];
 
 fn parties(mutual: bool) -> (ClientConfig, ServerConfig, Script) {
     let [key, identity] = [1, 2].map(|n| private_key(Kem::MlKem512, &[n; 64]));
-    let client = ClientConfig {
-        server_key: key.public.clone(),
-        identity: mutual.then_some(identity),
-        suites: SUITES.into(),
-    };
-    let server = ServerConfig {
-        keys: vec![key],
-        suites: SUITES.into(),
-        admits_anonymous: !mutual,
-    };
+    let client = plain_client(&key, mutual.then_some(identity));
+    let server = plain_server(key, &SUITES, !mutual);
     let script = Script::new((&client, CLIENT_SEED), (&server, SERVER_SEED));
     (client, server, script)
 }
@@ -48,8 +40,8 @@ fn a_changed_shortened_or_lengthened_message_aborts() {
                 takes_all(messages, |m| server_receive(server, &Anyone, m))
             },
             &|messages| {
-                let (client, _) = &mut client_start(&client, CLIENT_SEED);
-                takes_all(messages, |m| client_receive(client, m))
+                let (client, _) = &mut client_start(&client, CLIENT_SEED, &[5; 32]);
+                takes_all(messages, |m| client_receive(client, &Anyone, m))
             },
         ];
         for (completes, epochs) in sides.into_iter().zip(script.epochs) {

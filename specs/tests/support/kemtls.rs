@@ -89,7 +89,34 @@ fn split_messages(mut bytes: &[u8]) -> Vec<Vec<u8>> {
     messages
 }
 
-/// Admits a client with any key.
+/// A client with every option off.
+pub fn plain_client(key: &PrivateKey, identity: Option<Arc<PrivateKey>>) -> ClientConfig {
+    ClientConfig {
+        server_key: key.public.clone(),
+        identity,
+        suites: SUITES.into(),
+        ephemeral: key.public.kem,
+        protocols: Vec::new(),
+        falls_back: false,
+    }
+}
+
+/// A server with one key and no application protocol.
+pub fn plain_server(
+    key: Arc<PrivateKey>,
+    suites: &[CipherSuite],
+    admits_anonymous: bool,
+) -> ServerConfig {
+    ServerConfig {
+        keys: vec![key.clone()],
+        suites: suites.into(),
+        admits_anonymous,
+        protocols: Vec::new(),
+        fallback_key: Some(key),
+    }
+}
+
+/// Admits a peer with any key.
 pub struct Anyone;
 
 impl Admission for Anyone {
@@ -120,7 +147,7 @@ impl Script {
         (client_config, client_seed): (&ClientConfig, &[u8; 128]),
         (server_config, server_seed): (&ServerConfig, &[u8; 96]),
     ) -> Self {
-        let (mut client, first) = client_start(client_config, client_seed);
+        let (mut client, first) = client_start(client_config, client_seed, &[0; 32]);
         let mut server = server_start(server_config, server_seed);
         let mut to_server = |message: &[u8]| server_receive(&mut server, &Anyone, message).unwrap();
         let mut event = to_server(&first.hello);
@@ -145,7 +172,8 @@ impl Script {
             panic!("the server does not answer");
         };
 
-        let mut to_client = |message: &Vec<u8>| client_receive(&mut client, message).unwrap();
+        let mut to_client =
+            |message: &Vec<u8>| client_receive(&mut client, &Anyone, message).unwrap();
         assert!(matches!(
             to_client(&sh),
             ClientEvent::HandshakeKeys { suite: chosen, chts: c, shts: s }
@@ -164,9 +192,7 @@ impl Script {
         };
         assert_eq!(read.0, sats.0);
         let ServerEvent::Established {
-            client_key,
-            cats: read,
-            ..
+            terms, cats: read, ..
         } = to_server(&cf)
         else {
             panic!("the server does not finish");
@@ -174,7 +200,7 @@ impl Script {
         assert_eq!(read.0, cats.0);
         let identity = client_config.identity.as_ref();
         assert_eq!(
-            client_key.map(|key| key.fingerprint),
+            terms.client_key.map(|key| key.fingerprint),
             identity.map(|key| key.public.fingerprint)
         );
 

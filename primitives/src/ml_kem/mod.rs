@@ -1,6 +1,9 @@
-//! ML-KEM (FIPS 203) from libcrux, with its randomness as an argument.
+//! ML-KEM (FIPS 203) from libcrux, alone or within X-Wing, with its randomness as an argument.
 //!
 //! Keys are held unpacked, so that a key's matrix is sampled once and not at each use.
+
+#[cfg(feature = "x-wing")]
+pub mod x_wing;
 
 use crate::Secret;
 use alloc::boxed::Box;
@@ -16,6 +19,9 @@ pub enum MlKem {
     MlKem768,
     /// ML-KEM-1024.
     MlKem1024,
+    /// ML-KEM-768 with X25519.
+    #[cfg(feature = "x-wing")]
+    XWing,
 }
 
 /// A public key that has passed the checks of section 7.2.
@@ -35,14 +41,14 @@ impl EncapsulationKey {
         (implementation(kem).is_valid)(bytes)
     }
 
-    /// A ciphertext, and its shared secret. `coins` is FIPS 203's m.
+    /// A ciphertext, and its shared secret. `coins` is FIPS 203's m; X-Wing stretches it with SHAKE256.
     pub fn encapsulate(&self, coins: &[u8; 32]) -> (Vec<u8>, Secret<32>) {
         self.0.encapsulate(coins)
     }
 }
 
 impl DecapsulationKey {
-    /// The key of FIPS 203's seed `d ‖ z`.
+    /// The key of FIPS 203's seed `d ‖ z`. X-Wing's seed is the first 32 bytes.
     pub fn from_seed(kem: MlKem, seed: &[u8; 64]) -> Self {
         Self((implementation(kem).generate)(seed))
     }
@@ -157,6 +163,8 @@ macro_rules! on_backend {
                 MlKem1024KeyPairUnpacked,
                 MlKem1024PublicKeyUnpacked
             ),
+            #[cfg(feature = "x-wing")]
+            MlKem::XWing => x_wing::IMPLEMENTATION,
         }
     };
 }
