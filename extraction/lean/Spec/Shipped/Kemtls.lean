@@ -23,6 +23,8 @@ inductive Kemtls.Abort where
   | Decryption
   | BadFinished
   | KeyExhausted
+  | UntrustedServerKey
+  | NoApplicationProtocol
   deriving DecidableEq
 
 /-- Aborts unless `condition` holds. -/
@@ -70,13 +72,16 @@ def Kemtls.HANDSHAKE :
     U8 :=
   22
 
-/-- Reads a record's content. Data needs a completed handshake, and nothing may interrupt a message. -/
+/-- Reads a record's content. Data needs a completed handshake, only data may be empty, and nothing may
+interrupt a message. -/
 def Kemtls.classify (content_type : U8) (content : List U8) (is_established : Bool) (is_within_message : Bool) :
     Run (Except Kemtls.Abort Kemtls.Content) :=
+  let is_data := decide (content_type = Kemtls.APPLICATION_DATA)
+  match Kemtls.require (is_data || Op.not (Slice.is_empty content)) Kemtls.Abort.UnexpectedMessage with
+  | Except.error t'2 => Run.returns (Except.error t'2)
+  | Except.ok _ =>
   if decide (content_type = Kemtls.HANDSHAKE) then
-    (match Kemtls.require (Op.not (Slice.is_empty content)) Kemtls.Abort.Malformed with
-     | Except.error t'2 => Run.returns (Except.error t'2)
-     | Except.ok _ => Run.returns (Except.ok Kemtls.Content.Fragment))
+    Run.returns (Except.ok Kemtls.Content.Fragment)
   else
   match Kemtls.require (Op.not is_within_message) Kemtls.Abort.UnexpectedMessage with
   | Except.error t'5 => Run.returns (Except.error t'5)
@@ -88,7 +93,6 @@ def Kemtls.classify (content_type : U8) (content : List U8) (is_established : Bo
      Run.bind (Op.index level_and_code 1) fun t'8 =>
      Run.returns (Except.ok (Kemtls.Content.Alert t'8)))
   else
-  let is_data := decide (content_type = Kemtls.APPLICATION_DATA)
   match Kemtls.require (is_data && is_established) Kemtls.Abort.UnexpectedMessage with
   | Except.error t'11 => Run.returns (Except.error t'11)
   | Except.ok _ => Run.returns (Except.ok Kemtls.Content.Data)
@@ -104,17 +108,23 @@ def Kemtls.ENCRYPTED_EXTENSIONS :
     U8 :=
   8
 
+/-- CR. -/
+def Kemtls.CERTIFICATE_REQUEST :
+    U8 :=
+  13
+
 /-- SKC. -/
 def Kemtls.KEM_CIPHERTEXT :
     U8 :=
   224
 
 /-- Checks what follows a message in its record. What was read under one key must not count as read under
-the next, and only EE and SKC keep the key. -/
+the next, and only EE, CR and SKC keep the key. -/
 def Kemtls.check_rest (message_type : U8) (rest : List U8) :
     Except Kemtls.Abort Unit :=
   let keeps_key :=
-    (decide (message_type = Kemtls.ENCRYPTED_EXTENSIONS) ||
+    ((decide (message_type = Kemtls.ENCRYPTED_EXTENSIONS) ||
+        decide (message_type = Kemtls.CERTIFICATE_REQUEST)) ||
        decide (message_type = Kemtls.KEM_CIPHERTEXT))
   Kemtls.require (keeps_key || Slice.is_empty rest) Kemtls.Abort.UnexpectedMessage
 
@@ -147,11 +157,12 @@ def Kemtls.is_spent (key : Kemtls.Protection) :
     Bool :=
   decide (U64.saturating_sub Kemtls.RECORD_LIMIT key.sequence ≤ 1)
 
-/-- A parameter set of ML-KEM (FIPS 203). -/
+/-- A KEM: ML-KEM (FIPS 203), alone or with an elliptic curve. -/
 inductive Kemtls.Kem where
   | MlKem512
   | MlKem768
   | MlKem1024
+  | XWing
   deriving DecidableEq
 
 /-- An encapsulation key that has passed FIPS 203's checks. -/
@@ -163,7 +174,6 @@ structure Kemtls.PublicKey where
 
 /-- A long-term key pair. -/
 structure Kemtls.PrivateKey where
-  seed : Bytes 64
   unpacked : MlKem.DecapsulationKey
   «public» : Kemtls.PublicKey
 
@@ -172,13 +182,29 @@ structure Kemtls.ClientConfig where
   server_key : Kemtls.PublicKey
   identity : Option Kemtls.PrivateKey
   suites : List Kemtls.CipherSuite
+  ephemeral : Kemtls.Kem
+  protocols : List (List U8)
+  falls_back : Bool
+
+/-- What a handshake settles. None of it holds before the peer's Finished. -/
+structure Kemtls.Terms where
+  suite : Kemtls.CipherSuite
+  protocol : List U8
+  server_key : Kemtls.PublicKey
+  client_key : Option Kemtls.PublicKey
+  fell_back : Bool
 
 /-- The message that the client waits for, and what only that step needs. -/
 inductive Kemtls.ClientStep where
   | ServerHello (_0 : MlKem.DecapsulationKey)
   | EncryptedExtensions (_0 : Kemtls.CipherSuite)
-  | KemCiphertext (_0 : Kemtls.CipherSuite) (_1 : Kemtls.PrivateKey)
-  | Finished (_0 : Kemtls.CipherSuite)
+  | KemCiphertext (_0 : Kemtls.Terms) (_1 : Kemtls.PrivateKey)
+  | Finished (_0 : Kemtls.Terms)
+  | FallbackExtensions (_0 : Kemtls.CipherSuite)
+  | FallbackRequest (_0 : Kemtls.CipherSuite) (_1 : List U8)
+  | FallbackCertificate (_0 : Kemtls.CipherSuite) (_1 : List U8)
+  | FallbackCiphertext (_0 : Kemtls.Terms) (_1 : Kemtls.PrivateKey)
+  | FallbackFinished (_0 : Kemtls.Terms)
   | Over
 
 /-- Where a handshake stands. -/
@@ -190,6 +216,8 @@ structure Kemtls.Schedule where
 structure Kemtls.Client where
   config : Kemtls.ClientConfig
   schedule : Kemtls.Schedule
+  after_hello : Hash.Sha256
+  coins : Bytes 32
   step : Kemtls.ClientStep
 
 /-- The first flight. -/
@@ -204,16 +232,7 @@ def Kemtls.parameters (kem : Kemtls.Kem) :
   | Kemtls.Kem.MlKem512 => MlKem.MlKem512
   | Kemtls.Kem.MlKem768 => MlKem.MlKem768
   | Kemtls.Kem.MlKem1024 => MlKem.MlKem1024
-
-/-- CH. -/
-structure Kemtls.ClientHello where
-  nonce : Bytes 32
-  suites : List (Bytes 2)
-  kem : Kemtls.Kem
-  pk_e : List U8
-  «mutual» : Bool
-  fingerprint : Bytes 32
-  ct_s : List U8
+  | Kemtls.Kem.XWing => MlKem.XWing
 
 /-- The last `W` of a number's 8 big-endian bytes. -/
 def Kemtls.number (W : Nat) (n : Nat) :
@@ -231,6 +250,26 @@ def Kemtls.vector (W : Nat) (parts : List (List U8)) :
   Run.bind (Kemtls.number W (Slice.len content)) fun t'1 =>
   Run.returns (Bytes.concat [t'1, content])
 
+/-- CH's list of protocols. Each name has 1 to 255 bytes. -/
+def Kemtls.protocol_list (names : List (List U8)) :
+    Run (List U8) :=
+  let list := (Vec.new : List U8)
+  Op.fold names list
+    (fun list name =>
+       Run.bind (Kemtls.vector 1 [name]) fun t'1 =>
+       Run.returns (Vec.extend_from_slice list t'1))
+
+/-- CH. -/
+structure Kemtls.ClientHello where
+  nonce : Bytes 32
+  suites : List (Bytes 2)
+  kem : Kemtls.Kem
+  pk_e : List U8
+  «mutual» : Bool
+  fingerprint : Bytes 32
+  ct_s : List U8
+  protocols : Option (List U8)
+
 /-- A KEM's code point. -/
 def Kemtls.kem_code (kem : Kemtls.Kem) :
     Bytes 2 :=
@@ -238,11 +277,7 @@ def Kemtls.kem_code (kem : Kemtls.Kem) :
   | Kemtls.Kem.MlKem512 => #v[254, 1]
   | Kemtls.Kem.MlKem768 => #v[254, 2]
   | Kemtls.Kem.MlKem1024 => #v[254, 3]
-
-/-- The extension `kemtls_version` (0xff50) with version 1. It comes first in both hellos. -/
-def Kemtls.VERSION_EXTENSION :
-    Bytes 5 :=
-  #v[255, 80, 0, 1, 1]
+  | Kemtls.Kem.XWing => #v[254, 4]
 
 def Kemtls.KEY_SHARE :
     Bytes 2 :=
@@ -252,13 +287,33 @@ def Kemtls.STORED_KEY :
     Bytes 2 :=
   #v[255, 81]
 
-def Kemtls.extensions (key_share : List (List U8)) (stored_key : List (List U8)) :
+/-- The start of the extension `kemtls_version` (0xff50), which comes first in both hellos. -/
+def Kemtls.VERSION :
+    Bytes 4 :=
+  #v[255, 80, 0, 1]
+
+def Kemtls.PROTOCOLS :
+    Bytes 2 :=
+  #v[0, 16]
+
+/-- ALPN's extension (RFC 7301), around a list of names. -/
+def Kemtls.protocols_extension (names : List U8) :
+    Run (List U8) :=
+  Run.bind (Kemtls.vector 2 [names]) fun t'1 =>
+  Run.bind (Kemtls.vector 2 [t'1]) fun t'2 =>
+  Run.returns (Bytes.concat [Kemtls.PROTOCOLS, t'2])
+
+def Kemtls.extensions (key_share : List (List U8)) (stored_key : List (List U8)) (protocols : Option (List U8)) :
     Run (List U8) :=
   Run.bind (Kemtls.vector 2 key_share) fun t'1 =>
   Run.bind (Kemtls.vector 2 stored_key) fun t'2 =>
   let (first, second) := (t'1, t'2)
-  Kemtls.vector 2
-    [Kemtls.VERSION_EXTENSION, Kemtls.KEY_SHARE, first, Kemtls.STORED_KEY, second]
+  let both := Bytes.concat [Kemtls.KEY_SHARE, first, Kemtls.STORED_KEY, second]
+  match protocols with
+  | none => Kemtls.vector 2 [Kemtls.VERSION, [1], both]
+  | some names =>
+  Run.bind (Kemtls.protocols_extension names) fun t'4 =>
+  Kemtls.vector 2 [Kemtls.VERSION, [2], both, t'4]
 
 /-- The message with this body. -/
 def Kemtls.message (message_type : U8) (body : List (List U8)) :
@@ -284,7 +339,7 @@ def Kemtls.client_hello (hello : Kemtls.ClientHello) :
   Run.bind (Kemtls.vector 2 [Kemtls.kem_code hello.kem, t'2]) fun shares =>
   Run.bind (Kemtls.vector 2 [hello.ct_s]) fun t'4 =>
   let («mutual», ct_s) := (U8.from hello.«mutual», t'4)
-  Run.bind (Kemtls.extensions [shares] [[«mutual»], hello.fingerprint, ct_s]) fun last =>
+  Run.bind (Kemtls.extensions [shares] [[«mutual»], hello.fingerprint, ct_s] hello.protocols) fun last =>
   Kemtls.message Kemtls.CLIENT_HELLO
     [Kemtls.LEGACY_VERSION, hello.nonce, [0], suites, [1, 0], last]
 
@@ -295,9 +350,24 @@ def Kemtls.suite_code (suite : Kemtls.CipherSuite) :
   | Kemtls.CipherSuite.Aes128Gcm => #v[19, 1]
   | Kemtls.CipherSuite.ChaCha20Poly1305 => #v[19, 3]
 
-def Kemtls.offer (suites : List Kemtls.CipherSuite) :
+/-- Listed after the suites by a client that can fall back. A server without the fallback passes over
+it as over any unknown suite, so the client still works there while its key is current. -/
+def Kemtls.FALLBACK_SIGNAL :
+    Bytes 2 :=
+  #v[255, 81]
+
+/-- CH's list of suites. -/
+def Kemtls.offer (suites : List Kemtls.CipherSuite) (falls_back : Bool) :
     List (Bytes 2) :=
-  Slice.iter_map suites (fun suite => Kemtls.suite_code suite)
+  let codes := (Slice.iter_map suites (fun suite => Kemtls.suite_code suite) : List (Bytes 2))
+  if falls_back then Vec.push codes Kemtls.FALLBACK_SIGNAL
+  else codes
+
+/-- CH is of version 2 only if version 1 cannot say what the client wants. -/
+def Kemtls.version_two (config : Kemtls.ClientConfig) (list : List U8) :
+    Option (List U8) :=
+  if (Slice.is_empty list && decide (config.ephemeral = config.server_key.kem)) then none
+  else some list
 
 /-- The schedule before CH. -/
 def Kemtls.new_schedule :
@@ -335,35 +405,42 @@ def Kemtls.EARLY_DATA :
     List U8 :=
   (/- tls13 early data -/ [116, 108, 115, 49, 51, 32, 101, 97, 114, 108, 121, 32, 100, 97, 116, 97] : List U8)
 
-/-- CCRT. -/
+/-- CCRT and SCRT. -/
 def Kemtls.CERTIFICATE :
     U8 :=
   11
 
-/-- CCRT: no request context, and one key with no extensions. -/
-def Kemtls.certificate (kem : Kemtls.Kem) (pk_c : List U8) :
+/-- CCRT or SCRT: no request context, and one key with no extensions. -/
+def Kemtls.certificate (kem : Kemtls.Kem) (pk : List U8) :
     Run (List U8) :=
-  Run.bind (Kemtls.vector 3 [Kemtls.kem_code kem, pk_c]) fun key =>
+  Run.bind (Kemtls.vector 3 [Kemtls.kem_code kem, pk]) fun key =>
   Run.bind (Kemtls.vector 3 [key, [0, 0]]) fun t'2 =>
   Kemtls.message Kemtls.CERTIFICATE [[0], t'2]
 
-/-- Starts a handshake. `seed` is the nonce (32), the ephemeral key's seed (64) and `ct_S`'s coins. -/
-def Kemtls.client_start (config : Kemtls.ClientConfig) (seed : Bytes 128) :
+/-- Starts a handshake. `seed` is the nonce (32), the ephemeral key's seed (64) and `ct_S`'s coins.
+
+Only the fallback uses `coins`. They must be new: whoever has the retired key learns `ct_S`'s. -/
+def Kemtls.client_start (config : Kemtls.ClientConfig) (seed : Bytes 128) (coins : Bytes 32) :
     Run (Kemtls.Client × Kemtls.ClientFlight) :=
   let pk_s := config.server_key
-  let sk_e := DecapsulationKey.from_seed (Kemtls.parameters pk_s.kem) (Bytes.part 32 64 seed)
+  let sk_e :=
+    DecapsulationKey.from_seed (Kemtls.parameters config.ephemeral) (Bytes.part 32 64 seed)
   let (ct_s, ss_s) := EncapsulationKey.encapsulate pk_s.unpacked (Bytes.part 96 32 seed)
+  Run.bind (Kemtls.protocol_list config.protocols) fun list =>
   Run.bind
     (Kemtls.client_hello
-       (Kemtls.ClientHello.mk (nonce := Bytes.part 0 32 seed) (suites := Kemtls.offer config.suites)
-          (kem := pk_s.kem)
+       (Kemtls.ClientHello.mk (nonce := Bytes.part 0 32 seed)
+          (suites := Kemtls.offer config.suites config.falls_back)
+          (kem := config.ephemeral)
           (pk_e := DecapsulationKey.public_bytes sk_e)
           («mutual» := Maybe.is_some config.identity)
           (fingerprint := pk_s.fingerprint)
-          (ct_s := ct_s))) fun hello =>
+          (ct_s := ct_s)
+          (protocols := Kemtls.version_two config list))) fun hello =>
   let schedule := Kemtls.new_schedule
   let schedule := Kemtls.start schedule ss_s
   let schedule := Kemtls.absorb schedule hello
+  let after_hello := schedule.transcript
   let flight := Kemtls.ClientFlight.mk (hello := hello) (certificate := none)
   Run.bind
     (match config.identity with
@@ -375,13 +452,10 @@ def Kemtls.client_start (config : Kemtls.ClientConfig) (seed : Bytes 128) :
         Run.returns (flight, schedule))
      | _ => Run.returns (flight, schedule)) fun (flight, schedule) =>
   let client :=
-    Kemtls.Client.mk (config := config) (schedule := schedule)
+    Kemtls.Client.mk (config := config) (schedule := schedule) (after_hello := after_hello)
+      (coins := (coins : Bytes _))
       (step := Kemtls.ClientStep.ServerHello sk_e)
   Run.returns (client, flight)
-
-def Kemtls.offered (suites : List Kemtls.CipherSuite) (code : Bytes 2) :
-    Option Kemtls.CipherSuite :=
-  Slice.iter_find suites (fun suite => decide (Kemtls.suite_code suite = code))
 
 /-- SH. -/
 def Kemtls.SERVER_HELLO :
@@ -406,21 +480,40 @@ def Kemtls.client_expects (client : Kemtls.Client) :
   | Kemtls.ClientStep.EncryptedExtensions _ => Kemtls.ENCRYPTED_EXTENSIONS
   | Kemtls.ClientStep.KemCiphertext _ _ => Kemtls.KEM_CIPHERTEXT
   | Kemtls.ClientStep.Finished _ => Kemtls.FINISHED
+  | Kemtls.ClientStep.FallbackExtensions _ => Kemtls.ENCRYPTED_EXTENSIONS
+  | Kemtls.ClientStep.FallbackRequest _ _ => Kemtls.CERTIFICATE_REQUEST
+  | Kemtls.ClientStep.FallbackCertificate _ _ => Kemtls.CERTIFICATE
+  | Kemtls.ClientStep.FallbackCiphertext _ _ => Kemtls.KEM_CIPHERTEXT
+  | Kemtls.ClientStep.FallbackFinished _ => Kemtls.FINISHED
   | Kemtls.ClientStep.Over => Kemtls.KEY_UPDATE
 
 /-- What the record layer must do after a message. -/
 inductive Kemtls.ClientEvent where
   | Nothing
   | HandshakeKeys (suite : Kemtls.CipherSuite) (chts : Bytes 32) (shts : Bytes 32)
-  | Established (suite : Kemtls.CipherSuite) (sats : Bytes 32) (cf : List U8) (cats : Bytes 32)
+  | Established (terms : Kemtls.Terms) (sats : Bytes 32) (cf : List U8) (cats : Bytes 32) (ems : Bytes 32)
+  | FallbackKeys (suite : Kemtls.CipherSuite) (ckc : List U8) (cahts : Bytes 32) (sahts : Bytes 32) (next : List U8) (cats : Option (Bytes 32))
+  | FallbackFinished (suite : Kemtls.CipherSuite) (cf : List U8) (cats : Bytes 32)
+  | FallbackEstablished (terms : Kemtls.Terms) (sats : Bytes 32) (ems : Bytes 32)
 
-/-- SH. -/
+/-- Decides which keys a peer may have: a server's clients, or a client's server in the fallback. -/
+structure Kemtls.Admission where
+  admits : Kemtls.PublicKey → Bool
+
+/-- How the server goes on from CH. -/
+inductive Kemtls.Mode where
+  | ServerOnly
+  | Mutual
+  | Fallback
+  deriving DecidableEq
+
+/-- SH. It has one version. -/
 structure Kemtls.ServerHello where
   nonce : Bytes 32
   suite : Bytes 2
   kem : Kemtls.Kem
   ct_e : List U8
-  «mutual» : Bool
+  mode : Kemtls.Mode
 
 /-- `N` bytes. -/
 def Kemtls.take (N : Nat) (rest : List U8) :
@@ -500,63 +593,111 @@ def Kemtls.take_nonce (rest : List U8) :
   | Except.error t'9 => (Except.error t'9, rest)
   | Except.ok _ => (Except.ok nonce, rest)
 
-def Kemtls.parse_extensions (bytes : List U8) :
-    Run (Except Kemtls.Abort (List U8 × List U8)) :=
+/-- The contents of a hello's extensions. Version 2 is version 1 with a list of protocols. -/
+structure Kemtls.Extensions where
+  key_share : List U8
+  stored_key : List U8
+  protocols : Option (List U8)
+
+/-- The inverse of [`protocols_extension`]. -/
+def Kemtls.parse_protocols_extension (bytes : List U8) :
+    Run (Except Kemtls.Abort (List U8)) :=
+  let rest := bytes
+  let (t'1, rest) := Kemtls.take_fixed 2 rest Kemtls.PROTOCOLS Kemtls.Abort.IllegalParameter
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok _ =>
+  Run.bind (Kemtls.parse_vector 2 rest) fun t'4 =>
+  match t'4 with
+  | Except.error t'6 => Run.returns (Except.error t'6)
+  | Except.ok t'5 => Kemtls.parse_vector 2 t'5
+
+def Kemtls.parse_extensions (bytes : List U8) (latest : U8) :
+    Run (Except Kemtls.Abort Kemtls.Extensions) :=
   Run.bind (Kemtls.parse_vector 2 bytes) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok rest =>
-  let (t'4, rest) :=
-    Kemtls.take_fixed 5 rest Kemtls.VERSION_EXTENSION Kemtls.Abort.UnsupportedVersion
+  let (t'4, rest) := Kemtls.take_fixed 4 rest Kemtls.VERSION Kemtls.Abort.UnsupportedVersion
   match t'4 with
   | Except.error t'6 => Run.returns (Except.error t'6)
   | Except.ok _ =>
-  let (t'7, rest) := Kemtls.take_fixed 2 rest Kemtls.KEY_SHARE Kemtls.Abort.IllegalParameter
+  let (t'7, rest) := Kemtls.take 1 rest
   match t'7 with
   | Except.error t'9 => Run.returns (Except.error t'9)
-  | Except.ok _ =>
-  Run.bind (Kemtls.take_vector 2 rest) fun (t'10, rest) =>
-  match t'10 with
+  | Except.ok t'8 =>
+  Run.bind (Op.index t'8 0) fun version =>
+  match Kemtls.require (decide (1 ≤ version) && decide (version ≤ latest))
+    Kemtls.Abort.UnsupportedVersion with
   | Except.error t'12 => Run.returns (Except.error t'12)
-  | Except.ok key_share =>
-  let (t'13, rest) := Kemtls.take_fixed 2 rest Kemtls.STORED_KEY Kemtls.Abort.IllegalParameter
+  | Except.ok _ =>
+  let (t'13, rest) := Kemtls.take_fixed 2 rest Kemtls.KEY_SHARE Kemtls.Abort.IllegalParameter
   match t'13 with
   | Except.error t'15 => Run.returns (Except.error t'15)
   | Except.ok _ =>
-  Run.bind (Kemtls.parse_vector 2 rest) fun t'16 =>
+  Run.bind (Kemtls.take_vector 2 rest) fun (t'16, rest) =>
   match t'16 with
   | Except.error t'18 => Run.returns (Except.error t'18)
-  | Except.ok t'17 => Run.returns (Except.ok (key_share, t'17))
+  | Except.ok key_share =>
+  let (t'19, rest) := Kemtls.take_fixed 2 rest Kemtls.STORED_KEY Kemtls.Abort.IllegalParameter
+  match t'19 with
+  | Except.error t'21 => Run.returns (Except.error t'21)
+  | Except.ok _ =>
+  Run.bind (Kemtls.take_vector 2 rest) fun (t'22, rest) =>
+  match t'22 with
+  | Except.error t'24 => Run.returns (Except.error t'24)
+  | Except.ok stored_key =>
+  if decide (version = 1) then
+    (match Kemtls.require (Slice.is_empty rest) Kemtls.Abort.Malformed with
+     | Except.error t'26 => Run.returns (Except.error t'26)
+     | Except.ok _ =>
+     let protocols := none
+     Run.returns
+       (Except.ok
+          (Kemtls.Extensions.mk (key_share := key_share) (stored_key := stored_key)
+             (protocols := protocols))))
+  else
+  Run.bind (Kemtls.parse_protocols_extension rest) fun t'27 =>
+  match t'27 with
+  | Except.error t'29 => Run.returns (Except.error t'29)
+  | Except.ok t'28 =>
+  let protocols := some t'28
+  Run.returns
+    (Except.ok
+       (Kemtls.Extensions.mk (key_share := key_share) (stored_key := stored_key)
+          (protocols := protocols)))
 
 /-- The inverse of [`kem_code`]. -/
 def Kemtls.parse_kem (code : Bytes 2) :
     Except Kemtls.Abort Kemtls.Kem :=
-  let kems := #v[Kemtls.Kem.MlKem512, Kemtls.Kem.MlKem768, Kemtls.Kem.MlKem1024]
+  let kems :=
+    #v[Kemtls.Kem.MlKem512, Kemtls.Kem.MlKem768, Kemtls.Kem.MlKem1024, Kemtls.Kem.XWing]
   let found := Slice.iter_find kems (fun kem => decide (Kemtls.kem_code kem = code))
   Maybe.ok_or found Kemtls.Abort.UnsupportedVersion
 
-/-- A byte that is 0 or 1. -/
-def Kemtls.take_flag (rest : List U8) :
-    Run (Except Kemtls.Abort Bool × List U8) :=
+def Kemtls.mode_code (mode : Kemtls.Mode) :
+    U8 :=
+  match mode with
+  | Kemtls.Mode.ServerOnly => 0
+  | Kemtls.Mode.Mutual => 1
+  | Kemtls.Mode.Fallback => 2
+
+def Kemtls.parse_mode (bytes : List U8) :
+    Run (Except Kemtls.Abort Kemtls.Mode) :=
+  let rest := bytes
   let (t'1, rest) := Kemtls.take 1 rest
   match t'1 with
-  | Except.error t'3 => Run.returns (Except.error t'3, rest)
-  | Except.ok t'2 =>
-  Run.bind (Op.index t'2 0) fun flag =>
-  match Kemtls.require (decide (flag ≤ 1)) Kemtls.Abort.IllegalParameter with
-  | Except.error t'6 => Run.returns (Except.error t'6, rest)
-  | Except.ok _ => Run.returns (Except.ok (decide (flag = 1)), rest)
-
-def Kemtls.parse_flag (bytes : List U8) :
-    Run (Except Kemtls.Abort Bool) :=
-  let rest := bytes
-  Run.bind (Kemtls.take_flag rest) fun (t'1, rest) =>
-  match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok flag =>
+  | Except.ok t'2 =>
+  Run.bind (Op.index t'2 0) fun code =>
+  let modes := #v[Kemtls.Mode.ServerOnly, Kemtls.Mode.Mutual, Kemtls.Mode.Fallback]
+  let found := Slice.iter_find modes (fun mode => decide (Kemtls.mode_code mode = code))
+  match Maybe.ok_or found Kemtls.Abort.IllegalParameter with
+  | Except.error t'6 => Run.returns (Except.error t'6)
+  | Except.ok mode =>
   match Kemtls.require (Slice.is_empty rest) Kemtls.Abort.Malformed with
-  | Except.error t'5 => Run.returns (Except.error t'5)
-  | Except.ok _ => Run.returns (Except.ok flag)
+  | Except.error t'8 => Run.returns (Except.error t'8)
+  | Except.ok _ => Run.returns (Except.ok mode)
 
 /-- The inverse of [`server_hello`]. -/
 def Kemtls.parse_server_hello (bytes : List U8) :
@@ -577,10 +718,11 @@ def Kemtls.parse_server_hello (bytes : List U8) :
   match t'10 with
   | Except.error t'12 => Run.returns (Except.error t'12)
   | Except.ok _ =>
-  Run.bind (Kemtls.parse_extensions rest) fun t'13 =>
+  Run.bind (Kemtls.parse_extensions rest 1) fun t'13 =>
   match t'13 with
   | Except.error t'15 => Run.returns (Except.error t'15)
-  | Except.ok (share, stored_key) =>
+  | Except.ok last =>
+  let share := last.key_share
   let t'28 := nonce
   let t'27 := suite
   let (t'16, share) := Kemtls.take 2 share
@@ -594,21 +736,32 @@ def Kemtls.parse_server_hello (bytes : List U8) :
   match t'21 with
   | Except.error t'23 => Run.returns (Except.error t'23)
   | Except.ok t'22 =>
-  Run.bind (Kemtls.parse_flag stored_key) fun t'24 =>
+  Run.bind (Kemtls.parse_mode last.stored_key) fun t'24 =>
   match t'24 with
   | Except.error t'26 => Run.returns (Except.error t'26)
   | Except.ok t'25 =>
     Run.returns
       (Except.ok
          (Kemtls.ServerHello.mk (nonce := t'28) (suite := t'27) (kem := t'19) (ct_e := t'22)
-            («mutual» := t'25)))
+            (mode := t'25)))
+
+/-- The client's suite with this code. -/
+def Kemtls.offered (suites : List Kemtls.CipherSuite) (code : Bytes 2) :
+    Option Kemtls.CipherSuite :=
+  Slice.iter_find suites (fun suite => decide (Kemtls.suite_code suite = code))
+
+/-- The mode of a handshake that does not fall back. -/
+def Kemtls.direct_mode («mutual» : Bool) :
+    Kemtls.Mode :=
+  if «mutual» then Kemtls.Mode.Mutual
+  else Kemtls.Mode.ServerOnly
 
 /-- The shared secret in a peer's ciphertext. -/
 def Kemtls.decapsulate (key : MlKem.DecapsulationKey) (ciphertext : List U8) :
     Except Kemtls.Abort (Bytes 32) :=
   Maybe.ok_or (DecapsulationKey.decapsulate key ciphertext) Kemtls.Abort.IllegalParameter
 
-/-- Moves on to HS with `ss_e`, or to MS with `ss_C`. -/
+/-- Moves on to the next secret. -/
 def Kemtls.advance (schedule : Kemtls.Schedule) (ss : Bytes 32) :
     Kemtls.Schedule :=
   let secret := Expander.new (schedule.secret : Bytes _)
@@ -637,56 +790,121 @@ def Kemtls.on_server_hello (client : Kemtls.Client) (sk_e : MlKem.DecapsulationK
   match Maybe.ok_or (Kemtls.offered client.config.suites hello.suite) Kemtls.Abort.IllegalParameter with
   | Except.error t'5 => Run.returns (Except.error t'5, client)
   | Except.ok suite =>
-  let same_kem := decide (hello.kem = client.config.server_key.kem)
-  let same_mode := decide (hello.«mutual» = Maybe.is_some client.config.identity)
-  match Kemtls.require (same_kem && same_mode) Kemtls.Abort.IllegalParameter with
+  match Kemtls.require (decide (hello.kem = client.config.ephemeral)) Kemtls.Abort.IllegalParameter with
   | Except.error t'7 => Run.returns (Except.error t'7, client)
   | Except.ok _ =>
+  if decide (hello.mode = Kemtls.Mode.Fallback) then
+    (match Kemtls.require client.config.falls_back Kemtls.Abort.IllegalParameter with
+     | Except.error t'9 => Run.returns (Except.error t'9, client)
+     | Except.ok _ =>
+     let client :=
+       { client with schedule := { client.schedule with transcript := client.after_hello } }
+     let t'11 := Kemtls.start client.schedule (Bytes.repeated 32 0 : Bytes _)
+     let client := { client with schedule := t'11 }
+     let step := Kemtls.ClientStep.FallbackExtensions suite
+     match Kemtls.decapsulate sk_e hello.ct_e with
+     | Except.error t'16 => Run.returns (Except.error t'16, client)
+     | Except.ok ss_e =>
+     let t'18 := Kemtls.absorb client.schedule sh
+     let client := { client with schedule := t'18 }
+     let t'20 := Kemtls.advance client.schedule ss_e
+     let client := { client with schedule := t'20 }
+     let client := { client with step := step }
+     Run.returns
+       (Except.ok
+         (Kemtls.ClientEvent.HandshakeKeys suite
+            (Kemtls.traffic_secret client.schedule Kemtls.C_HS_TRAFFIC)
+            (Kemtls.traffic_secret client.schedule Kemtls.S_HS_TRAFFIC)), client))
+  else
+  let own_mode := Kemtls.direct_mode (Maybe.is_some client.config.identity)
+  match Kemtls.require (decide (hello.mode = own_mode)) Kemtls.Abort.IllegalParameter with
+  | Except.error t'13 => Run.returns (Except.error t'13, client)
+  | Except.ok _ =>
+  let step := Kemtls.ClientStep.EncryptedExtensions suite
   match Kemtls.decapsulate sk_e hello.ct_e with
-  | Except.error t'9 => Run.returns (Except.error t'9, client)
+  | Except.error t'16 => Run.returns (Except.error t'16, client)
   | Except.ok ss_e =>
-  let t'11 := Kemtls.absorb client.schedule sh
-  let client := { client with schedule := t'11 }
-  let t'13 := Kemtls.advance client.schedule ss_e
-  let client := { client with schedule := t'13 }
-  let client := { client with step := (Kemtls.ClientStep.EncryptedExtensions suite) }
+  let t'18 := Kemtls.absorb client.schedule sh
+  let client := { client with schedule := t'18 }
+  let t'20 := Kemtls.advance client.schedule ss_e
+  let client := { client with schedule := t'20 }
+  let client := { client with step := step }
   Run.returns
     (Except.ok
       (Kemtls.ClientEvent.HandshakeKeys suite
          (Kemtls.traffic_secret client.schedule Kemtls.C_HS_TRAFFIC)
          (Kemtls.traffic_secret client.schedule Kemtls.S_HS_TRAFFIC)), client)
 
-def Kemtls.parse_no_extensions (bytes : List U8) :
-    Run (Except Kemtls.Abort Unit) :=
-  Run.bind (Kemtls.parse_vector 2 bytes) fun t'1 =>
-  match t'1 with
-  | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok content =>
-    Run.returns (Kemtls.require (Slice.is_empty content) Kemtls.Abort.IllegalParameter)
+/-- The server's choice, if it is none or one that the client offered. -/
+def Kemtls.offered_protocol (own : List (List U8)) (choice : List U8) :
+    Except Kemtls.Abort (List U8) :=
+  let name := Slice.to_vec choice
+  match Kemtls.require (Slice.is_empty name || Slice.contains own name)
+    Kemtls.Abort.IllegalParameter with
+  | Except.error t'2 => Except.error t'2
+  | Except.ok _ => Except.ok name
 
 /-- The inverse of [`encrypted_extensions`]. -/
 def Kemtls.parse_encrypted_extensions (bytes : List U8) :
-    Run (Except Kemtls.Abort Unit) :=
+    Run (Except Kemtls.Abort (List U8)) :=
   Run.bind (Kemtls.body_of Kemtls.ENCRYPTED_EXTENSIONS bytes) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok t'2 => Kemtls.parse_no_extensions t'2
+  | Except.ok t'2 =>
+  Run.bind (Kemtls.parse_vector 2 t'2) fun t'4 =>
+  match t'4 with
+  | Except.error t'6 => Run.returns (Except.error t'6)
+  | Except.ok extensions =>
+  if Slice.is_empty extensions then Run.returns (Except.ok extensions)
+  else
+  Run.bind (Kemtls.parse_protocols_extension extensions) fun t'8 =>
+  match t'8 with
+  | Except.error t'10 => Run.returns (Except.error t'10)
+  | Except.ok t'9 =>
+  Run.bind (Kemtls.parse_vector 1 t'9) fun t'11 =>
+  match t'11 with
+  | Except.error t'13 => Run.returns (Except.error t'13)
+  | Except.ok protocol =>
+  match Kemtls.require (Op.not (Slice.is_empty protocol)) Kemtls.Abort.Malformed with
+  | Except.error t'15 => Run.returns (Except.error t'15)
+  | Except.ok _ => Run.returns (Except.ok protocol)
 
-def Kemtls.on_extensions (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (ee : List U8) :
-    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+/-- Takes EE, and gives its protocol. -/
+def Kemtls.take_extensions (client : Kemtls.Client) (ee : List U8) :
+    Run (Except Kemtls.Abort (List U8) × Kemtls.Client) :=
   Run.bind (Kemtls.parse_encrypted_extensions ee) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3, client)
-  | Except.ok _ =>
-  let t'5 := Kemtls.absorb client.schedule ee
-  let client := { client with schedule := t'5 }
-  let client :=
+  | Except.ok t'2 =>
+  match Kemtls.offered_protocol client.config.protocols t'2 with
+  | Except.error t'5 => Run.returns (Except.error t'5, client)
+  | Except.ok protocol =>
+  let t'7 := Kemtls.absorb client.schedule ee
+  let client := { client with schedule := t'7 }
+  Run.returns (Except.ok protocol, client)
+
+def Kemtls.on_extensions (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (ee : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.take_extensions client ee) fun (t'1, client) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok protocol =>
+  let terms :=
+    Kemtls.Terms.mk (suite := suite) (protocol := protocol)
+      (server_key := client.config.server_key)
+      (client_key := none)
+      (fell_back := false)
+  let (client, terms) :=
     (match client.config.identity with
-     | some sk_c => { client with step := (Kemtls.ClientStep.KemCiphertext suite sk_c) }
+     | some sk_c =>
+       (let terms := { terms with client_key := (some sk_c.«public») }
+        let client := { client with step := (Kemtls.ClientStep.KemCiphertext terms sk_c) }
+        (client, terms))
      | _ =>
-     let t'7 := Kemtls.advance client.schedule (Bytes.repeated 32 0 : Bytes _)
-     let client := { client with schedule := t'7 }
-     { client with step := (Kemtls.ClientStep.Finished suite) })
+     let t'5 := Kemtls.advance client.schedule (Bytes.repeated 32 0 : Bytes _)
+     let client := { client with schedule := t'5 }
+     let client := { client with step := (Kemtls.ClientStep.Finished terms) }
+     (client, terms))
   Run.returns (Except.ok Kemtls.ClientEvent.Nothing, client)
 
 /-- The inverse of [`kem_ciphertext`]. -/
@@ -697,8 +915,9 @@ def Kemtls.parse_kem_ciphertext (bytes : List U8) :
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok t'2 => Kemtls.parse_vector 2 t'2
 
-def Kemtls.on_kem_ciphertext (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (sk_c : Kemtls.PrivateKey) (skc : List U8) :
-    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+/-- Takes SKC, and moves on to MS. -/
+def Kemtls.take_challenge (client : Kemtls.Client) (sk_c : Kemtls.PrivateKey) (skc : List U8) :
+    Run (Except Kemtls.Abort Unit × Kemtls.Client) :=
   Run.bind (Kemtls.parse_kem_ciphertext skc) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3, client)
@@ -710,7 +929,15 @@ def Kemtls.on_kem_ciphertext (client : Kemtls.Client) (suite : Kemtls.CipherSuit
   let client := { client with schedule := t'7 }
   let t'9 := Kemtls.advance client.schedule ss_c
   let client := { client with schedule := t'9 }
-  let client := { client with step := (Kemtls.ClientStep.Finished suite) }
+  Run.returns (Except.ok (), client)
+
+def Kemtls.on_kem_ciphertext (client : Kemtls.Client) (terms : Kemtls.Terms) (sk_c : Kemtls.PrivateKey) (skc : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.take_challenge client sk_c skc) fun (t'1, client) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok _ =>
+  let client := { client with step := (Kemtls.ClientStep.Finished terms) }
   Run.returns (Except.ok Kemtls.ClientEvent.Nothing, client)
 
 /-- The inverse of [`finished`]. -/
@@ -754,6 +981,13 @@ def Kemtls.finished (mac : Bytes 32) :
     Run (List U8) :=
   Kemtls.message Kemtls.FINISHED [mac]
 
+/-- This side's Finished, which then joins the transcript. -/
+def Kemtls.own_finished (schedule : Kemtls.Schedule) (label : List U8) :
+    Run (List U8 × Kemtls.Schedule) :=
+  Run.bind (Kemtls.finished (Kemtls.finished_mac schedule label : Bytes _)) fun message =>
+  let schedule := Kemtls.absorb schedule message
+  Run.returns (message, schedule)
+
 /-- That of CF's key. -/
 def Kemtls.C_FINISHED :
     List U8 :=
@@ -764,7 +998,12 @@ def Kemtls.C_AP_TRAFFIC :
     List U8 :=
   (/- tls13 c ap traffic -/ [116, 108, 115, 49, 51, 32, 99, 32, 97, 112, 32, 116, 114, 97, 102, 102, 105, 99] : List U8)
 
-def Kemtls.on_server_finished (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (sf : List U8) :
+/-- That of EMS, from which keys are exported. -/
+def Kemtls.EXP_MASTER :
+    List U8 :=
+  (/- tls13 exp master -/ [116, 108, 115, 49, 51, 32, 101, 120, 112, 32, 109, 97, 115, 116, 101, 114] : List U8)
+
+def Kemtls.on_server_finished (client : Kemtls.Client) (terms : Kemtls.Terms) (sf : List U8) :
     Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
   Run.bind (Kemtls.check_finished client.schedule Kemtls.S_FINISHED sf) fun t'1 =>
   match t'1 with
@@ -773,160 +1012,57 @@ def Kemtls.on_server_finished (client : Kemtls.Client) (suite : Kemtls.CipherSui
   let t'5 := Kemtls.absorb client.schedule sf
   let client := { client with schedule := t'5 }
   let sats := Kemtls.traffic_secret client.schedule Kemtls.S_AP_TRAFFIC
-  Run.bind (Kemtls.finished (Kemtls.finished_mac client.schedule Kemtls.C_FINISHED : Bytes _)) fun cf =>
-  let t'8 := Kemtls.absorb client.schedule cf
-  let client := { client with schedule := t'8 }
+  Run.bind (Kemtls.own_finished client.schedule Kemtls.C_FINISHED) fun (t'6, t'7) =>
+  let client := { client with schedule := t'7 }
+  let cf := t'6
   Run.returns
     (Except.ok
-      (Kemtls.ClientEvent.Established suite sats cf
-         (Kemtls.traffic_secret client.schedule Kemtls.C_AP_TRAFFIC)), client)
+      (Kemtls.ClientEvent.Established terms sats cf
+         (Kemtls.traffic_secret client.schedule Kemtls.C_AP_TRAFFIC)
+         (Kemtls.traffic_secret client.schedule Kemtls.EXP_MASTER)), client)
 
-/-- Takes the server's next message. After an abort it takes no more. -/
-def Kemtls.client_receive (client : Kemtls.Client) (message : List U8) :
+def Kemtls.on_fallback_extensions (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (ee : List U8) :
     Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
-  let (t'1, t'2) := Mem.replace client.step Kemtls.ClientStep.Over
-  let client := { client with step := t'2 }
+  Run.bind (Kemtls.take_extensions client ee) fun (t'1, client) =>
   match t'1 with
-  | Kemtls.ClientStep.ServerHello sk_e =>
-    (Run.bind (Kemtls.on_server_hello client sk_e message) fun (t'3, client) =>
-     Run.returns (t'3, client))
-  | Kemtls.ClientStep.EncryptedExtensions suite =>
-    (Run.bind (Kemtls.on_extensions client suite message) fun (t'4, client) =>
-     Run.returns (t'4, client))
-  | Kemtls.ClientStep.KemCiphertext suite sk_c =>
-    (Run.bind (Kemtls.on_kem_ciphertext client suite sk_c message) fun (t'5, client) =>
-     Run.returns (t'5, client))
-  | Kemtls.ClientStep.Finished suite =>
-    (Run.bind (Kemtls.on_server_finished client suite message) fun (t'6, client) =>
-     Run.returns (t'6, client))
-  | Kemtls.ClientStep.Over =>
-    Run.returns (Except.error Kemtls.Abort.UnexpectedMessage, client)
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok protocol =>
+  let client :=
+    (if Maybe.is_some client.config.identity then
+       { client with step := (Kemtls.ClientStep.FallbackRequest suite protocol) }
+     else { client with step := (Kemtls.ClientStep.FallbackCertificate suite protocol) })
+  Run.returns (Except.ok Kemtls.ClientEvent.Nothing, client)
 
-/-- All suites, the preferred one first. -/
-def Kemtls.SUITES :
-    Vector Kemtls.CipherSuite 2 :=
-  #v[Kemtls.CipherSuite.Aes128Gcm, Kemtls.CipherSuite.ChaCha20Poly1305]
-
-/-- The suite of CCRT, which is sent before negotiation. -/
-def Kemtls.EARLY_SUITE :
-    Kemtls.CipherSuite :=
-  Kemtls.CipherSuite.Aes128Gcm
-
-/-- Makes FIPS 203's checks of an encapsulation key. -/
-def Kemtls.unpack (kem : Kemtls.Kem) (bytes : List U8) :
-    Except Kemtls.Abort MlKem.EncapsulationKey :=
-  Maybe.ok_or (EncapsulationKey.from_bytes (Kemtls.parameters kem) bytes)
-    Kemtls.Abort.InvalidKey
-
-/-- Checks a long-term key. -/
-def Kemtls.public_key (kem : Kemtls.Kem) (bytes : List U8) :
-    Except Kemtls.Abort Kemtls.PublicKey :=
-  match Kemtls.unpack kem bytes with
-  | Except.error t'2 => Except.error t'2
-  | Except.ok t'1 =>
-    Except.ok
-      (Kemtls.PublicKey.mk (kem := kem) (bytes := Slice.to_vec bytes)
-         (fingerprint := Hash.sha256 [bytes])
-         (unpacked := t'1))
-
-/-- The pair for a seed. -/
-def Kemtls.private_key (kem : Kemtls.Kem) (seed : Bytes 64) :
-    Run Kemtls.PrivateKey :=
-  let unpacked := DecapsulationKey.from_seed (Kemtls.parameters kem) seed
-  let «public» := Fallible.ok (Kemtls.public_key kem (DecapsulationKey.public_bytes unpacked))
-  Run.bind (Maybe.expect «public» ()) fun t'1 =>
-  Run.returns
-    (Kemtls.PrivateKey.mk (seed := (seed : Bytes _)) (unpacked := unpacked) («public» := t'1))
-
-def Kemtls.MAX_BODY :
-    Nat :=
-  4096
-
-/-- The length of the whole message that starts with `header`, which must be of the expected type. -/
-def Kemtls.message_length (header : Bytes 4) (expected : U8) :
-    Run (Except Kemtls.Abort Nat) :=
-  Run.bind (Op.index header 0) fun t'1 =>
-  match Kemtls.require (decide (t'1 = expected)) Kemtls.Abort.UnexpectedMessage with
+def Kemtls.parse_no_extensions (bytes : List U8) :
+    Run (Except Kemtls.Abort Unit) :=
+  Run.bind (Kemtls.parse_vector 2 bytes) fun t'1 =>
+  match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
-  | Except.ok _ =>
-  Run.bind (Kemtls.parse_number (Bytes.part 1 3 header)) fun length =>
-  match Kemtls.require (decide (length ≤ Kemtls.MAX_BODY)) Kemtls.Abort.Oversized with
-  | Except.error t'6 => Run.returns (Except.error t'6)
-  | Except.ok _ =>
-  Run.bind (Op.add 4 length) fun t'7 =>
-  Run.returns (Except.ok t'7)
+  | Except.ok content =>
+    Run.returns (Kemtls.require (Slice.is_empty content) Kemtls.Abort.IllegalParameter)
 
-/-- The inverse of [`client_hello`]. -/
-def Kemtls.parse_client_hello (bytes : List U8) :
-    Run (Except Kemtls.Abort Kemtls.ClientHello) :=
-  Run.bind (Kemtls.body_of Kemtls.CLIENT_HELLO bytes) fun t'1 =>
+/-- The inverse of [`certificate_request`]. -/
+def Kemtls.parse_certificate_request (bytes : List U8) :
+    Run (Except Kemtls.Abort Unit) :=
+  Run.bind (Kemtls.body_of Kemtls.CERTIFICATE_REQUEST bytes) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok rest =>
-  let (t'4, rest) := Kemtls.take_nonce rest
+  let (t'4, rest) := Kemtls.take_fixed 1 rest #v[0] Kemtls.Abort.IllegalParameter
   match t'4 with
   | Except.error t'6 => Run.returns (Except.error t'6)
-  | Except.ok nonce =>
-  Run.bind (Kemtls.take_vector 2 rest) fun (t'7, rest) =>
-  match t'7 with
-  | Except.error t'9 => Run.returns (Except.error t'9)
-  | Except.ok t'8 =>
-  Run.bind (Slice.as_chunks 2 t'8) fun (suites, odd_byte) =>
-  match Kemtls.require (Slice.is_empty odd_byte) Kemtls.Abort.Malformed with
-  | Except.error t'12 => Run.returns (Except.error t'12)
-  | Except.ok _ =>
-  let (t'13, rest) := Kemtls.take_fixed 2 rest #v[1, 0] Kemtls.Abort.IllegalParameter
-  match t'13 with
-  | Except.error t'15 => Run.returns (Except.error t'15)
-  | Except.ok _ =>
-  Run.bind (Kemtls.parse_extensions rest) fun t'16 =>
-  match t'16 with
-  | Except.error t'18 => Run.returns (Except.error t'18)
-  | Except.ok (shares, stored_key) =>
-  Run.bind (Kemtls.parse_vector 2 shares) fun t'19 =>
-  match t'19 with
-  | Except.error t'21 => Run.returns (Except.error t'21)
-  | Except.ok share =>
-  let t'40 := nonce
-  let t'39 := suites
-  let (t'22, share) := Kemtls.take 2 share
-  match t'22 with
-  | Except.error t'24 => Run.returns (Except.error t'24)
-  | Except.ok t'23 =>
-  match Kemtls.parse_kem t'23 with
-  | Except.error t'26 => Run.returns (Except.error t'26)
-  | Except.ok t'25 =>
-  Run.bind (Kemtls.parse_vector 2 share) fun t'27 =>
-  match t'27 with
-  | Except.error t'29 => Run.returns (Except.error t'29)
-  | Except.ok t'28 =>
-  Run.bind (Kemtls.take_flag stored_key) fun (t'30, stored_key) =>
-  match t'30 with
-  | Except.error t'32 => Run.returns (Except.error t'32)
-  | Except.ok t'31 =>
-  let (t'33, stored_key) := Kemtls.take 32 stored_key
-  match t'33 with
-  | Except.error t'35 => Run.returns (Except.error t'35)
-  | Except.ok t'34 =>
-  Run.bind (Kemtls.parse_vector 2 stored_key) fun t'36 =>
-  match t'36 with
-  | Except.error t'38 => Run.returns (Except.error t'38)
-  | Except.ok t'37 =>
-    Run.returns
-      (Except.ok
-         (Kemtls.ClientHello.mk (nonce := t'40) (suites := t'39) (kem := t'25) (pk_e := t'28)
-            («mutual» := t'31)
-            (fingerprint := t'34)
-            (ct_s := t'37)))
+  | Except.ok _ => Kemtls.parse_no_extensions rest
 
-/-- SH's wire form. It chooses no compression. -/
-def Kemtls.server_hello (hello : Kemtls.ServerHello) :
-    Run (List U8) :=
-  Run.bind (Kemtls.vector 2 [hello.ct_e]) fun t'1 =>
-  let («mutual», ct_e) := (U8.from hello.«mutual», t'1)
-  Run.bind (Kemtls.extensions [Kemtls.kem_code hello.kem, ct_e] [[«mutual»]]) fun last =>
-  Kemtls.message Kemtls.SERVER_HELLO
-    [Kemtls.LEGACY_VERSION, hello.nonce, [0], hello.suite, [0], last]
+def Kemtls.on_request (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (protocol : List U8) (cr : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.parse_certificate_request cr) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok _ =>
+  let t'5 := Kemtls.absorb client.schedule cr
+  let client := { client with schedule := t'5 }
+  let client := { client with step := (Kemtls.ClientStep.FallbackCertificate suite protocol) }
+  Run.returns (Except.ok Kemtls.ClientEvent.Nothing, client)
 
 /-- The inverse of [`certificate`]. -/
 def Kemtls.parse_certificate (bytes : List U8) :
@@ -959,10 +1095,353 @@ def Kemtls.parse_certificate (bytes : List U8) :
   | Except.error t'20 => Run.returns (Except.error t'20)
   | Except.ok kem => Run.returns (Except.ok (kem, key))
 
-/-- EE, which has none. -/
-def Kemtls.encrypted_extensions :
+/-- Makes FIPS 203's checks of an encapsulation key. -/
+def Kemtls.unpack (kem : Kemtls.Kem) (bytes : List U8) :
+    Except Kemtls.Abort MlKem.EncapsulationKey :=
+  Maybe.ok_or (EncapsulationKey.from_bytes (Kemtls.parameters kem) bytes)
+    Kemtls.Abort.InvalidKey
+
+/-- Checks a long-term key. -/
+def Kemtls.public_key (kem : Kemtls.Kem) (bytes : List U8) :
+    Except Kemtls.Abort Kemtls.PublicKey :=
+  match Kemtls.unpack kem bytes with
+  | Except.error t'2 => Except.error t'2
+  | Except.ok t'1 =>
+    Except.ok
+      (Kemtls.PublicKey.mk (kem := kem) (bytes := Slice.to_vec bytes)
+         (fingerprint := Hash.sha256 [bytes])
+         (unpacked := t'1))
+
+/-- CKC. -/
+def Kemtls.CLIENT_CIPHERTEXT :
+    U8 :=
+  225
+
+/-- CKC. -/
+def Kemtls.client_ciphertext (ct_s : List U8) :
     Run (List U8) :=
-  Kemtls.message Kemtls.ENCRYPTED_EXTENSIONS [[0, 0]]
+  Run.bind (Kemtls.vector 2 [ct_s]) fun t'1 =>
+  Kemtls.message Kemtls.CLIENT_CIPHERTEXT [t'1]
+
+/-- CAHTS's. -/
+def Kemtls.C_AHS_TRAFFIC :
+    List U8 :=
+  (/- tls13 c ahs traffic -/ [116, 108, 115, 49, 51, 32, 99, 32, 97, 104, 115, 32, 116, 114, 97, 102, 102, 105, 99] : List U8)
+
+/-- SAHTS's. -/
+def Kemtls.S_AHS_TRAFFIC :
+    List U8 :=
+  (/- tls13 s ahs traffic -/ [116, 108, 115, 49, 51, 32, 115, 32, 97, 104, 115, 32, 116, 114, 97, 102, 102, 105, 99] : List U8)
+
+/-- Anyone can come this far, so nothing but `trust` ties the key to the server. -/
+def Kemtls.on_server_key (client : Kemtls.Client) (suite : Kemtls.CipherSuite) (protocol : List U8) (trust : Kemtls.Admission) (scrt : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.parse_certificate scrt) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok (kem, bytes) =>
+  match Kemtls.public_key kem bytes with
+  | Except.error t'5 => Run.returns (Except.error t'5, client)
+  | Except.ok pk_s =>
+  match Kemtls.require (trust.admits pk_s) Kemtls.Abort.UntrustedServerKey with
+  | Except.error t'7 => Run.returns (Except.error t'7, client)
+  | Except.ok _ =>
+  let t'9 := Kemtls.absorb client.schedule scrt
+  let client := { client with schedule := t'9 }
+  let (t'10, t'11) := Mem.replace client.coins (Bytes.repeated 32 0 : Bytes _)
+  let client := { client with coins := t'11 }
+  let coins := t'10
+  let (ct_s, ss_s) := EncapsulationKey.encapsulate pk_s.unpacked (coins : Bytes _)
+  Run.bind (Kemtls.client_ciphertext ct_s) fun ckc =>
+  let t'14 := Kemtls.absorb client.schedule ckc
+  let client := { client with schedule := t'14 }
+  let t'16 := Kemtls.advance client.schedule ss_s
+  let client := { client with schedule := t'16 }
+  let cahts := Kemtls.traffic_secret client.schedule Kemtls.C_AHS_TRAFFIC
+  let sahts := Kemtls.traffic_secret client.schedule Kemtls.S_AHS_TRAFFIC
+  let terms :=
+    Kemtls.Terms.mk (suite := suite) (protocol := protocol) (server_key := pk_s)
+      (client_key := none)
+      (fell_back := true)
+  Run.bind
+    (match client.config.identity with
+     | some sk_c =>
+       (Run.bind (Kemtls.certificate sk_c.«public».kem sk_c.«public».bytes) fun ccrt =>
+        let t'19 := Kemtls.absorb client.schedule ccrt
+        let client := { client with schedule := t'19 }
+        let terms := { terms with client_key := (some sk_c.«public») }
+        let client := { client with step := (Kemtls.ClientStep.FallbackCiphertext terms sk_c) }
+        Run.returns ((ccrt, none), client, terms))
+     | _ =>
+     let t'21 := Kemtls.advance client.schedule (Bytes.repeated 32 0 : Bytes _)
+     let client := { client with schedule := t'21 }
+     Run.bind (Kemtls.own_finished client.schedule Kemtls.C_FINISHED) fun (t'22, t'23) =>
+     let client := { client with schedule := t'23 }
+     let cf := t'22
+     let client := { client with step := (Kemtls.ClientStep.FallbackFinished terms) }
+     Run.returns
+       ((cf, some (Kemtls.traffic_secret client.schedule Kemtls.C_AP_TRAFFIC)), client, terms)) fun ((next, cats), client, terms) =>
+  Run.returns
+    (Except.ok (Kemtls.ClientEvent.FallbackKeys suite ckc cahts sahts next cats), client)
+
+def Kemtls.on_challenge (client : Kemtls.Client) (terms : Kemtls.Terms) (sk_c : Kemtls.PrivateKey) (skc : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.take_challenge client sk_c skc) fun (t'1, client) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok _ =>
+  let suite := terms.suite
+  Run.bind (Kemtls.own_finished client.schedule Kemtls.C_FINISHED) fun (t'4, t'5) =>
+  let client := { client with schedule := t'5 }
+  let cf := t'4
+  let client := { client with step := (Kemtls.ClientStep.FallbackFinished terms) }
+  Run.returns
+    (Except.ok
+      (Kemtls.ClientEvent.FallbackFinished suite cf
+         (Kemtls.traffic_secret client.schedule Kemtls.C_AP_TRAFFIC)), client)
+
+def Kemtls.on_last_finished (client : Kemtls.Client) (terms : Kemtls.Terms) (sf : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  Run.bind (Kemtls.check_finished client.schedule Kemtls.S_FINISHED sf) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, client)
+  | Except.ok _ =>
+  let t'5 := Kemtls.absorb client.schedule sf
+  let client := { client with schedule := t'5 }
+  Run.returns
+    (Except.ok
+      (Kemtls.ClientEvent.FallbackEstablished terms
+         (Kemtls.traffic_secret client.schedule Kemtls.S_AP_TRAFFIC)
+         (Kemtls.traffic_secret client.schedule Kemtls.EXP_MASTER)), client)
+
+/-- Takes the server's next message. After an abort it takes no more. `trust` judges SCRT's key. -/
+def Kemtls.client_receive (client : Kemtls.Client) (trust : Kemtls.Admission) (message : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientEvent × Kemtls.Client) :=
+  let (t'1, t'2) := Mem.replace client.step Kemtls.ClientStep.Over
+  let client := { client with step := t'2 }
+  match t'1 with
+  | Kemtls.ClientStep.ServerHello sk_e =>
+    (Run.bind (Kemtls.on_server_hello client sk_e message) fun (t'3, client) =>
+     Run.returns (t'3, client))
+  | Kemtls.ClientStep.EncryptedExtensions suite =>
+    (Run.bind (Kemtls.on_extensions client suite message) fun (t'4, client) =>
+     Run.returns (t'4, client))
+  | Kemtls.ClientStep.KemCiphertext terms sk_c =>
+    (Run.bind (Kemtls.on_kem_ciphertext client terms sk_c message) fun (t'5, client) =>
+     Run.returns (t'5, client))
+  | Kemtls.ClientStep.Finished terms =>
+    (Run.bind (Kemtls.on_server_finished client terms message) fun (t'6, client) =>
+     Run.returns (t'6, client))
+  | Kemtls.ClientStep.FallbackExtensions suite =>
+    (Run.bind (Kemtls.on_fallback_extensions client suite message) fun (t'7, client) =>
+     Run.returns (t'7, client))
+  | Kemtls.ClientStep.FallbackRequest suite protocol =>
+    (Run.bind (Kemtls.on_request client suite protocol message) fun (t'8, client) =>
+     Run.returns (t'8, client))
+  | Kemtls.ClientStep.FallbackCertificate suite protocol =>
+    (Run.bind (Kemtls.on_server_key client suite protocol trust message) fun (t'9, client) =>
+     Run.returns (t'9, client))
+  | Kemtls.ClientStep.FallbackCiphertext terms sk_c =>
+    (Run.bind (Kemtls.on_challenge client terms sk_c message) fun (t'10, client) =>
+     Run.returns (t'10, client))
+  | Kemtls.ClientStep.FallbackFinished terms =>
+    (Run.bind (Kemtls.on_last_finished client terms message) fun (t'11, client) =>
+     Run.returns (t'11, client))
+  | Kemtls.ClientStep.Over =>
+    Run.returns (Except.error Kemtls.Abort.UnexpectedMessage, client)
+
+/-- A byte that is 0 or 1. -/
+def Kemtls.take_flag (rest : List U8) :
+    Run (Except Kemtls.Abort Bool × List U8) :=
+  let (t'1, rest) := Kemtls.take 1 rest
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, rest)
+  | Except.ok t'2 =>
+  Run.bind (Op.index t'2 0) fun flag =>
+  match Kemtls.require (decide (flag ≤ 1)) Kemtls.Abort.IllegalParameter with
+  | Except.error t'6 => Run.returns (Except.error t'6, rest)
+  | Except.ok _ => Run.returns (Except.ok (decide (flag = 1)), rest)
+
+/-- The longest label: 255 bytes with its prefix. -/
+def Kemtls.MAX_EXPORT_LABEL :
+    Nat :=
+  249
+
+/-- The longest output, which is HKDF's. -/
+def Kemtls.MAX_EXPORT :
+    Nat :=
+  8160
+
+/-- Fills `output` from EMS. It gives `None`, and writes nothing, if the label or the output is too long. -/
+def Kemtls.export_key (ems : Bytes 32) (label : List U8) (context : List U8) (output : List U8) :
+    Run (Option Unit × List U8) :=
+  if (decide (Kemtls.MAX_EXPORT_LABEL < Slice.len label) ||
+     decide (Kemtls.MAX_EXPORT < Slice.len output)) then
+    Run.returns (none, output)
+  else
+  let prefixed := Bytes.concat [(/- tls13  -/ [116, 108, 115, 49, 51, 32] : List U8), label]
+  let secret :=
+    Kemtls.expand_label 32 (Expander.new (ems : Bytes _)) prefixed
+      (Hash.sha256 [(/-  -/ [] : List U8)])
+  let (length, hash) :=
+    (U64.to_be_bytes (Op.cast (Slice.len output) : U64), Hash.sha256 [context])
+  let expander := Expander.new (secret : Bytes _)
+  Run.bind
+    (Expander.expand_into expander
+       [Bytes.part 6 2 length, [14], (/- tls13 exporter -/ [116, 108, 115, 49, 51, 32, 101, 120, 112, 111, 114, 116, 101, 114] : List U8), [32], hash]
+       output) fun output =>
+  Run.returns (some (), output)
+
+/-- The inverse of [`client_hello`]. -/
+def Kemtls.parse_client_hello (bytes : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ClientHello) :=
+  Run.bind (Kemtls.body_of Kemtls.CLIENT_HELLO bytes) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok rest =>
+  let (t'4, rest) := Kemtls.take_nonce rest
+  match t'4 with
+  | Except.error t'6 => Run.returns (Except.error t'6)
+  | Except.ok nonce =>
+  Run.bind (Kemtls.take_vector 2 rest) fun (t'7, rest) =>
+  match t'7 with
+  | Except.error t'9 => Run.returns (Except.error t'9)
+  | Except.ok t'8 =>
+  Run.bind (Slice.as_chunks 2 t'8) fun (suites, odd_byte) =>
+  match Kemtls.require (Slice.is_empty odd_byte) Kemtls.Abort.Malformed with
+  | Except.error t'12 => Run.returns (Except.error t'12)
+  | Except.ok _ =>
+  let (t'13, rest) := Kemtls.take_fixed 2 rest #v[1, 0] Kemtls.Abort.IllegalParameter
+  match t'13 with
+  | Except.error t'15 => Run.returns (Except.error t'15)
+  | Except.ok _ =>
+  Run.bind (Kemtls.parse_extensions rest 2) fun t'16 =>
+  match t'16 with
+  | Except.error t'18 => Run.returns (Except.error t'18)
+  | Except.ok last =>
+  Run.bind (Kemtls.parse_vector 2 last.key_share) fun t'19 =>
+  match t'19 with
+  | Except.error t'21 => Run.returns (Except.error t'21)
+  | Except.ok share =>
+  let stored_key := last.stored_key
+  let t'40 := nonce
+  let t'39 := suites
+  let (t'22, share) := Kemtls.take 2 share
+  match t'22 with
+  | Except.error t'24 => Run.returns (Except.error t'24)
+  | Except.ok t'23 =>
+  match Kemtls.parse_kem t'23 with
+  | Except.error t'26 => Run.returns (Except.error t'26)
+  | Except.ok t'25 =>
+  Run.bind (Kemtls.parse_vector 2 share) fun t'27 =>
+  match t'27 with
+  | Except.error t'29 => Run.returns (Except.error t'29)
+  | Except.ok t'28 =>
+  Run.bind (Kemtls.take_flag stored_key) fun (t'30, stored_key) =>
+  match t'30 with
+  | Except.error t'32 => Run.returns (Except.error t'32)
+  | Except.ok t'31 =>
+  let (t'33, stored_key) := Kemtls.take 32 stored_key
+  match t'33 with
+  | Except.error t'35 => Run.returns (Except.error t'35)
+  | Except.ok t'34 =>
+  Run.bind (Kemtls.parse_vector 2 stored_key) fun t'36 =>
+  match t'36 with
+  | Except.error t'38 => Run.returns (Except.error t'38)
+  | Except.ok t'37 =>
+    Run.returns
+      (Except.ok
+         (Kemtls.ClientHello.mk (nonce := t'40) (suites := t'39) (kem := t'25) (pk_e := t'28)
+            («mutual» := t'31)
+            (fingerprint := t'34)
+            (ct_s := t'37)
+            (protocols := last.protocols)))
+
+/-- SH's wire form. It chooses no compression. -/
+def Kemtls.server_hello (hello : Kemtls.ServerHello) :
+    Run (List U8) :=
+  Run.bind (Kemtls.vector 2 [hello.ct_e]) fun t'1 =>
+  let (mode, ct_e) := (Kemtls.mode_code hello.mode, t'1)
+  Run.bind (Kemtls.extensions [Kemtls.kem_code hello.kem, ct_e] [[mode]] none) fun last =>
+  Kemtls.message Kemtls.SERVER_HELLO
+    [Kemtls.LEGACY_VERSION, hello.nonce, [0], hello.suite, [0], last]
+
+/-- All suites, the preferred one first. -/
+def Kemtls.SUITES :
+    Vector Kemtls.CipherSuite 2 :=
+  #v[Kemtls.CipherSuite.Aes128Gcm, Kemtls.CipherSuite.ChaCha20Poly1305]
+
+/-- The suite of CCRT, which is sent before negotiation. -/
+def Kemtls.EARLY_SUITE :
+    Kemtls.CipherSuite :=
+  Kemtls.CipherSuite.Aes128Gcm
+
+/-- The pair of a decapsulation key, if its public half is valid. -/
+def Kemtls.key_pair (kem : Kemtls.Kem) (unpacked : MlKem.DecapsulationKey) :
+    Except Kemtls.Abort Kemtls.PrivateKey :=
+  match Kemtls.public_key kem (DecapsulationKey.public_bytes unpacked) with
+  | Except.error t'2 => Except.error t'2
+  | Except.ok «public» =>
+    Except.ok (Kemtls.PrivateKey.mk (unpacked := unpacked) («public» := «public»))
+
+/-- The pair for a seed. -/
+def Kemtls.private_key (kem : Kemtls.Kem) (seed : Bytes 64) :
+    Run Kemtls.PrivateKey :=
+  let pair :=
+    Fallible.ok (Kemtls.key_pair kem (DecapsulationKey.from_seed (Kemtls.parameters kem) seed))
+  Maybe.expect pair ()
+
+def Kemtls.MAX_BODY :
+    Nat :=
+  4096
+
+/-- The length of the whole message that starts with `header`, which must be of the expected type. -/
+def Kemtls.message_length (header : Bytes 4) (expected : U8) :
+    Run (Except Kemtls.Abort Nat) :=
+  Run.bind (Op.index header 0) fun t'1 =>
+  match Kemtls.require (decide (t'1 = expected)) Kemtls.Abort.UnexpectedMessage with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok _ =>
+  Run.bind (Kemtls.parse_number (Bytes.part 1 3 header)) fun length =>
+  match Kemtls.require (decide (length ≤ Kemtls.MAX_BODY)) Kemtls.Abort.Oversized with
+  | Except.error t'6 => Run.returns (Except.error t'6)
+  | Except.ok _ =>
+  Run.bind (Op.add 4 length) fun t'7 =>
+  Run.returns (Except.ok t'7)
+
+def Kemtls.parse_flag (bytes : List U8) :
+    Run (Except Kemtls.Abort Bool) :=
+  let rest := bytes
+  Run.bind (Kemtls.take_flag rest) fun (t'1, rest) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok flag =>
+  match Kemtls.require (Slice.is_empty rest) Kemtls.Abort.Malformed with
+  | Except.error t'5 => Run.returns (Except.error t'5)
+  | Except.ok _ => Run.returns (Except.ok flag)
+
+/-- CR: no request context, and no extensions. -/
+def Kemtls.certificate_request :
+    Run (List U8) :=
+  Kemtls.message Kemtls.CERTIFICATE_REQUEST [[0, 0, 0]]
+
+/-- EE, with the chosen application protocol. An empty name stands for none. -/
+def Kemtls.encrypted_extensions (protocol : List U8) :
+    Run (List U8) :=
+  if Slice.is_empty protocol then Kemtls.message Kemtls.ENCRYPTED_EXTENSIONS [[0, 0]]
+  else
+  Run.bind (Kemtls.vector 1 [protocol]) fun t'3 =>
+  Run.bind (Kemtls.protocols_extension t'3) fun extension =>
+  Run.bind (Kemtls.vector 2 [extension]) fun t'5 =>
+  Kemtls.message Kemtls.ENCRYPTED_EXTENSIONS [t'5]
+
+/-- The inverse of [`client_ciphertext`]. -/
+def Kemtls.parse_client_ciphertext (bytes : List U8) :
+    Run (Except Kemtls.Abort (List U8)) :=
+  Run.bind (Kemtls.body_of Kemtls.CLIENT_CIPHERTEXT bytes) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3)
+  | Except.ok t'2 => Kemtls.parse_vector 2 t'2
 
 /-- SKC. -/
 def Kemtls.kem_ciphertext (ct_c : List U8) :
@@ -982,6 +1461,54 @@ def Kemtls.parse_key_update (bytes : List U8) :
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3)
   | Except.ok t'2 => Kemtls.parse_flag t'2
+
+/-- Whether CH's list allows the fallback. -/
+def Kemtls.offers_fallback (codes : List (Bytes 2)) :
+    Bool :=
+  Slice.contains codes Kemtls.FALLBACK_SIGNAL
+
+/-- The first of the server's suites that the client offers. -/
+def Kemtls.negotiate (own : List Kemtls.CipherSuite) (codes : List (Bytes 2)) :
+    Option Kemtls.CipherSuite :=
+  Slice.iter_find own (fun suite => Slice.contains codes (Kemtls.suite_code suite))
+
+/-- The inverse of [`protocol_list`]. -/
+def Kemtls.parse_protocol_list (list : List U8) :
+    Run (Except Kemtls.Abort (List (List U8))) :=
+  let names := (Vec.new : List (List U8))
+  let rest := list
+  Run.bind
+    (Op.loop list (names, rest)
+       (fun (names, rest) _ =>
+          if Op.not (Slice.is_empty rest) then
+            (Run.bind (Kemtls.take_vector 1 rest) fun (t'1, rest) =>
+             match t'1 with
+             | Except.error t'3 => Run.returns (Flow.exit (Except.error t'3))
+             | Except.ok name =>
+             match Kemtls.require (Op.not (Slice.is_empty name)) Kemtls.Abort.Malformed with
+             | Except.error t'5 => Run.returns (Flow.exit (Except.error t'5))
+             | Except.ok _ =>
+             let names := Vec.push names (Slice.to_vec name)
+             Run.returns (Flow.next (names, rest)))
+          else Run.returns (Flow.next (names, rest)))) fun flow'0 =>
+  match flow'0 with
+  | Flow.exit flow'0 => Run.returns flow'0
+  | Flow.next (names, rest) => Run.returns (Except.ok names)
+
+/-- The first of the server's protocols that the client offers, or none if either side names none. -/
+def Kemtls.choose_protocol (own : List (List U8)) (list : Option (List U8)) :
+    Run (Except Kemtls.Abort (List U8)) :=
+  match list with
+  | some bytes =>
+    (Run.bind (Kemtls.parse_protocol_list bytes) fun t'1 =>
+     match t'1 with
+     | Except.error t'3 => Run.returns (Except.error t'3)
+     | Except.ok names =>
+     if (Slice.is_empty own || Slice.is_empty names) then Run.returns (Except.ok Vec.new)
+     else
+     let found := Slice.iter_find own (fun name => Slice.contains names name)
+     Run.returns (Maybe.ok_or found Kemtls.Abort.NoApplicationProtocol))
+  | _ => Run.returns (Except.ok Vec.new)
 
 /-- The most that a record may carry. -/
 def Kemtls.MAX_CONTENT :
@@ -1137,14 +1664,12 @@ structure Kemtls.ServerConfig where
   keys : List Kemtls.PrivateKey
   suites : List Kemtls.CipherSuite
   admits_anonymous : Bool
-
-/-- Decides which clients may connect. -/
-structure Kemtls.Admission where
-  admits : Kemtls.PublicKey → Bool
+  protocols : List (List U8)
+  fallback_key : Option Kemtls.PrivateKey
 
 /-- What the server has taken from CH for its answer. -/
 structure Kemtls.Offer where
-  suite : Kemtls.CipherSuite
+  terms : Kemtls.Terms
   kem : Kemtls.Kem
   pk_e : MlKem.EncapsulationKey
 
@@ -1152,20 +1677,25 @@ structure Kemtls.Offer where
 inductive Kemtls.ServerStep where
   | ClientHello
   | Certificate (_0 : Kemtls.Offer)
-  | Finished (_0 : Kemtls.CipherSuite) (_1 : Option Kemtls.PublicKey)
+  | Finished (_0 : Kemtls.Terms)
+  | FallbackCiphertext (_0 : Kemtls.Terms) (_1 : Kemtls.PrivateKey) (_2 : Bool)
+  | FallbackCertificate (_0 : Kemtls.Terms)
+  | FallbackFinished (_0 : Kemtls.Terms)
   | Over
 
 /-- A server's state. -/
 structure Kemtls.Server where
   config : Kemtls.ServerConfig
-  seed : Bytes 96
+  seed : Bytes 64
+  coins : Bytes 32
   schedule : Kemtls.Schedule
   step : Kemtls.ServerStep
 
-/-- A server that waits for CH. -/
+/-- A server that waits for CH. `seed` is the nonce, and the coins of `ct_e` and of `ct_C`. -/
 def Kemtls.server_start (config : Kemtls.ServerConfig) (seed : Bytes 96) :
     Kemtls.Server :=
-  Kemtls.Server.mk (config := config) (seed := (seed : Bytes _))
+  Kemtls.Server.mk (config := config) (seed := (Bytes.part 0 64 seed : Bytes _))
+    (coins := (Bytes.part 64 32 seed : Bytes _))
     (schedule := Kemtls.new_schedule)
     (step := Kemtls.ServerStep.ClientHello)
 
@@ -1175,28 +1705,53 @@ def Kemtls.server_expects (server : Kemtls.Server) :
   match server.step with
   | Kemtls.ServerStep.ClientHello => Kemtls.CLIENT_HELLO
   | Kemtls.ServerStep.Certificate _ => Kemtls.CERTIFICATE
-  | Kemtls.ServerStep.Finished _ _ => Kemtls.FINISHED
+  | Kemtls.ServerStep.Finished _ => Kemtls.FINISHED
+  | Kemtls.ServerStep.FallbackCiphertext _ _ _ => Kemtls.CLIENT_CIPHERTEXT
+  | Kemtls.ServerStep.FallbackCertificate _ => Kemtls.CERTIFICATE
+  | Kemtls.ServerStep.FallbackFinished _ => Kemtls.FINISHED
   | Kemtls.ServerStep.Over => Kemtls.KEY_UPDATE
 
 /-- What the record layer must do after a message. -/
 inductive Kemtls.ServerEvent where
   | EarlyKey (_0 : Bytes 32)
   | Flight (suite : Kemtls.CipherSuite) (sh : List U8) (chts : Bytes 32) (shts : Bytes 32) (messages : List U8) (sats : Bytes 32)
-  | Established (suite : Kemtls.CipherSuite) (client_key : Option Kemtls.PublicKey) (cats : Bytes 32)
+  | Established (terms : Kemtls.Terms) (cats : Bytes 32) (ems : Bytes 32)
+  | FallbackFlight (suite : Kemtls.CipherSuite) («mutual» : Bool) (sh : List U8) (chts : Bytes 32) (shts : Bytes 32) (messages : List U8)
+  | FallbackKeys (suite : Kemtls.CipherSuite) (cahts : Bytes 32) (sahts : Bytes 32)
+  | FallbackChallenge (_0 : List U8)
+  | FallbackEstablished (terms : Kemtls.Terms) (cats : Bytes 32) (sf : List U8) (sats : Bytes 32) (ems : Bytes 32)
 
 def Kemtls.named_key (keys : List Kemtls.PrivateKey) (fingerprint : Bytes 32) :
     Option Kemtls.PrivateKey :=
   Slice.iter_find keys (fun key => decide (key.«public».fingerprint = fingerprint))
 
-/-- The first of the server's suites that the client offers. -/
-def Kemtls.negotiate (own : List Kemtls.CipherSuite) (offer : List (Bytes 2)) :
-    Option Kemtls.CipherSuite :=
-  Slice.iter_find own (fun suite => Slice.contains offer (Kemtls.suite_code suite))
+/-- Checks CH against the server's settings. -/
+def Kemtls.take_offer (config : Kemtls.ServerConfig) (hello : Kemtls.ClientHello) (sk_s : Kemtls.PrivateKey) (fell_back : Bool) :
+    Run (Except Kemtls.Abort Kemtls.Offer) :=
+  let is_welcome := (hello.«mutual» || config.admits_anonymous)
+  match Kemtls.require is_welcome Kemtls.Abort.ClientKeyRequired with
+  | Except.error t'2 => Run.returns (Except.error t'2)
+  | Except.ok _ =>
+  match Maybe.ok_or (Kemtls.negotiate config.suites hello.suites) Kemtls.Abort.NoCipherSuite with
+  | Except.error t'4 => Run.returns (Except.error t'4)
+  | Except.ok t'3 =>
+  Run.bind (Kemtls.choose_protocol config.protocols hello.protocols) fun t'5 =>
+  match t'5 with
+  | Except.error t'7 => Run.returns (Except.error t'7)
+  | Except.ok t'6 =>
+  let terms :=
+    Kemtls.Terms.mk (suite := t'3) (protocol := t'6) (server_key := sk_s.«public»)
+      (client_key := none)
+      (fell_back := fell_back)
+  match Kemtls.unpack hello.kem hello.pk_e with
+  | Except.error t'9 => Run.returns (Except.error t'9)
+  | Except.ok t'8 =>
+    Run.returns (Except.ok (Kemtls.Offer.mk (terms := terms) (kem := hello.kem) (pk_e := t'8)))
 
-/-- The second flight. -/
-def Kemtls.answer (server : Kemtls.Server) (offer : Kemtls.Offer) (claimed : Option Kemtls.PublicKey) :
-    Run (Kemtls.ServerEvent × Kemtls.Server) :=
-  let (t'1, t'2) := Mem.replace server.seed (Bytes.repeated 96 0 : Bytes _)
+/-- Gives SH, and moves on to HS. -/
+def Kemtls.greet (server : Kemtls.Server) (offer : Kemtls.Offer) (mode : Kemtls.Mode) :
+    Run (List U8 × Kemtls.Server) :=
+  let (t'1, t'2) := Mem.replace server.seed (Bytes.repeated 64 0 : Bytes _)
   let server := { server with seed := t'2 }
   let seed := t'1
   let (ct_e, ss_e) :=
@@ -1204,41 +1759,100 @@ def Kemtls.answer (server : Kemtls.Server) (offer : Kemtls.Offer) (claimed : Opt
   Run.bind
     (Kemtls.server_hello
        (Kemtls.ServerHello.mk (nonce := Bytes.part 0 32 (seed : Bytes _))
-          (suite := Kemtls.suite_code offer.suite)
+          (suite := Kemtls.suite_code offer.terms.suite)
           (kem := offer.kem)
           (ct_e := ct_e)
-          («mutual» := Maybe.is_some claimed))) fun sh =>
+          (mode := mode))) fun sh =>
   let t'5 := Kemtls.absorb server.schedule sh
   let server := { server with schedule := t'5 }
   let t'7 := Kemtls.advance server.schedule ss_e
   let server := { server with schedule := t'7 }
+  Run.returns (sh, server)
+
+/-- The second flight. The transcript keeps CH whole, with the ciphertext that goes unused. -/
+def Kemtls.fall_back (server : Kemtls.Server) (hello : Kemtls.ClientHello) (ch : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+  match Kemtls.require (Kemtls.offers_fallback hello.suites) Kemtls.Abort.UnknownServerKey with
+  | Except.error t'2 => Run.returns (Except.error t'2, server)
+  | Except.ok _ =>
+  match Maybe.ok_or server.config.fallback_key Kemtls.Abort.UnknownServerKey with
+  | Except.error t'4 => Run.returns (Except.error t'4, server)
+  | Except.ok sk_s =>
+  Run.bind (Kemtls.take_offer server.config hello sk_s true) fun t'5 =>
+  match t'5 with
+  | Except.error t'7 => Run.returns (Except.error t'7, server)
+  | Except.ok offer =>
+  let t'9 := Kemtls.start server.schedule (Bytes.repeated 32 0 : Bytes _)
+  let server := { server with schedule := t'9 }
+  let t'11 := Kemtls.absorb server.schedule ch
+  let server := { server with schedule := t'11 }
+  Run.bind (Kemtls.greet server offer Kemtls.Mode.Fallback) fun (sh, server) =>
   let chts := Kemtls.traffic_secret server.schedule Kemtls.C_HS_TRAFFIC
   let shts := Kemtls.traffic_secret server.schedule Kemtls.S_HS_TRAFFIC
-  Run.bind Kemtls.encrypted_extensions fun ee =>
-  let t'10 := Kemtls.absorb server.schedule ee
-  let server := { server with schedule := t'10 }
+  Run.bind (Kemtls.encrypted_extensions offer.terms.protocol) fun ee =>
+  let t'15 := Kemtls.absorb server.schedule ee
+  let server := { server with schedule := t'15 }
+  let cr := (Vec.new : List U8)
+  Run.bind
+    (if hello.«mutual» then
+       (Run.bind Kemtls.certificate_request fun cr =>
+        let t'18 := Kemtls.absorb server.schedule cr
+        let server := { server with schedule := t'18 }
+        Run.returns (cr, server))
+     else Run.returns (cr, server)) fun (cr, server) =>
+  Run.bind (Kemtls.certificate sk_s.«public».kem sk_s.«public».bytes) fun scrt =>
+  let t'22 := Kemtls.absorb server.schedule scrt
+  let server := { server with schedule := t'22 }
+  let suite := offer.terms.suite
+  let server :=
+    { server with step := (Kemtls.ServerStep.FallbackCiphertext offer.terms sk_s hello.«mutual») }
+  Run.returns
+    (Except.ok
+      (Kemtls.ServerEvent.FallbackFlight suite hello.«mutual» sh chts shts
+         (Bytes.concat [ee, cr, scrt])), server)
+
+/-- Gives SKC, and moves on to MS. -/
+def Kemtls.challenge (server : Kemtls.Server) (pk_c : Kemtls.PublicKey) :
+    Run (List U8 × Kemtls.Server) :=
+  let (t'1, t'2) := Mem.replace server.coins (Bytes.repeated 32 0 : Bytes _)
+  let server := { server with coins := t'2 }
+  let coins := t'1
+  let (ct_c, ss_c) := EncapsulationKey.encapsulate pk_c.unpacked (coins : Bytes _)
+  Run.bind (Kemtls.kem_ciphertext ct_c) fun skc =>
+  let t'5 := Kemtls.absorb server.schedule skc
+  let server := { server with schedule := t'5 }
+  let t'7 := Kemtls.advance server.schedule ss_c
+  let server := { server with schedule := t'7 }
+  Run.returns (skc, server)
+
+/-- The second flight. -/
+def Kemtls.answer (server : Kemtls.Server) (offer : Kemtls.Offer) (claimed : Option Kemtls.PublicKey) :
+    Run (Kemtls.ServerEvent × Kemtls.Server) :=
+  Run.bind (Kemtls.greet server offer (Kemtls.direct_mode (Maybe.is_some claimed))) fun (sh, server) =>
+  let chts := Kemtls.traffic_secret server.schedule Kemtls.C_HS_TRAFFIC
+  let shts := Kemtls.traffic_secret server.schedule Kemtls.S_HS_TRAFFIC
+  let terms := offer.terms
+  Run.bind (Kemtls.encrypted_extensions terms.protocol) fun ee =>
+  let t'4 := Kemtls.absorb server.schedule ee
+  let server := { server with schedule := t'4 }
   let skc := (Vec.new : List U8)
   Run.bind
     (match claimed with
      | some pk_c =>
-       (let (ct_c, ss_c) :=
-          EncapsulationKey.encapsulate pk_c.unpacked (Bytes.part 64 32 (seed : Bytes _))
-        Run.bind (Kemtls.kem_ciphertext ct_c) fun skc =>
-        let t'13 := Kemtls.absorb server.schedule skc
-        let server := { server with schedule := t'13 }
-        let t'15 := Kemtls.advance server.schedule ss_c
-        let server := { server with schedule := t'15 }
+       (Run.bind (Kemtls.challenge server pk_c) fun (skc, server) =>
         Run.returns (server, skc))
      | _ =>
-     let t'17 := Kemtls.advance server.schedule (Bytes.repeated 32 0 : Bytes _)
-     let server := { server with schedule := t'17 }
+     let t'7 := Kemtls.advance server.schedule (Bytes.repeated 32 0 : Bytes _)
+     let server := { server with schedule := t'7 }
      Run.returns (server, skc)) fun (server, skc) =>
-  Run.bind (Kemtls.finished (Kemtls.finished_mac server.schedule Kemtls.S_FINISHED : Bytes _)) fun sf =>
-  let t'21 := Kemtls.absorb server.schedule sf
-  let server := { server with schedule := t'21 }
-  let server := { server with step := (Kemtls.ServerStep.Finished offer.suite claimed) }
+  Run.bind (Kemtls.own_finished server.schedule Kemtls.S_FINISHED) fun (t'9, t'10) =>
+  let server := { server with schedule := t'10 }
+  let sf := t'9
+  let suite := terms.suite
+  let terms := { terms with client_key := claimed }
+  let server := { server with step := (Kemtls.ServerStep.Finished terms) }
   Run.returns
-    (Kemtls.ServerEvent.Flight offer.suite sh chts shts (Bytes.concat [ee, skc, sf])
+    (Kemtls.ServerEvent.Flight suite sh chts shts (Bytes.concat [ee, skc, sf])
       (Kemtls.traffic_secret server.schedule Kemtls.S_AP_TRAFFIC), server)
 
 def Kemtls.on_client_hello (server : Kemtls.Server) (ch : List U8) :
@@ -1247,41 +1861,37 @@ def Kemtls.on_client_hello (server : Kemtls.Server) (ch : List U8) :
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3, server)
   | Except.ok hello =>
-  match Maybe.ok_or (Kemtls.named_key server.config.keys hello.fingerprint)
-    Kemtls.Abort.UnknownServerKey with
-  | Except.error t'5 => Run.returns (Except.error t'5, server)
-  | Except.ok sk_s =>
-  match Kemtls.require (decide (hello.kem = sk_s.«public».kem)) Kemtls.Abort.IllegalParameter with
-  | Except.error t'7 => Run.returns (Except.error t'7, server)
-  | Except.ok _ =>
-  let is_welcome := (hello.«mutual» || server.config.admits_anonymous)
-  match Kemtls.require is_welcome Kemtls.Abort.ClientKeyRequired with
-  | Except.error t'9 => Run.returns (Except.error t'9, server)
-  | Except.ok _ =>
-  match Maybe.ok_or (Kemtls.negotiate server.config.suites hello.suites) Kemtls.Abort.NoCipherSuite with
-  | Except.error t'11 => Run.returns (Except.error t'11, server)
-  | Except.ok t'10 =>
-  match Kemtls.unpack hello.kem hello.pk_e with
-  | Except.error t'13 => Run.returns (Except.error t'13, server)
-  | Except.ok t'12 =>
-  let offer := Kemtls.Offer.mk (suite := t'10) (kem := hello.kem) (pk_e := t'12)
-  match Kemtls.decapsulate sk_s.unpacked hello.ct_s with
-  | Except.error t'15 => Run.returns (Except.error t'15, server)
-  | Except.ok ss_s =>
-  let t'17 := Kemtls.start server.schedule ss_s
-  let server := { server with schedule := t'17 }
-  let t'19 := Kemtls.absorb server.schedule ch
-  let server := { server with schedule := t'19 }
-  if Op.not hello.«mutual» then
-    (Run.bind (Kemtls.answer server offer none) fun (t'20, server) =>
-     Run.returns (Except.ok t'20, server))
-  else
-  let server := { server with step := (Kemtls.ServerStep.Certificate offer) }
-  let ets := Kemtls.traffic_secret server.schedule Kemtls.EARLY_DATA
-  Run.returns (Except.ok (Kemtls.ServerEvent.EarlyKey ets), server)
+  match Kemtls.named_key server.config.keys hello.fingerprint with
+  | some sk_s =>
+    (let is_allowed := (Maybe.is_some hello.protocols || decide (hello.kem = sk_s.«public».kem))
+     match Kemtls.require is_allowed Kemtls.Abort.IllegalParameter with
+     | Except.error t'6 => Run.returns (Except.error t'6, server)
+     | Except.ok _ =>
+     Run.bind (Kemtls.take_offer server.config hello sk_s false) fun t'7 =>
+     match t'7 with
+     | Except.error t'9 => Run.returns (Except.error t'9, server)
+     | Except.ok offer =>
+     match Kemtls.decapsulate sk_s.unpacked hello.ct_s with
+     | Except.error t'11 => Run.returns (Except.error t'11, server)
+     | Except.ok ss_s =>
+     let t'13 := Kemtls.start server.schedule ss_s
+     let server := { server with schedule := t'13 }
+     let t'15 := Kemtls.absorb server.schedule ch
+     let server := { server with schedule := t'15 }
+     if Op.not hello.«mutual» then
+       (Run.bind (Kemtls.answer server offer none) fun (t'16, server) =>
+        Run.returns (Except.ok t'16, server))
+     else
+     let server := { server with step := (Kemtls.ServerStep.Certificate offer) }
+     let ets := Kemtls.traffic_secret server.schedule Kemtls.EARLY_DATA
+     Run.returns (Except.ok (Kemtls.ServerEvent.EarlyKey ets), server))
+  | _ =>
+  Run.bind (Kemtls.fall_back server hello ch) fun (t'4, server) =>
+  Run.returns (t'4, server)
 
-def Kemtls.on_certificate (server : Kemtls.Server) (offer : Kemtls.Offer) (policy : Kemtls.Admission) (ccrt : List U8) :
-    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+/-- Takes CCRT, and gives the key that it claims. -/
+def Kemtls.take_claim (server : Kemtls.Server) (policy : Kemtls.Admission) (ccrt : List U8) :
+    Run (Except Kemtls.Abort Kemtls.PublicKey × Kemtls.Server) :=
   Run.bind (Kemtls.parse_certificate ccrt) fun t'1 =>
   match t'1 with
   | Except.error t'3 => Run.returns (Except.error t'3, server)
@@ -1294,10 +1904,18 @@ def Kemtls.on_certificate (server : Kemtls.Server) (offer : Kemtls.Offer) (polic
   | Except.ok _ =>
   let t'9 := Kemtls.absorb server.schedule ccrt
   let server := { server with schedule := t'9 }
-  Run.bind (Kemtls.answer server offer (some pk_c)) fun (t'10, server) =>
-  Run.returns (Except.ok t'10, server)
+  Run.returns (Except.ok pk_c, server)
 
-def Kemtls.on_client_finished (server : Kemtls.Server) (suite : Kemtls.CipherSuite) (claimed : Option Kemtls.PublicKey) (cf : List U8) :
+def Kemtls.on_certificate (server : Kemtls.Server) (offer : Kemtls.Offer) (policy : Kemtls.Admission) (ccrt : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+  Run.bind (Kemtls.take_claim server policy ccrt) fun (t'1, server) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, server)
+  | Except.ok pk_c =>
+  Run.bind (Kemtls.answer server offer (some pk_c)) fun (t'4, server) =>
+  Run.returns (Except.ok t'4, server)
+
+def Kemtls.on_client_finished (server : Kemtls.Server) (terms : Kemtls.Terms) (cf : List U8) :
     Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
   Run.bind (Kemtls.check_finished server.schedule Kemtls.C_FINISHED cf) fun t'1 =>
   match t'1 with
@@ -1307,8 +1925,64 @@ def Kemtls.on_client_finished (server : Kemtls.Server) (suite : Kemtls.CipherSui
   let server := { server with schedule := t'5 }
   Run.returns
     (Except.ok
-      (Kemtls.ServerEvent.Established suite claimed
-         (Kemtls.traffic_secret server.schedule Kemtls.C_AP_TRAFFIC)), server)
+      (Kemtls.ServerEvent.Established terms
+         (Kemtls.traffic_secret server.schedule Kemtls.C_AP_TRAFFIC)
+         (Kemtls.traffic_secret server.schedule Kemtls.EXP_MASTER)), server)
+
+def Kemtls.on_client_ciphertext (server : Kemtls.Server) (terms : Kemtls.Terms) (sk_s : Kemtls.PrivateKey) («mutual» : Bool) (ckc : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+  Run.bind (Kemtls.parse_client_ciphertext ckc) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, server)
+  | Except.ok t'2 =>
+  match Kemtls.decapsulate sk_s.unpacked t'2 with
+  | Except.error t'5 => Run.returns (Except.error t'5, server)
+  | Except.ok ss_s =>
+  let t'7 := Kemtls.absorb server.schedule ckc
+  let server := { server with schedule := t'7 }
+  let t'9 := Kemtls.advance server.schedule ss_s
+  let server := { server with schedule := t'9 }
+  let event :=
+    Kemtls.ServerEvent.FallbackKeys terms.suite
+      (Kemtls.traffic_secret server.schedule Kemtls.C_AHS_TRAFFIC)
+      (Kemtls.traffic_secret server.schedule Kemtls.S_AHS_TRAFFIC)
+  let server :=
+    (if «mutual» then { server with step := (Kemtls.ServerStep.FallbackCertificate terms) }
+     else
+     let t'11 := Kemtls.advance server.schedule (Bytes.repeated 32 0 : Bytes _)
+     let server := { server with schedule := t'11 }
+     { server with step := (Kemtls.ServerStep.FallbackFinished terms) })
+  Run.returns (Except.ok event, server)
+
+def Kemtls.on_client_key (server : Kemtls.Server) (terms : Kemtls.Terms) (policy : Kemtls.Admission) (ccrt : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+  Run.bind (Kemtls.take_claim server policy ccrt) fun (t'1, server) =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, server)
+  | Except.ok pk_c =>
+  Run.bind (Kemtls.challenge server pk_c) fun (skc, server) =>
+  let claimed := terms
+  let claimed := { claimed with client_key := (some pk_c) }
+  let server := { server with step := (Kemtls.ServerStep.FallbackFinished claimed) }
+  Run.returns (Except.ok (Kemtls.ServerEvent.FallbackChallenge skc), server)
+
+def Kemtls.on_first_finished (server : Kemtls.Server) (terms : Kemtls.Terms) (cf : List U8) :
+    Run (Except Kemtls.Abort Kemtls.ServerEvent × Kemtls.Server) :=
+  Run.bind (Kemtls.check_finished server.schedule Kemtls.C_FINISHED cf) fun t'1 =>
+  match t'1 with
+  | Except.error t'3 => Run.returns (Except.error t'3, server)
+  | Except.ok _ =>
+  let t'5 := Kemtls.absorb server.schedule cf
+  let server := { server with schedule := t'5 }
+  let cats := Kemtls.traffic_secret server.schedule Kemtls.C_AP_TRAFFIC
+  Run.bind (Kemtls.own_finished server.schedule Kemtls.S_FINISHED) fun (t'6, t'7) =>
+  let server := { server with schedule := t'7 }
+  let sf := t'6
+  Run.returns
+    (Except.ok
+      (Kemtls.ServerEvent.FallbackEstablished terms cats sf
+         (Kemtls.traffic_secret server.schedule Kemtls.S_AP_TRAFFIC)
+         (Kemtls.traffic_secret server.schedule Kemtls.EXP_MASTER)), server)
 
 /-- Takes the client's next message. After an abort it takes no more. -/
 def Kemtls.server_receive (server : Kemtls.Server) (policy : Kemtls.Admission) (message : List U8) :
@@ -1322,9 +1996,18 @@ def Kemtls.server_receive (server : Kemtls.Server) (policy : Kemtls.Admission) (
   | Kemtls.ServerStep.Certificate offer =>
     (Run.bind (Kemtls.on_certificate server offer policy message) fun (t'4, server) =>
      Run.returns (t'4, server))
-  | Kemtls.ServerStep.Finished suite claimed =>
-    (Run.bind (Kemtls.on_client_finished server suite claimed message) fun (t'5, server) =>
+  | Kemtls.ServerStep.Finished terms =>
+    (Run.bind (Kemtls.on_client_finished server terms message) fun (t'5, server) =>
      Run.returns (t'5, server))
+  | Kemtls.ServerStep.FallbackCiphertext terms sk_s «mutual» =>
+    (Run.bind (Kemtls.on_client_ciphertext server terms sk_s «mutual» message) fun (t'6, server) =>
+     Run.returns (t'6, server))
+  | Kemtls.ServerStep.FallbackCertificate terms =>
+    (Run.bind (Kemtls.on_client_key server terms policy message) fun (t'7, server) =>
+     Run.returns (t'7, server))
+  | Kemtls.ServerStep.FallbackFinished terms =>
+    (Run.bind (Kemtls.on_first_finished server terms message) fun (t'8, server) =>
+     Run.returns (t'8, server))
   | Kemtls.ServerStep.Over =>
     Run.returns (Except.error Kemtls.Abort.UnexpectedMessage, server)
 
