@@ -8,16 +8,17 @@ mod kemtls;
 
 use edit::edit;
 use kemtls::Parties;
+use kemtls::script::Sealer;
 use skye_specs::kemtls::HANDSHAKE;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, size, edits @ ..] = input else {
         return;
     };
-    let (is_server, parties) = (choice & 1 == 1, Parties::get(choice & 2 == 2));
+    let (is_server, parties) = Parties::choose(*choice);
 
     // The messages under each key in turn.
-    let epochs = parties.script.epochs[usize::from(!is_server)].iter();
+    let epochs = parties.dialogue.epochs[usize::from(!is_server)].iter();
     let honest: Vec<_> = epochs
         .map(|(key, messages)| (*key, messages.concat()))
         .collect();
@@ -28,7 +29,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     );
 
     let (mut side, mut data, mut result) = (parties.side(is_server), Vec::new(), Ok(()));
-    for (mut sealer, messages) in edited.clone() {
+    let mut sealer = Sealer::CLEAR;
+    for (first, messages) in edited.clone() {
+        // A key may serve in two flights, and its records are numbered on.
+        if first.0 != sealer.0 {
+            sealer = first;
+        }
         for piece in messages.chunks(1 + usize::from(*size) * 16) {
             result = side.receive(&sealer.record(HANDSHAKE, piece), &mut data);
         }

@@ -12,7 +12,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, rest @ ..] = input else {
         return;
     };
-    let (is_server, parties, mut rest) = (choice & 1 == 1, Parties::get(false), rest);
+    let ((is_server, parties), mut rest) = (Parties::choose(choice & 1), rest);
     let (mut side, mut data, mut sent) = (parties.side(is_server), Vec::new(), Vec::new());
     side.receive(&parties.input(is_server), &mut data).unwrap();
     let mut sealer = parties.sealer(is_server);

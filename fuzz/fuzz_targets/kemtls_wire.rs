@@ -14,7 +14,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, size, rest @ ..] = input else {
         return;
     };
-    let (is_server, parties) = (choice & 1 == 1, Parties::get(choice & 2 == 2));
+    let (is_server, parties) = Parties::choose(*choice);
     let (mut honest, mut sealer) = (parties.input(is_server), parties.sealer(is_server));
     honest.extend(sealer.record(APPLICATION_DATA, b"data"));
     honest.extend(sealer.record(ALERT, &[1, 0]));

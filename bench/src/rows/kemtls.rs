@@ -7,10 +7,11 @@ use crate::worker::Case;
 use anyhow::{Context, Result};
 
 /// The worker's names, and the table's.
-const HANDSHAKES: [(&str, &str); 5] = [
+const HANDSHAKES: [(&str, &str); 6] = [
     ("ml-kem-512", "KEMTLS-PDK, ML-KEM-512"),
     ("ml-kem-768", "KEMTLS-PDK, ML-KEM-768"),
     ("ml-kem-1024", "KEMTLS-PDK, ML-KEM-1024"),
+    ("x-wing", "KEMTLS-PDK, X-Wing"),
     ("rustls", "rustls"),
     ("rustls-pinned", "rustls, pinned certificates"),
 ];
@@ -48,6 +49,9 @@ pub fn rows() -> Vec<Row> {
             MUTUAL, "rustls"),
         row("kemtls-mutual-vs-pinned-rustls", None, "The same, if rustls checks no certificate chain",
             MUTUAL, "rustls-pinned"),
+        Row { name: "kemtls-x-wing-vs-rustls", floor: None,
+            about: "A handshake with X-Wing for both keys, a hybrid as rustls's is",
+            ours: handshake("x-wing", SERVER_ONLY), peers: builds("rustls", SERVER_ONLY) },
         Row { name: "kemtls-records-vs-rustls", floor: None,
             about: "Sending and receiving 16 KiB under AES-128-GCM",
             ours: record("ml-kem-768"), peers: record("rustls").on(BEST) },

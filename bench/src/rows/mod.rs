@@ -5,6 +5,7 @@
 
 mod hypersc;
 mod kemtls;
+mod latency;
 mod messaging;
 mod older_cpus;
 pub mod skye;
@@ -17,6 +18,7 @@ type Protocol = (fn() -> Vec<Row>, fn() -> Vec<Table>);
 const PROTOCOLS: &[Protocol] = &[
     (skye::rows, skye::tables),
     (kemtls::rows, kemtls::tables),
+    (Vec::new, latency::tables),
     (hypersc::rows, hypersc::tables),
     (messaging::rows, messaging::tables),
     (older_cpus::rows, Vec::new),

@@ -4,55 +4,72 @@
 // Each target uses a part.
 #![allow(dead_code)]
 
+#[path = "../../../specs/tests/support/kemtls_dialogue.rs"]
+mod dialogue;
 #[path = "../../../specs/tests/support/kemtls.rs"]
 pub mod script;
 
-use script::{CATS, SATS, Script, Sealer};
+use dialogue::Dialogue;
+use script::{Sealer, plain_client, plain_server};
 use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig};
 use skye_specs::kemtls as spec;
 use std::sync::LazyLock;
 
-const KEY_SEEDS: [[u8; 64]; 2] = [[1; 64], [2; 64]];
+/// The server's key, the client's, and the server's retired one.
+const KEY_SEEDS: [[u8; 64]; 3] = [[1; 64], [2; 64], [5; 64]];
 const CLIENT_SEED: [u8; 128] = [3; 128];
 const SERVER_SEED: [u8; 96] = [4; 96];
 
 pub struct Parties {
     client: ClientConfig,
     server: ServerConfig,
-    pub script: Script,
+    pub dialogue: Dialogue,
 }
 
 impl Parties {
-    fn new(mutual: bool) -> Self {
-        let [key, identity] = KEY_SEEDS.map(|seed| PrivateKey::from_seed(Kem::MlKem512, &seed));
+    /// The fallback comes with a hello of version 2.
+    fn new(mutual: bool, falls_back: bool) -> Self {
+        let protocols = Vec::from_iter(falls_back.then(|| b"h2".to_vec()));
+        let [key, identity, retired] =
+            KEY_SEEDS.map(|seed| PrivateKey::from_seed(Kem::MlKem512, &seed));
         let mut client = ClientConfig::new(key.public_key().clone());
+        if falls_back {
+            client = ClientConfig::new(retired.public_key().clone()).with_fallback(|_| true);
+        }
         if mutual {
             client = client.with_identity(identity);
         }
         let server = ServerConfig::new(key).with_optional_client_key(|_| true);
 
-        let [key, identity] = KEY_SEEDS.map(|seed| spec::private_key(Kem::MlKem512, &seed));
+        let [key, identity, retired] =
+            KEY_SEEDS.map(|seed| spec::private_key(Kem::MlKem512, &seed));
         let spec_client = spec::ClientConfig {
-            server_key: key.public.clone(),
-            identity: mutual.then_some(identity),
-            suites: spec::SUITES.into(),
+            protocols: protocols.clone(),
+            falls_back,
+            ..plain_client(
+                if falls_back { &retired } else { &key },
+                mutual.then_some(identity),
+            )
         };
         let spec_server = spec::ServerConfig {
-            keys: vec![key],
-            suites: spec::SUITES.into(),
-            admits_anonymous: true,
+            protocols: protocols.clone(),
+            ..plain_server(key, &spec::SUITES, true)
         };
-        let script = Script::new((&spec_client, &CLIENT_SEED), (&spec_server, &SERVER_SEED));
         Self {
-            client,
-            server,
-            script,
+            client: client.with_alpn_protocols(&protocols).unwrap(),
+            server: server.with_alpn_protocols(&protocols).unwrap(),
+            dialogue: Dialogue::new((&spec_client, &CLIENT_SEED), (&spec_server, &SERVER_SEED)),
         }
     }
 
-    pub fn get(mutual: bool) -> &'static Self {
-        static BOTH: LazyLock<[Parties; 2]> = LazyLock::new(|| [false, true].map(Parties::new));
-        &BOTH[usize::from(mutual)]
+    /// Whether the server is the target, and the parties, by bits 0, 1 and 7.
+    ///
+    /// A server is not the target of a mutual fallback, where it ignores a record.
+    pub fn choose(choice: u8) -> (bool, &'static Self) {
+        static ALL: LazyLock<[Parties; 4]> =
+            LazyLock::new(|| [0, 1, 2, 3].map(|i| Parties::new(i & 1 == 1, i > 1)));
+        let index = usize::from((choice >> 1 & 1) + 2 * (choice >> 7));
+        (choice & 1 == 1 && index != 3, &ALL[index])
     }
 
     pub fn side(&self, is_server: bool) -> Connection {
@@ -65,11 +82,11 @@ impl Parties {
 
     /// The handshake's bytes that this side receives.
     pub fn input(&self, is_server: bool) -> Vec<u8> {
-        script::seal(&self.script.epochs[usize::from(!is_server)])
+        script::seal(&self.dialogue.epochs[usize::from(!is_server)])
     }
 
     /// Makes the records that this side receives after the handshake.
     pub fn sealer(&self, is_server: bool) -> Sealer {
-        self.script.sealer(if is_server { CATS } else { SATS })
+        self.dialogue.sealers[usize::from(!is_server)]
     }
 }

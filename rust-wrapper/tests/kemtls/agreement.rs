@@ -228,14 +228,12 @@ fn a_closed_side_still_receives_and_bytes_after_a_close_are_ignored() {
 #[test]
 fn the_sizes_are_those_of_the_manual() {
     let manual = include_str!("../../../docs/reference/kemtls.md");
-    for (kem, name) in KEMS.into_iter().zip(["512", "768", "1024"]) {
+    let names = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024", "X-Wing"];
+    for (kem, name) in KEMS.into_iter().chain([Kem::XWing]).zip(names) {
         for (client_kem, mode) in [(None, "server only"), (Some(kem), "mutual")] {
             let script = Setup::new(0, kem, client_kem, SUITES[0]).script();
             let [a, b, c] = script.flights.map(|flight| flight.len());
-            let row = format!(
-                "| ML-KEM-{name} | {mode} | {a} | {b} | {c} | {} |",
-                a + b + c
-            );
+            let row = format!("| {name} | {mode} | {a} | {b} | {c} | {} |", a + b + c);
             assert!(manual.contains(&row), "{row}");
         }
     }

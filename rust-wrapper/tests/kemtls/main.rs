@@ -1,7 +1,12 @@
 //! Tests of KEMTLS-PDK through the public API.
 
 mod agreement;
+#[path = "../../../specs/tests/support/kemtls_dialogue.rs"]
+mod dialogue;
+mod fallback;
 mod keys;
+mod negotiation;
+mod options;
 mod policy;
 mod rogue_peer;
 #[path = "../../../specs/tests/support/kemtls.rs"]

@@ -1,5 +1,6 @@
 //! Tests of the KEMTLS-PDK specification.
 
+mod exporter;
 mod handshake;
 mod records;
 mod rfc8448;

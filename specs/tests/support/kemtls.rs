@@ -80,7 +80,7 @@ pub fn seal(epochs: &[Epoch]) -> Vec<u8> {
     epochs.flat_map(record).collect()
 }
 
-fn split_messages(mut bytes: &[u8]) -> Vec<Vec<u8>> {
+pub fn split_messages(mut bytes: &[u8]) -> Vec<Vec<u8>> {
     let mut messages = Vec::new();
     while let Some(header) = bytes.first_chunk() {
         let length = message_length(header, header[0]).unwrap();

@@ -25,9 +25,17 @@ impl Side for Connection {
     }
 }
 
-pub fn connector(kem: Kem, mutual: bool) -> Result<impl Fn() -> Result<[Connection; 2]>> {
+pub fn connector(
+    kem: Kem,
+    mutual: bool,
+    is_outdated: bool,
+) -> Result<impl Fn() -> Result<[Connection; 2]>> {
     let key = PrivateKey::generate(kem, &mut SysRng)?;
     let mut client = ClientConfig::new(key.public_key().clone());
+    if is_outdated {
+        let retired = PrivateKey::generate(kem, &mut SysRng)?.public_key().clone();
+        client = ClientConfig::new(retired).with_pinned_fallback([*key.public_key().fingerprint()]);
+    }
     let mut server = ServerConfig::new(key);
     if mutual {
         let identity = PrivateKey::generate(kem, &mut SysRng)?;
