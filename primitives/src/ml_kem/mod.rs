@@ -2,13 +2,17 @@
 //!
 //! Keys are held unpacked, so that a key's matrix is sampled once and not at each use.
 
+mod expanded;
 #[cfg(feature = "x-wing")]
 pub mod x_wing;
+
+pub use expanded::Flaw;
 
 use crate::Secret;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::panic::{RefUnwindSafe, UnwindSafe};
+use zeroize::Zeroizing;
 
 /// A parameter set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +26,37 @@ pub enum MlKem {
     /// ML-KEM-768 with X25519.
     #[cfg(feature = "x-wing")]
     XWing,
+}
+
+impl MlKem {
+    /// The bytes of an encapsulation key.
+    pub const fn public_len(self) -> usize {
+        match self {
+            Self::MlKem512 => 800,
+            Self::MlKem768 => 1184,
+            Self::MlKem1024 => 1568,
+            #[cfg(feature = "x-wing")]
+            Self::XWing => 1216,
+        }
+    }
+
+    /// How many bytes [`DecapsulationKey::from_seed`] reads.
+    pub const fn seed_len(self) -> usize {
+        match self {
+            #[cfg(feature = "x-wing")]
+            Self::XWing => 32,
+            _ => 64,
+        }
+    }
+
+    /// The bytes of an expanded decapsulation key. X-Wing has none.
+    pub const fn expanded_len(self) -> Option<usize> {
+        match self {
+            #[cfg(feature = "x-wing")]
+            Self::XWing => None,
+            _ => Some(2 * self.public_len() + 32),
+        }
+    }
 }
 
 /// A public key that has passed the checks of section 7.2.
@@ -58,6 +93,11 @@ impl DecapsulationKey {
         self.0.public_bytes()
     }
 
+    /// FIPS 203's expanded decapsulation key. X-Wing has none.
+    pub fn expanded_bytes(&self) -> Option<Zeroizing<Vec<u8>>> {
+        self.0.expanded_bytes()
+    }
+
     /// The shared secret, unless the ciphertext has the wrong length.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret<32>> {
         self.0.decapsulate(ciphertext)
@@ -71,6 +111,7 @@ trait Public: Send + Sync + RefUnwindSafe + UnwindSafe {
 trait Private: Send + Sync + RefUnwindSafe + UnwindSafe {
     fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret<32>>;
     fn public_bytes(&self) -> Vec<u8>;
+    fn expanded_bytes(&self) -> Option<Zeroizing<Vec<u8>>>;
 }
 
 /// One parameter set on one of libcrux's back ends.
@@ -78,6 +119,8 @@ struct Implementation {
     generate: fn(&[u8; 64]) -> Box<dyn Private>,
     is_valid: fn(&[u8]) -> bool,
     unpack: fn(&[u8]) -> Box<dyn Public>,
+    /// It checks the length alone.
+    unpack_expanded: fn(&[u8]) -> Option<Box<dyn Private>>,
 }
 
 macro_rules! implementation {
@@ -101,6 +144,11 @@ macro_rules! implementation {
                 fn public_bytes(&self) -> Vec<u8> {
                     let key = $backend::unpacked::key_pair_serialized_public_key(&self.0);
                     key.as_slice().to_vec()
+                }
+
+                fn expanded_bytes(&self) -> Option<Zeroizing<Vec<u8>>> {
+                    let key = $backend::unpacked::key_pair_serialized_private_key(&self.0);
+                    Some(key.as_slice().to_vec().into())
                 }
             }
 
@@ -136,6 +184,12 @@ macro_rules! implementation {
                     let mut key = Box::new(Key($backend::unpacked::init_public_key()));
                     $backend::unpacked::unpacked_public_key(&packed, &mut key.0);
                     key
+                },
+                unpack_expanded: |bytes| {
+                    let packed = bytes.try_into().ok()?;
+                    let mut pair = Box::new(Pair($backend::unpacked::init_key_pair()));
+                    $backend::unpacked::key_pair_from_private_mut(&packed, &mut pair.0);
+                    Some(pair)
                 },
             }
         }

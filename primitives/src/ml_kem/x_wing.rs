@@ -9,6 +9,7 @@ use crate::curve25519::{x25519, x25519_base};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use libcrux_sha3::{sha256 as sha3_256, shake256};
+use zeroize::Zeroizing;
 
 const LABEL: &[u8; 6] = br"\.//^\";
 
@@ -19,6 +20,7 @@ pub(super) const IMPLEMENTATION: Implementation = Implementation {
         halves.is_some_and(|(lattice, _)| EncapsulationKey::is_valid(MlKem::MlKem768, lattice))
     },
     unpack: |bytes| Box::new(Key::from_bytes(bytes).expect("a valid key")),
+    unpack_expanded: |_| None,
 };
 
 fn combine(ss_m: &Secret<32>, ss_x: &Secret<32>, ct_x: &[u8; 32], pk_x: &[u8; 32]) -> Secret<32> {
@@ -87,5 +89,9 @@ impl Private for Pair {
 
     fn public_bytes(&self) -> Vec<u8> {
         [&self.lattice.public_bytes()[..], &self.pk_x].concat()
+    }
+
+    fn expanded_bytes(&self) -> Option<Zeroizing<Vec<u8>>> {
+        None
     }
 }
