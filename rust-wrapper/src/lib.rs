@@ -75,6 +75,8 @@ pub mod hazmat;
 pub mod hypersc;
 #[cfg(feature = "kemtls")]
 pub mod kemtls;
+#[cfg(any(feature = "hypersc", feature = "kemtls"))]
+mod key_file;
 mod key_type;
 mod low;
 #[cfg(feature = "mudh")]

@@ -1,8 +1,14 @@
-//! Long-term keys, and their stored form:
-//!
-//! ```text
-//! "KEMTLS" ‖ version (1) ‖ kind (1) ‖ KEM (2) ‖ key or seed ‖ SHA-256 of all that, cut to 8 bytes
-//! ```
+//! Long-term keys. Each form in which they are read and written has a module.
+
+mod der;
+mod error;
+mod foreign;
+mod pem;
+mod raw;
+mod stored;
+
+pub use der::Pkcs8Form;
+pub use error::KeyError;
 
 use super::{Error, Kem};
 use crate::random::with_seed;
@@ -12,51 +18,11 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use rand_core::TryCryptoRng;
 use ref_cast::{RefCastCustom, ref_cast_custom};
-use skye_primitives::hash::sha256;
-use skye_primitives::{Secret, Verdict, wipe};
-use skye_specs::kemtls::{self as spec, kem_code, parse_kem};
+use skye_primitives::{Verdict, wipe};
+use skye_specs::kemtls::{self as spec, parameters};
 use zeroize::Zeroizing;
 
-const MAGIC: &[u8; 6] = b"KEMTLS";
-const VERSION: u8 = 1;
-const PUBLIC: u8 = 1;
-const PRIVATE: u8 = 2;
-const CHECKSUM: usize = 8;
-
-fn store(kind: u8, kem: Kem, body: &[u8]) -> Vec<u8> {
-    let parts: [&[u8]; _] = [
-        MAGIC,
-        &[VERSION, kind],
-        &kem_code(kem),
-        body,
-        &[0; CHECKSUM],
-    ];
-    let mut stored = parts.concat();
-    let end = stored.len() - CHECKSUM;
-    let digest = sha256(&[&stored[..end]]);
-    stored[end..].copy_from_slice(&digest[..CHECKSUM]);
-    stored
-}
-
-fn load(expected_kind: u8, stored: &[u8]) -> Result<(Kem, &[u8]), Error> {
-    let rest = match stored.strip_prefix(MAGIC) {
-        Some([VERSION, rest @ ..]) => rest,
-        Some([_, ..]) => return Err(Error::UnsupportedVersion),
-        _ => return Err(Error::InvalidKey),
-    };
-    let Some((&[kind, high, low, ref body @ ..], checksum)) = rest.split_last_chunk::<CHECKSUM>()
-    else {
-        return Err(Error::InvalidKey);
-    };
-    let digest = sha256(&[&stored[..stored.len() - CHECKSUM]]);
-    if !Verdict::equal(&digest[..CHECKSUM], checksum).declassify() {
-        return Err(Error::InvalidKey);
-    }
-    if kind != expected_kind {
-        return Err(Error::WrongKeyKind);
-    }
-    Ok((parse_kem(&[high, low]).map_err(Error::of)?, body))
-}
+const KEMS: [Kem; 4] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024, Kem::XWing];
 
 /// A server's or a client's public key. Clones are cheap.
 #[derive(Clone, RefCastCustom)]
@@ -67,24 +33,12 @@ impl PublicKey {
     #[ref_cast_custom]
     pub(super) fn of(key: &Arc<spec::PublicKey>) -> &Self;
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
-    pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
-        // The bytes may turn out to be a private key.
-        let (kem, bytes) = wipe::after_aead(|| load(PUBLIC, stored))?;
-        spec::public_key(kem, bytes).map(Self).map_err(Error::of)
-    }
-
-    /// The stored form, which has a version and a checksum.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        store(PUBLIC, self.kem(), &self.0.bytes)
-    }
-
     /// The key's parameter set.
     pub fn kem(&self) -> Kem {
         self.0.kem
     }
 
-    /// SHA-256 of the ML-KEM encapsulation key. A client names the server's key by it.
+    /// SHA-256 of [the encapsulation key](Self::as_raw). A client names the server's key by it.
     pub fn fingerprint(&self) -> &[u8; 32] {
         &self.0.fingerprint
     }
@@ -132,7 +86,8 @@ impl fmt::Debug for PublicKey {
 #[derive(Clone)]
 pub struct PrivateKey {
     pub(super) pair: Arc<spec::PrivateKey>,
-    seed: Arc<Secret<64>>,
+    /// A key that was read in its expanded form has none.
+    seed: Option<Arc<Zeroizing<Vec<u8>>>>,
 }
 
 impl PrivateKey {
@@ -141,25 +96,19 @@ impl PrivateKey {
         with_seed(rng, Error::Random, |seed| Self::from_seed(kem, seed))
     }
 
-    /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random.
+    /// The key of FIPS 203's seed `d ‖ z`, which must be secret and uniformly random. X-Wing's seed
+    /// is the first 32 bytes, and it ignores the rest.
     pub fn from_seed(kem: Kem, seed: &[u8; 64]) -> Self {
-        wipe::after_kem(|| Self {
+        wipe::after_kem(|| Self::expand(kem, seed))
+    }
+
+    /// The caller wipes the stack.
+    fn expand(kem: Kem, seed: &[u8; 64]) -> Self {
+        let used = seed[..parameters(kem).seed_len()].to_vec();
+        Self {
+            seed: Some(Arc::new(used.into())),
             pair: spec::private_key(kem, seed),
-            seed: Arc::new(Secret(*seed)),
-        })
-    }
-
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
-    pub fn from_bytes(stored: &[u8]) -> Result<Self, Error> {
-        let (kem, seed) = wipe::after_aead(|| load(PRIVATE, stored))?;
-        let seed = seed.try_into().map_err(|_| Error::InvalidKey)?;
-        Ok(Self::from_seed(kem, seed))
-    }
-
-    /// The stored form, which has a version and a checksum. It is not encrypted.
-    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        let kem = self.public_key().kem();
-        wipe::after_aead(|| Zeroizing::new(store(PRIVATE, kem, &self.seed.0)))
+        }
     }
 
     /// The key to hand out.

@@ -48,7 +48,7 @@ mod stream;
 pub use config::{ClientConfig, ServerConfig};
 pub use connection::Connection;
 pub use error::{Alert, Error};
-pub use keys::{PrivateKey, PublicKey};
+pub use keys::{KeyError, Pkcs8Form, PrivateKey, PublicKey};
 #[doc(inline)]
 pub use skye_specs::kemtls::{CipherSuite, Kem};
 #[cfg(feature = "std")]

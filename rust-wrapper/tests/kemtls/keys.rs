@@ -1,5 +1,6 @@
 //! Stored keys, randomness, and what `Debug` shows.
 
+use crate::key_files::{ALL_KEMS, counting_key, fixture, without_seed};
 use crate::setup::*;
 use crate::support::random::Tape;
 use skye_crypto::kemtls::*;
@@ -40,6 +41,83 @@ fn version_1_keys_open_and_are_written_back_unchanged() {
     }
 }
 
+/// An expanded key with its public key, and an X-Wing pair. These too must go on opening.
+fn later_fixtures() -> [(Vec<u8>, Vec<u8>); 2] {
+    let bytes = |line: &str| hex::decode(line.trim()).unwrap();
+    let (private, public) = include_str!("fixtures/x-wing-v1.hex")
+        .split_once('\n')
+        .unwrap();
+    let of_expanded = counting_key(Kem::MlKem512).public_key().to_bytes();
+    [
+        (bytes(include_str!("fixtures/expanded-v2.hex")), of_expanded),
+        (bytes(private), bytes(public)),
+    ]
+}
+
+#[test]
+fn expanded_and_x_wing_keys_open_and_are_written_back_unchanged() {
+    let keys = [
+        without_seed(&counting_key(Kem::MlKem512)),
+        counting_key(Kem::XWing),
+    ];
+    for ((private, public), key) in later_fixtures().into_iter().zip(keys) {
+        assert_eq!(*key.to_bytes(), private);
+        assert_eq!(key.public_key().to_bytes(), public);
+        let read = PrivateKey::from_bytes(&private).unwrap();
+        assert_eq!((read.seed(), read.to_raw()), (key.seed(), key.to_raw()));
+        assert_eq!(&PublicKey::from_bytes(&public).unwrap(), key.public_key());
+    }
+}
+
+#[test]
+fn from_bytes_takes_raw_keys_and_files_that_tell_their_kem() {
+    for key in ALL_KEMS.map(counting_key) {
+        let public = key.public_key();
+        let mut private_files = vec![
+            key.to_pkcs8_der().to_vec(),
+            key.to_pkcs8_pem().as_bytes().into(),
+        ];
+        private_files.extend((public.kem() != Kem::XWing).then(|| key.to_raw().to_vec()));
+        for file in private_files {
+            assert_eq!(
+                PrivateKey::from_bytes(&file).unwrap().to_raw(),
+                key.to_raw()
+            );
+            assert_eq!(LOAD_PUBLIC(&file), Some(Error::WrongKeyKind));
+        }
+        for file in [
+            public.as_raw().into(),
+            public.to_spki_der(),
+            public.to_spki_pem().into(),
+        ] {
+            assert_eq!(&PublicKey::from_bytes(&file).unwrap(), public);
+            assert_eq!(LOAD_PRIVATE(&file), Some(Error::WrongKeyKind));
+        }
+        assert_eq!(LOAD_PRIVATE(key.seed().unwrap()), Some(Error::InvalidKey));
+    }
+}
+
+#[test]
+fn text_as_long_as_a_raw_key_is_not_taken_for_one() {
+    let key = counting_key(Kem::MlKem512);
+    let public = key.public_key().to_spki_pem().trim().replace('\n', "\r\n") + "\n";
+    let private = [fixture("openssl/512.pem"), vec![b'\n']].concat();
+    assert_eq!((public.len(), private.len()), (1185, 2400));
+    assert_eq!(
+        &PublicKey::from_bytes(public.trim().as_bytes()).unwrap(),
+        key.public_key()
+    );
+    assert_eq!(PrivateKey::from_bytes(&private).unwrap().seed(), key.seed());
+    for text in [
+        vec![0; 1184],
+        b"0a".repeat(592),
+        [b"\xef\xbb\xbf", &[b'7'; 1181][..]].concat(),
+    ] {
+        assert!(PublicKey::from_raw(Kem::MlKem768, &text).is_ok());
+        assert_eq!(LOAD_PUBLIC(&text), Some(Error::InvalidKey));
+    }
+}
+
 type Load = fn(&[u8]) -> Option<Error>;
 const LOAD_PRIVATE: Load = |bytes| PrivateKey::from_bytes(bytes).err();
 const LOAD_PUBLIC: Load = |bytes| PublicKey::from_bytes(bytes).err();
@@ -54,7 +132,7 @@ fn edited(stored: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 #[test]
 fn a_damaged_key_is_refused() {
     let invalid = Some(Error::InvalidKey);
-    for (private, public) in fixtures() {
+    for (private, public) in fixtures().into_iter().chain(later_fixtures()) {
         assert_eq!(LOAD_PUBLIC(&private), Some(Error::WrongKeyKind));
         assert_eq!(LOAD_PRIVATE(&public), Some(Error::WrongKeyKind));
         for (stored, load) in [(private, LOAD_PRIVATE), (public, LOAD_PUBLIC)] {
@@ -62,14 +140,15 @@ fn a_damaged_key_is_refused() {
                 assert_eq!(load(&stored[..i]), invalid);
                 let mut altered = stored.clone();
                 altered[i] ^= 1 << (i % 8);
-                let unsupported = (i == 6).then_some(Error::UnsupportedVersion);
+                let unsupported =
+                    (i == 6 || i == 7 && stored[6] == 2).then_some(Error::UnsupportedVersion);
                 assert_eq!(load(&altered), unsupported.or(invalid));
             }
             assert_eq!(load(&edited(&stored, |_| ())), None);
             assert_eq!(load(&[&stored[..], &[0]].concat()), invalid);
             assert_eq!(load(&edited(&stored, |body| body.push(0))), invalid);
             assert_eq!(load(&edited(&stored, |body| body.truncate(10))), invalid);
-            let unknown_kem = edited(&stored, |body| body[9] = 4);
+            let unknown_kem = edited(&stored, |body| body[9] = 0xff);
             assert_eq!(load(&unknown_kem), Some(Error::UnsupportedVersion));
         }
     }

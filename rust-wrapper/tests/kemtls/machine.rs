@@ -1,5 +1,6 @@
 //! The compiled code: what it leaves on the stack, what it branches on, and older CPUs.
 
+use crate::key_files::ALL_KEMS;
 use crate::setup::*;
 use crate::support::rerun::*;
 use crate::support::residue::random_words as residue;
@@ -45,7 +46,9 @@ fn no_call_leaves_a_secret_on_the_stack_or_in_a_register() {
     let other = residues(&Setup::new(99, Kem::default(), None, SUITES[0]));
     let harmless: HashSet<_> = other.into_iter().flatten().collect();
     let secret_words = |words: HashSet<u64>| words.difference(&harmless).count();
-    for (index, setup) in Setup::all().enumerate() {
+    let hybrid =
+        [None, Some(Kem::XWing)].map(|client| Setup::new(30, Kem::XWing, client, SUITES[0]));
+    for (index, setup) in Setup::all().chain(hybrid).enumerate() {
         assert_eq!(residues(&setup).map(secret_words), [0; _], "setup {index}");
     }
     let control = residue(|| drop(black_box(Setup::anonymous().spec_keys())));
@@ -68,12 +71,12 @@ fn no_secret_is_left_on_a_cpu_without_avx2_and_aes() {
 
 /// Each secret in turn is marked, and followed until a record has to be opened under it: from there
 /// on all plaintext would count as secret. The half of a key's seed from which ML-KEM derives its
-/// public matrix is not marked.
+/// public matrix is not marked, and so none of X-Wing's: `key_secrets` follows whole seeds.
 #[test]
 #[ignore = "it checks nothing unless the next test runs it under valgrind"]
 fn with_marked_secrets() {
     let publish = |from: &mut Connection| taint::publish(&take(from));
-    for (kem, suite) in KEMS.into_iter().zip(SUITES.into_iter().cycle()) {
+    for (kem, suite) in ALL_KEMS.into_iter().zip(SUITES.into_iter().cycle()) {
         let honest = Setup::new(7, kem, Some(kem), suite);
         let [first, second, _] = honest.script().flights;
 

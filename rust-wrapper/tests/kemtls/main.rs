@@ -1,6 +1,8 @@
 //! Tests of KEMTLS-PDK through the public API.
 
 mod agreement;
+mod key_files;
+mod key_refusals;
 mod keys;
 mod policy;
 mod rogue_peer;
@@ -12,6 +14,8 @@ mod stream;
 mod support;
 mod tampering;
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod key_secrets;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod machine;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]

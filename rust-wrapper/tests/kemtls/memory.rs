@@ -75,8 +75,9 @@ fn secrets(setup: &Setup) -> HashSet<Vec<u8>> {
 
 #[test]
 fn no_freed_block_holds_a_secret() {
-    for suite in SUITES {
-        let make = move || Setup::new(6, Kem::default(), Some(Kem::default()), suite);
+    let plain = SUITES.map(|suite| (Kem::default(), suite));
+    for (kem, suite) in plain.into_iter().chain([(Kem::XWing, SUITES[0])]) {
+        let make = move || Setup::new(6, kem, Some(kem), suite);
         // On another thread, whose stack the specification may litter.
         let needles = std::thread::spawn(move || secrets(&make())).join().unwrap();
         let frees_one = |work: &dyn Fn()| {

@@ -2,9 +2,13 @@
 
 const MAKE_UNDEFINED: usize = 0x4d43_0001;
 const MAKE_DEFINED: usize = 0x4d43_0002;
+const CHANGE_ERROR_DISABLEMENT: usize = 0x1801;
 
 fn request(code: usize, bytes: &mut [u8]) {
-    let arguments = [code, bytes.as_mut_ptr() as usize, bytes.len(), 0, 0, 0];
+    send([code, bytes.as_mut_ptr() as usize, bytes.len(), 0, 0, 0]);
+}
+
+fn send(arguments: [usize; 6]) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the rotations add up to 128 bits, so on a real CPU only the flags change.
     unsafe {
@@ -29,4 +33,17 @@ pub fn publish(bytes: &[u8]) -> Vec<u8> {
     let mut copy = bytes.to_vec();
     request(MAKE_DEFINED, &mut copy);
     copy
+}
+
+/// Makes these bytes as those of [`secret`].
+pub fn mark(bytes: &mut [u8]) {
+    request(MAKE_UNDEFINED, bytes);
+}
+
+/// Runs `work` with no complaints. Marks still spread through it.
+pub fn unwatched<T>(work: impl FnOnce() -> T) -> T {
+    send([CHANGE_ERROR_DISABLEMENT, 1, 0, 0, 0, 0]);
+    let result = std::hint::black_box(work());
+    send([CHANGE_ERROR_DISABLEMENT, usize::MAX, 0, 0, 0, 0]);
+    result
 }

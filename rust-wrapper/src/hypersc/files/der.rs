@@ -2,11 +2,13 @@
 
 use crate::hypersc::key_error::KeyError;
 use crate::hypersc::{PublicKey, SecretKey};
+use crate::key_file::der::{Form, decode, form};
+use crate::key_file::within_limit;
 use alloc::vec::Vec;
 use p256::NistP256;
 use p256::elliptic_curve::ALGORITHM_OID;
-use p256::pkcs8::der::{AnyRef, Decode, Reader, SliceReader, Tag, Tagged};
-use p256::pkcs8::{
+use pkcs8::der::{Reader, SliceReader};
+use pkcs8::{
     AlgorithmIdentifierRef, AssociatedOid, EncodePrivateKey, EncodePublicKey, ObjectIdentifier,
     PrivateKeyInfoRef, SubjectPublicKeyInfoRef,
 };
@@ -15,46 +17,6 @@ use skye_primitives::{Verdict, wipe};
 use zeroize::Zeroizing;
 
 const ENCODES: &str = "a valid key has an encoding";
-
-enum Form {
-    Spki,
-    Pkcs8,
-    Sec1,
-}
-
-/// Refuses more than a key with a whole bundle of certificates takes.
-pub(super) fn within_limit(file: &[u8]) -> Result<(), KeyError> {
-    match file.len() {
-        0..=0x10_0000 => Ok(()),
-        _ => Err(KeyError::TooLong),
-    }
-}
-
-fn decode<'a, T: Decode<'a>>(der: &'a [u8]) -> Result<T, KeyError> {
-    T::from_der(der).map_err(|_| KeyError::Der)
-}
-
-/// Tells the forms apart by their outermost fields, and names what is often mistaken for them.
-fn form(der: &[u8]) -> Result<Form, KeyError> {
-    use Tag::{BitString, Integer, OctetString, Sequence};
-    // Version 3, after a length of two bytes or BER's indefinite one, which the library refuses.
-    if let [0x30, 0x82, _, _, 2, 1, 3, 0x30, ..] | [0x30, 0x80, 2, 1, 3, 0x30, ..] = der {
-        return Err(KeyError::Pkcs12);
-    }
-    let fields: Vec<AnyRef> = decode(der)?;
-    let tags: Vec<_> = fields.iter().map(Tagged::tag).collect();
-    let is_sequence = |field: &AnyRef| decode::<Vec<AnyRef>>(field.value()).is_ok();
-    match tags[..] {
-        [Sequence, BitString] => Ok(Form::Spki),
-        [Integer, Sequence, OctetString, ..] => Ok(Form::Pkcs8),
-        [Integer, OctetString, _, ..] if is_sequence(&fields[2]) => Err(KeyError::UnnamedCurve),
-        [Integer, OctetString, ..] => Ok(Form::Sec1),
-        [Integer, Integer, ..] => Err(KeyError::WrongAlgorithm),
-        [Sequence, OctetString] => Err(KeyError::Encrypted),
-        [Sequence, Sequence, BitString] => Err(KeyError::Certificate),
-        _ => Err(KeyError::Der),
-    }
-}
 
 fn check_curve(curve: Option<ObjectIdentifier>) -> Result<(), KeyError> {
     match curve {
@@ -95,9 +57,11 @@ impl PublicKey {
     pub fn from_der(der: &[u8]) -> Result<Self, KeyError> {
         within_limit(der)?;
         let der = skip_curve_name(der)?;
-        let Form::Spki = form(der)? else {
-            return Err(KeyError::ExpectedPublicKey);
-        };
+        match form(der)? {
+            Form::Spki => {}
+            Form::Pkcs8 | Form::Sec1 => return Err(KeyError::ExpectedPublicKey),
+            Form::Sec1WithParameters => return Err(KeyError::UnnamedCurve),
+        }
         let info: SubjectPublicKeyInfoRef = decode(der)?;
         check_algorithm(info.algorithm)?;
         Self::from_bytes(info.subject_public_key.as_bytes().ok_or(KeyError::Der)?)
@@ -123,6 +87,7 @@ impl SecretKey {
         match form(der)? {
             Form::Spki => Err(KeyError::ExpectedSecretKey),
             Form::Sec1 => Self::from_sec1(der, None),
+            Form::Sec1WithParameters => Err(KeyError::UnnamedCurve),
             Form::Pkcs8 => {
                 let info: PrivateKeyInfoRef = decode(der)?;
                 check_algorithm(info.algorithm)?;

@@ -1,38 +1,27 @@
 //! Naming the files that we do not read, so that the error can say how to convert them.
 //!
-//! Every `text` here has been through [`text::visible`], and so has no spaces.
+//! Every `text` here has only its visible characters, and so no spaces.
 
-use super::text::{self, contains};
 use crate::hypersc::key_error::KeyError;
+use crate::key_file::text::{self, contains};
+use crate::key_file::{Fault, Kind, Refusal};
 
-/// Which key the caller asked for.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Public,
-    Secret,
-}
-
-impl Kind {
-    /// The error for a key of the other kind.
-    pub(super) fn missing(self) -> KeyError {
-        match self {
-            Self::Public => KeyError::ExpectedPublicKey,
-            Self::Secret => KeyError::ExpectedSecretKey,
+impl From<Fault> for KeyError {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Expected(Kind::Public) => Self::ExpectedPublicKey,
+            Fault::Expected(Kind::Secret) => Self::ExpectedSecretKey,
+            Fault::WrongAlgorithm => Self::WrongAlgorithm,
+            Fault::Encrypted => Self::Encrypted,
+            Fault::Certificate => Self::Certificate,
+            Fault::ParametersOnly => Self::ParametersOnly,
+            Fault::Pkcs12 => Self::Pkcs12,
+            Fault::Der => Self::Der,
+            Fault::NoPemKey => Self::NoPemKey,
+            Fault::Pem => Self::Pem,
+            Fault::SeveralKeys => Self::SeveralKeys,
+            Fault::TooLong => Self::TooLong,
         }
-    }
-}
-
-/// What the body of an `OPENSSH PRIVATE KEY` block holds.
-pub(super) fn openssh(body: &[u8]) -> KeyError {
-    let Some(data) = text::base64(body) else {
-        return KeyError::Pem;
-    };
-    // This much reaches the algorithm's name, which is never encrypted, and no secret.
-    match &data[..data.len().min(128)] {
-        head if !head.starts_with(b"openssh-key-v1\0") => KeyError::NoPemKey,
-        head if contains(head, b"\x13ecdsa-sha2-nistp256") => KeyError::OpenSshSecretKey,
-        head if contains(head, b"\x13ecdsa-sha2-nistp") => KeyError::WrongCurve,
-        _ => KeyError::WrongAlgorithm,
     }
 }
 
@@ -73,31 +62,35 @@ fn jwk(text: &[u8], wanted: Kind) -> Option<KeyError> {
     })
 }
 
-/// What text without a PEM key is, if we can tell.
-pub(super) fn name_text(text: &[u8], wanted: Kind) -> Option<KeyError> {
-    let has = |marker: &str| contains(text, marker.as_bytes());
-    let other = || {
-        if has("BEGINPGP") {
-            Some(KeyError::OpenPgp)
-        } else if has("Private-Key:(") || has("Public-Key:(") {
-            Some(KeyError::Printout)
-        } else {
-            let label = has("PRIVATEKEY") || has("PUBLICKEY");
-            (label && (has("BEGIN") || has("END"))).then_some(KeyError::Pem)
+impl Refusal for KeyError {
+    fn of_openssh(body: &[u8]) -> Self {
+        let Some(data) = text::base64(body) else {
+            return Self::Pem;
+        };
+        // This much reaches the algorithm's name, which is never encrypted, and no secret.
+        match &data[..data.len().min(128)] {
+            head if !head.starts_with(b"openssh-key-v1\0") => Self::NoPemKey,
+            head if contains(head, b"\x13ecdsa-sha2-nistp256") => Self::OpenSshSecretKey,
+            head if contains(head, b"\x13ecdsa-sha2-nistp") => Self::WrongCurve,
+            _ => Self::WrongAlgorithm,
         }
-    };
-    ssh(text, wanted)
-        .or_else(|| jwk(text, wanted))
-        .or_else(other)
-}
+    }
 
-/// What bytes that are neither text nor a key's DER are, if we can tell.
-pub(super) fn name_binary(data: &[u8]) -> Option<KeyError> {
-    match (data.len(), data) {
-        _ if data.is_ascii() => None,
-        (32 | 64, _) | (33, [0 | 2 | 3, ..]) | (65, [4, ..]) => Some(KeyError::Bare),
-        (_, [0xfe, 0xed, 0xfe, 0xed, ..]) => Some(KeyError::JavaKeyStore),
-        (_, [0x30, ..]) => Some(KeyError::Der),
-        _ => None,
+    fn of_text(text: &[u8], wanted: Kind) -> Option<Self> {
+        let has = |marker: &str| contains(text, marker.as_bytes());
+        ssh(text, wanted)
+            .or_else(|| jwk(text, wanted))
+            .or_else(|| has("BEGINPGP").then_some(Self::OpenPgp))
+            .or_else(|| (has("Private-Key:(") || has("Public-Key:(")).then_some(Self::Printout))
+    }
+
+    fn of_binary(data: &[u8]) -> Option<Self> {
+        match (data.len(), data) {
+            _ if data.is_ascii() => None,
+            (32 | 64, _) | (33, [0 | 2 | 3, ..]) | (65, [4, ..]) => Some(Self::Bare),
+            (_, [0xfe, 0xed, 0xfe, 0xed, ..]) => Some(Self::JavaKeyStore),
+            (_, [0x30, ..]) => Some(Self::Der),
+            _ => None,
+        }
     }
 }

@@ -1,17 +1,11 @@
 //! Keys in PEM.
 
-use super::find;
-use super::foreign::Kind;
 use crate::hypersc::key_error::KeyError;
 use crate::hypersc::{PublicKey, SecretKey};
+use crate::key_file::{Kind, find, pem};
 use alloc::string::String;
-use base64ct::LineEnding;
 use skye_primitives::wipe;
 use zeroize::Zeroizing;
-
-fn encode(label: &str, der: &[u8]) -> String {
-    pem_rfc7468::encode_string(label, LineEnding::LF, der).expect("a valid label and a short key")
-}
 
 impl PublicKey {
     /// Reads the one SPKI key in `text`, as [`SecretKey::from_pem`] reads a private key.
@@ -25,7 +19,7 @@ impl PublicKey {
 
     /// [`to_spki_der`](Self::to_spki_der) as a `PUBLIC KEY` block.
     pub fn to_spki_pem(&self) -> String {
-        encode("PUBLIC KEY", &self.to_spki_der())
+        pem("PUBLIC KEY", &self.to_spki_der())
     }
 }
 
@@ -51,11 +45,11 @@ impl SecretKey {
 
     /// [`to_pkcs8_der`](Self::to_pkcs8_der) as a `PRIVATE KEY` block.
     pub fn to_pkcs8_pem(&self) -> Zeroizing<String> {
-        wipe::after_p256(|| encode("PRIVATE KEY", &self.to_pkcs8_der()).into())
+        wipe::after_p256(|| pem("PRIVATE KEY", &self.to_pkcs8_der()).into())
     }
 
     /// [`to_sec1_der`](Self::to_sec1_der) as an `EC PRIVATE KEY` block.
     pub fn to_sec1_pem(&self) -> Zeroizing<String> {
-        wipe::after_p256(|| encode("EC PRIVATE KEY", &self.to_sec1_der()).into())
+        wipe::after_p256(|| pem("EC PRIVATE KEY", &self.to_sec1_der()).into())
     }
 }

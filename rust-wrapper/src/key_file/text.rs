@@ -10,7 +10,7 @@ use core::ops::BitAnd;
 use skye_primitives::Verdict;
 use zeroize::Zeroizing;
 
-pub(super) type Bytes = Zeroizing<Vec<u8>>;
+pub(crate) type Bytes = Zeroizing<Vec<u8>>;
 
 /// What comes before and after the first `marker`.
 pub(super) fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a [u8])> {
@@ -20,7 +20,7 @@ pub(super) fn split<'a>(text: &'a [u8], marker: &[u8]) -> Option<(&'a [u8], &'a 
     Some((&text[..at], &text[at + marker.len()..]))
 }
 
-pub(super) fn contains(text: &[u8], marker: &[u8]) -> bool {
+pub(crate) fn contains(text: &[u8], marker: &[u8]) -> bool {
     split(text, marker).is_some()
 }
 
@@ -78,7 +78,7 @@ fn unpadded<E: Encoding>(digits: &[u8], data: &mut [u8]) -> Option<usize> {
 }
 
 /// Decodes either alphabet, padded or not.
-pub(super) fn base64(text: &[u8]) -> Option<Bytes> {
+pub(crate) fn base64(text: &[u8]) -> Option<Bytes> {
     let digits = digits(text);
     decode(&digits, unpadded::<Base64Unpadded>)
         .or_else(|| decode(&digits, unpadded::<Base64UrlUnpadded>))
