@@ -4,6 +4,8 @@ mod agreement;
 #[path = "../../../specs/tests/support/kemtls_dialogue.rs"]
 mod dialogue;
 mod fallback;
+mod key_files;
+mod key_refusals;
 mod keys;
 mod negotiation;
 mod options;
@@ -17,6 +19,8 @@ mod stream;
 mod support;
 mod tampering;
 
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod key_secrets;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod machine;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
