@@ -12,14 +12,14 @@ theorem sum_below (n : Nat) (f : Nat → Rat) : sumOver (List.range n) f = n * (
   · simp
   · have : (0 : Rat) < n := Rat.natCast_pos.2 positive
     rw [mean_below positive]
-    grind
+    grind only
 
 /-- A guess at one of `n` cases is right once in `n` times. -/
 theorem Pr_by_guess {n : Nat} (d : Dist α) (case : α → Fin n) (event : Nat → α → Prop) :
     Pr d (fun a => event (case a) a) = n * (below n).mean fun i => Pr d fun a => i = case a ∧ event i a := by
   simp only [← sum_below, Pr, ← mean_sumOver]
   refine d.mean_congr fun a => ?_
-  rw [sumOver_congr (g := fun i => indicator (event (case a) a) * indicator (i = (case a).val)) (by grind [indicator]),
+  rw [sumOver_congr (g := fun i => indicator (event (case a) a) * indicator (i = (case a).val)) (by grind only [indicator]),
     sumOver_mul, sumOver_indicator_eq List.nodup_range, indicator_of (List.mem_range.2 (case a).isLt), Rat.mul_one]
 
 /-- One of several samples may be drawn again. -/
@@ -35,7 +35,7 @@ theorem times_set (d : Dist α) (n i : Nat) (f : List α → Rat) :
 theorem queries_left [Inhabited R] {A : Adversary Q R α} {used n : Nat} (asks : A.Asks (used + ·.length ≤ n)) : 0 ≤ (n : Rat) - used := by
   obtain ⟨_, le⟩ := asks.exists
   have := Rat.natCast_le_natCast.2 (show used ≤ n by omega)
-  grind
+  grind only
 
 /-- Each query adds at most `p` to the chance of a bad state. -/
 theorem Pr_each_query {O : Oracle σ Q R} {bad : σ → Prop} {p : Rat} (positive : 0 ≤ p)
@@ -43,16 +43,16 @@ theorem Pr_each_query {O : Oracle σ Q R} {bad : σ → Prop} {p : Rat} (positiv
     (asks : A.Asks (used + ·.length ≤ n)) [Inhabited R] (s : σ) :
     Pr (run O A s) (bad ·.2) ≤ indicator (bad s) + (n - used) * p := by
   induction A generalizing s used with
-  | done => have := Rat.mul_nonneg (queries_left asks) positive; simp only [run, Pr_pure]; grind
+  | done => have := Rat.mul_nonneg (queries_left asks) positive; simp only [run, Pr_pure]; grind only
   | draw d next ih => exact Always.mean_le (d := d) asks fun b h => ih b h s
   | ask q next ih =>
-    refine Rat.le_trans ((O q s).mean_mono fun r => ih r.1 (used := used + 1) ((asks r.1).mono (by grind)) r.2) ?_
+    refine Rat.le_trans ((O q s).mean_mono fun r => ih r.1 (used := used + 1) ((asks r.1).mono (by simp only [List.length_cons]; omega)) r.2) ?_
     have once : Pr (O q s) (bad ·.2) ≤ indicator (bad s) + p := by
       have := step q s
       have := Pr_le_one (d := O q s) (p := (bad ·.2))
-      grind [indicator]
+      grind only [indicator]
     simp only [Pr, mean_add, mean_const, Rat.natCast_add, Rat.natCast_ofNat] at once ⊢
-    grind
+    grind only
 
 /-- Each query adds at most one to a count. -/
 theorem count_le {O : Oracle σ Q R} {count : σ → Nat} (step : ∀ q s, (O q s).Always (count ·.2 ≤ count s + 1))
@@ -60,7 +60,7 @@ theorem count_le {O : Oracle σ Q R} {count : σ → Nat} (step : ∀ q s, (O q 
   induction A generalizing s with
   | done => exact always_pure.2 asks
   | draw d next ih => exact Always.bind asks fun b => ih b
-  | ask q next ih => exact (step q s).bind fun r h => ih r.1 ((asks r.1).mono (by grind))
+  | ask q next ih => exact (step q s).bind fun r h => ih r.1 ((asks r.1).mono (by simp only [List.length_cons]; omega))
 
 /-- The chance of a good result after fair queries. -/
 noncomputable def fairly (good : α → Prop) (fair : List Q → Prop) (O : Oracle σ Q R) (A : Adversary Q R α) (s : σ) (log : List Q) : Rat :=
@@ -87,7 +87,7 @@ theorem until_bad_or_foul {O : Oracle σ Q R} {O' : Oracle τ Q R} (related : Li
     fairly good fair O A s log ≤ fairly good fair O' A t log + Pr (run O' A t) (bad ·.2) ∧
     fairly good fair O' A t log - Pr (run O' A t) (bad ·.2) ≤ fairly good fair O A s log := by
   induction A generalizing s t log with
-  | done => have := indicator_nonneg (bad t); simp only [fairly, run, Pr_pure]; grind
+  | done => have := indicator_nonneg (bad t); simp only [fairly, run, Pr_pure]; grind only
   | draw d next ih =>
     have upper := d.mean_mono fun b => (ih b start).1
     have lower := d.mean_mono fun b => (ih b start).2
@@ -106,7 +106,7 @@ theorem until_bad_or_foul {O : Oracle σ Q R} {O' : Oracle τ Q R} (related : Li
           rw [run_invariant stays (next b.1) now]
           clear_value real own
           clear ih step stays earlier
-          grind
+          grind only
         · exact same.1 ▸ ih a.1 same.2
       have coupled := step log q s t allowed start
       have upper := coupled _ _ fun a b h => (each a b h).1
@@ -117,6 +117,6 @@ theorem until_bad_or_foul {O : Oracle σ Q R} {O' : Oracle τ Q R} (related : Li
     · have := Pr_nonneg (d := run O' (.ask q next) t) (p := (bad ·.2))
       simp only [fairly_ask, fairly_foul earlier _ _ _ allowed, mean_const]
       clear ih step stays earlier
-      grind
+      grind only
 
 end Shipped.MudhWeights

@@ -47,7 +47,7 @@ theorem cancels (digests : List (List U8)) (four : digests.length = 4) :
   rw [shared, List.map_const', four]
   simp only [List.replicate, guess, terms, chosen, Option.toList, List.map, List.cons_append, List.nil_append, dot, encodes _, Logarithm.cleared,
     Logarithm.log_sum, fun pair : Pair => keyLog_made codecs pair.2, fun pair : Pair => log_made codecs pair.2]
-  exact congrArg mul_base (by grind)
+  exact congrArg mul_base (by grind only)
 
 theorem fair {rule : Rule} (either : rule ∈ [Algebraic, Hosted]) (z : Point) (use : Use) :
     let keys := chosen encode a.1.«public» b.1.«public» e.1.«public» s.1.«public»

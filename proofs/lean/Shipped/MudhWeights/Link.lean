@@ -54,9 +54,9 @@ theorem faithful (codecs : Codecs) : Faithful where
       simp only [terms, Keys.of, Option.map, Option.toList, List.map, List.cons_append, List.nil_append, dot, scalar,
         Algebra.plus_eq, Algebra.times_eq, keyLog_made codecs made_ik, keyLog_made codecs made_ek, keyLog_checked checked_ik,
         keyLog_checked checked_spk]
-    · grind
+    · grind only
     · rw [keyLog_checked (checked_opk _ rfl)]
-      grind
+      grind only
   responder ik_b spk_b opk_b ik_a ek_a kem info made_ik made_spk made_opk checked_ik checked_ek := by
     rw [inputs.responder]
     rcases opk_b with _ | opk <;> simp only [responder_sum, mul_scalar, add_scalar, returns_bind] <;>
@@ -64,9 +64,9 @@ theorem faithful (codecs : Codecs) : Faithful where
       simp only [terms, Keys.of, Option.map, Option.toList, List.map, List.cons_append, List.nil_append, dot, scalar,
         Algebra.plus_eq, Algebra.times_eq, keyLog_made codecs made_ik, keyLog_made codecs made_spk, keyLog_checked checked_ik,
         keyLog_checked checked_ek]
-    · grind
+    · grind only
     · rw [keyLog_made codecs (made_opk _ rfl)]
-      grind
+      grind only
   hashed := injective.hashed
   expanded := hkdfBytes_injective
 

@@ -72,11 +72,11 @@ theorem advantage_le_bad {τ : Type} (source : Dist Pair) (A : Attacker N) (simu
         bad (.of x y i j own) x y b.2 ∨ a.1 = b.1 ∧ related x y (.of x y i j own) (queries ++ [query]) a.2 b.2) :
     keyAdvantage rule ofBytes source A ≤
       2 * N * N * overSettings source N fun c x y => Pr (run (simulation c) (A c.publics) start) (bad c x y ·.2) := by
-  have twice {a b own bad : Rat} : a ≤ own + bad → own - bad ≤ b → a - b ≤ 2 * bad := by clear starts stays step; grind
+  have twice {a b own bad : Rat} : a ≤ own + bad → own - bad ≤ b → a - b ≤ 2 * bad := by clear starts stays step; grind only
   have scaled {a b bad n : Rat} (n0 : 0 ≤ n) (close : a - b ≤ 2 * bad) : n * (n * a) - n * (n * b) ≤ 2 * n * n * bad := by
     have := Rat.mul_le_mul_of_nonneg_left close (Rat.mul_nonneg n0 n0)
     clear starts stays step twice
-    grind
+    grind only
   suffices ∀ real real', saysReal rule ofBytes source A real - saysReal rule ofBytes source A real' ≤ _ from
     abs_le.2 ⟨this true false, by rw [Rat.neg_sub]; exact this false true⟩
   intro real real'

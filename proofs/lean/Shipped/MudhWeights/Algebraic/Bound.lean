@@ -36,7 +36,7 @@ theorem solved [Division] [Kems] (codecs : Codecs) (source : Dist Pair) :
     (Rat.le_trans Pr_or (Rat.add_le_add_left.2 Pr_or))) ?_
   simp only [cdhChance, squareChance, toCdh, toSquare, Pr_bind, mean_coin, Bool.false_eq_true, if_true, if_false, Pr_map, mean_add, mean_div]
   rw [mean_swap source source fun x y => Pr _ fun guess => solveYY x.1.«public» y.1.«public» x.1.logarithm guess = _]
-  grind
+  grind only
 
 theorem bad_rare [Division] (c : Setting) (x y : Pair) (asks : (A c.publics).Asks (·.length ≤ Q)) (rare : Spread p) :
     Pr (run c.oracle (A c.publics) {}) (c.Bad x y ·.2) ≤ Q * (Pr (c.pick Q A) (Right x y) + p) := by

@@ -32,9 +32,9 @@ theorem dot_rare {cs : List Scalar} {n : Nat} (unit : 1 ∈ cs) (short : cs.leng
     simp only [Dist.times, Pr, Dist.mean_bind, Dist.mean_pure, List.map_cons, dot]
     rcases List.mem_cons.1 unit with rfl | later
     · rw [Dist.mean_swap]
-      exact Dist.mean_le _ fun rest => Rat.le_trans (Pr_mono (by clear ih rare; grind)) (rare (total - dot (rest.map ofBytes) cs))
+      exact Dist.mean_le _ fun rest => Rat.le_trans (Pr_mono (by clear ih rare; grind only)) (rare (total - dot (rest.map ofBytes) cs))
     · exact Dist.mean_le _ fun first =>
-        Rat.le_trans (Pr_mono (by clear ih rare; grind)) (ih later (Nat.le_of_succ_le_succ short) (total - ofBytes first * c))
+        Rat.le_trans (Pr_mono (by clear ih rare; grind only)) (ih later (Nat.le_of_succ_le_succ short) (total - ofBytes first * c))
 
 omit [Division] in
 theorem entry_rare (c : Setting) {keys : Keys} (why : Bytes 32 → List Scalar) (targets : c.Targets keys) :
@@ -51,8 +51,8 @@ theorem entry_rare (c : Setting) {keys : Keys} (why : Bytes 32 → List Scalar) 
       (dot_rare rare (List.mem_map.2 ⟨term, member, one⟩) (by cases h : keys.opk_b <;> simp [terms, h]) 0)
   rcases unit first with a | a <;> rcases unit second with b | b
   · exact via .xx (by simp +contextual [Hard]) (by rw [a, b]; exact Lean.Grind.Semiring.mul_one _)
-  · exact via .xy (by simp +contextual [Hard]) (by rw [a, b]; show (1 * 1 + 0 * 0 : Scalar) = 1; grind)
-  · exact via .xy (by simp +contextual [Hard]) (by rw [a, b]; show (0 * 0 + 1 * 1 : Scalar) = 1; grind)
+  · exact via .xy (by simp +contextual [Hard]) (by rw [a, b]; show (1 * 1 + 0 * 0 : Scalar) = 1; grind only)
+  · exact via .xy (by simp +contextual [Hard]) (by rw [a, b]; show (0 * 0 + 1 * 1 : Scalar) = 1; grind only)
   · exact via .yy (by simp +contextual [Hard]) (by rw [a, b]; exact Lean.Grind.Semiring.mul_one _)
 
 theorem cancelled_rare (c : Setting) {α : Type} {A : Adversary Query Answer α} {Q : Nat} (asks : A.Asks (·.length ≤ Q)) :

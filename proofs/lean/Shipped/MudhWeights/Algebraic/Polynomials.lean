@@ -20,16 +20,16 @@ def Right (x y : Pair) (guess : Guess) : Prop :=
 theorem eval_combine (x y : Scalar) (ks : List Scalar) (forms : List Linear) :
     (Linear.combine ks forms).eval x y = dot ks (forms.map (·.eval x y)) := by
   induction ks generalizing forms with
-  | nil => simp only [Linear.combine, Linear.eval, dot]; grind
+  | nil => simp only [Linear.combine, Linear.eval, dot]; grind only
   | cons k ks ih =>
-    cases forms <;> simp only [List.map, dot, ← ih] <;> simp only [Linear.combine, Linear.eval, List.map, dot] <;> clear ih <;> grind
+    cases forms <;> simp only [List.map, dot, ← ih] <;> simp only [Linear.combine, Linear.eval, List.map, dot] <;> clear ih <;> grind only
 
 theorem eval_products {α : Type} (x y : Scalar) (ks : List Scalar) (items : List α) (a b : α → Linear) :
     eval x y (fun m => dot ks (items.map fun t => (a t).times (b t) m)) = dot ks (items.map fun t => (a t).eval x y * (b t).eval x y) := by
   induction ks generalizing items with
-  | nil => simp only [eval, dot]; grind
+  | nil => simp only [eval, dot]; grind only
   | cons k ks ih =>
-    cases items <;> simp only [List.map, dot, ← ih] <;> simp only [eval, Linear.eval, Linear.times] <;> clear ih <;> grind
+    cases items <;> simp only [List.map, dot, ← ih] <;> simp only [eval, Linear.eval, Linear.times] <;> clear ih <;> grind only
 
 variable [Kems] (codecs : Codecs) (x y : Pair) (i j : Nat) (own : List Pair)
 include codecs
@@ -40,7 +40,7 @@ variable [Logarithm]
 theorem eval_form {why : Bytes 32 → List Scalar} {u : Bytes 32} (explained : Explained ((own.set i x).set j y) why u) :
     (Setting.form (.of x y i j own) why u).eval x.1.logarithm y.1.logarithm = keyLog u := by
   have units (a b c : Scalar) : Linear.eval a b ⟨1, 0, 0⟩ = a ∧ Linear.eval a b ⟨0, 1, 0⟩ = b ∧ Linear.eval a b ⟨0, 0, c⟩ = c := by
-    simp only [Linear.eval]; grind
+    simp only [Linear.eval]; grind only
   unfold Setting.form
   split
   next same => rw [same, keyLog_made codecs x.2, (units _ _ 0).1]
@@ -64,7 +64,7 @@ theorem known_eq {q : Quadratic} (easy : ¬Hard q) :
   simp only [Hard, not_or, ne_eq, Classical.not_not] at easy
   simp only [Setting.known, Logarithm.cleared, Logarithm.log_sum, List.map, dot, log_made codecs x.2, log_made codecs y.2,
     Logarithm.log_base, eval, easy]
-  exact congrArg _ (by grind)
+  exact congrArg _ (by grind only)
 
 end
 
@@ -76,12 +76,12 @@ theorem isolate_eq {lead a b c total : Scalar} (w : Scalar) (nonzero : lead ≠ 
   rw [isolate, x.2.point codecs, y.2.point codecs]
   refine (Algebra.sum_base [(_, _), (_, _), (_, _), (_, _)]).trans (congrArg _ ?_)
   have eighth : Division.inverse lead * Division.inverse 8 * (8 * total) = (8 * Division.inverse 8) * (Division.inverse lead * total) := by
-    grind
+    grind only
   have := Division.mul_inverse lead nonzero
   simp only [List.map, List.sum_cons, List.sum_nil]
   rw [eighth, Division.mul_inverse 8 Division.eight]
   clear eighth
-  grind
+  grind only
 
 theorem right_solves {guess : Guess} (right : Right x y guess) :
     solveXY x.1.«public» y.1.«public» guess = mul_base (x.1.logarithm * y.1.logarithm) ∨
@@ -91,8 +91,8 @@ theorem right_solves {guess : Guess} (right : Right x y guess) :
   obtain ⟨hard, rfl : z = mul_base (8 * eval _ _ q)⟩ := right
   by_cases xx : q .xx = 0
   · by_cases yy : q .yy = 0
-    · exact .inl (isolate_eq codecs x y _ (by simpa [Hard, xx, yy] using hard) (by simp only [eval, xx, yy]; grind))
-    · exact .inr (.inr (isolate_eq codecs x y _ yy (by simp only [eval]; grind)))
-  · exact .inr (.inl (isolate_eq codecs x y _ xx (by simp only [eval]; grind)))
+    · exact .inl (isolate_eq codecs x y _ (by simpa [Hard, xx, yy] using hard) (by simp only [eval, xx, yy]; grind only))
+    · exact .inr (.inr (isolate_eq codecs x y _ yy (by simp only [eval]; grind only)))
+  · exact .inr (.inl (isolate_eq codecs x y _ xx (by simp only [eval]; grind only)))
 
 end Shipped.MudhWeights

@@ -13,7 +13,7 @@ private theorem squared {a k ε most : Rat} (a0 : 0 ≤ a) (le : a ≤ k * ε) (
   have := Rat.mul_le_mul_of_nonneg_left le a0
   have := Rat.mul_le_mul_of_nonneg_left le (Rat.le_trans a0 le)
   have := Rat.mul_le_mul_of_nonneg_left square (Lean.Grind.OrderedRing.sq_nonneg (a := k))
-  grind
+  grind only
 
 variable [Curve25519] [Algebra] [Division] [Logarithm] [Kems]
 

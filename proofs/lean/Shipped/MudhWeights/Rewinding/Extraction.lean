@@ -1,6 +1,5 @@
 import Shipped.MudhWeights.Link
 import Shipped.MudhWeights.Rewinding.Forking
-import Shipped.MudhWeights.Rewinding.Reduction
 
 /-! # Two runs that find the Z of one transcript give xy·B, unless they drew the same weight -/
 
@@ -14,7 +13,7 @@ variable [Curve25519] [Algebra]
 theorem dot_set {ks cs : List Scalar} {t : Nat} (inside : t < cs.length) (enough : t < ks.length) (a b : Scalar) :
     dot (ks.set t a) cs = dot (ks.set t b) cs + (a - b) * cs[t] := by
   induction t generalizing ks cs with
-  | zero => match ks, cs with | _ :: _, _ :: _ => simp only [List.set, dot, List.getElem_cons_zero]; grind
+  | zero => match ks, cs with | _ :: _, _ :: _ => simp only [List.set, dot, List.getElem_cons_zero]; grind only
   | succ t ih =>
     match ks, cs with
     | _ :: ks, _ :: cs =>
@@ -89,7 +88,7 @@ theorem solve_eq {keys : Keys} (targets : Targets (.of x y i j own) keys) {drawn
   rw [dot_set (by rwa [List.length_map]) (by rw [List.length_map]; omega) (ofBytes d) (ofBytes d'), List.getElem_map, term,
     keyLog_made codecs x.2, keyLog_made codecs y.2]
   have cancel (k l gap rest w : Scalar) : k * l * (8 * (rest + gap * w)) + (-(k * l) * (8 * rest) + 0) = gap * k * (8 * l) * w := by
-    clear term short inside differ targets; grind
+    clear term short inside differ targets; grind only
   rw [cancel, Division.mul_inverse 8 Division.eight, Division.mul_inverse _ (mt Lean.Grind.AddCommGroup.sub_eq_zero_iff.1 differ.symm),
     Lean.Grind.Semiring.one_mul, Lean.Grind.Semiring.one_mul]
 

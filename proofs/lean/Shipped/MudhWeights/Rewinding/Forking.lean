@@ -1,12 +1,12 @@
 import Shipped.MudhWeights.Chances
-import Shipped.MudhWeights.Rewinding.Fork
+import Shipped.MudhWeights.Rewinding.Reduction
 
 /-! # The forking lemma
 
 If a query opens the find with chance f, both runs do with chance f² ≥ 2λf − λ². That is linear in f, so it sums over the
 queries. The best λ comes last. -/
 
-namespace Shipped.MudhWeights
+namespace Shipped.MudhWeights.Rewinding
 open Security Security.Dist
 
 variable {σ Q R α β γ : Type} (F : Fork σ Q R γ β)
@@ -29,12 +29,12 @@ structure Fork.Sound (α : Type) (inv : σ → Prop) (pending : σ → σ → Pr
     F.opens q s first → Pr (F.branch g q next s) (F.opens q s ·) - p ≤ Pr (F.branch g q next s) fun second => good (F.extract first second)
 
 private theorem indicator_split {p q r : Prop} (either : p ↔ q ∨ r) (apart : ¬(q ∧ r)) : indicator p = indicator q + indicator r := by
-  grind [indicator]
+  grind only [indicator]
 
 private theorem tangent {f l p both later found left : Rat} (twice : (f - p) * f ≤ both) (rest : (2 * l - p) * later ≤ found + (left - 1) * (l * l)) :
     (2 * l - p) * (f + later) ≤ both + found + left * (l * l) := by
   have : 0 ≤ (f - l) ^ 2 := Lean.Grind.OrderedRing.sq_nonneg
-  grind
+  grind only
 
 theorem Fork.linear [Inhabited R] {inv : σ → Prop} {pending : σ → σ → Prop} {good : β → Prop} {p : Rat} (sound : F.Sound α inv pending good p)
     (l : Rat) {A : Adversary Q R α} {used n : Nat} (asks : A.Asks (used + ·.length ≤ n)) {s : σ} (start : inv s) :
@@ -85,10 +85,10 @@ theorem Fork.linear [Inhabited R] {inv : σ → Prop} {pending : σ → σ → P
 /-- With λ = ε/Q. -/
 theorem best_tangent {ε solved p Q : Rat} (positive : 0 < Q) (p0 : 0 ≤ p) (chance : ε ≤ 1) (linear : ∀ l, (2 * l - p) * ε ≤ solved + Q * (l * l)) :
     ε ^ 2 ≤ Q * (solved + p) := by
-  obtain ⟨l, rfl⟩ : ∃ l, ε = Q * l := ⟨ε / Q, by clear linear; grind⟩
+  obtain ⟨l, rfl⟩ : ∃ l, ε = Q * l := ⟨ε / Q, by clear linear; grind only⟩
   have := Rat.mul_le_mul_of_nonneg_left (linear l) (Rat.le_of_lt positive)
   have := Rat.mul_le_mul_of_nonneg_left chance (Rat.mul_nonneg (Rat.le_of_lt positive) p0)
   clear linear
-  grind
+  grind only
 
-end Shipped.MudhWeights
+end Shipped.MudhWeights.Rewinding

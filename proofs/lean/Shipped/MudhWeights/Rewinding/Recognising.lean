@@ -14,15 +14,15 @@ theorem log_total (side : Side) (weights : List Scalar) {w : Scalar} {k l : Byte
     dot weights (side.map fun term => keyLog term.1 * keyLog term.2) = w * log (side.total weights k) + log (side.total weights l) := by
   simp only [Side.total, Logarithm.log_sum]
   induction weights generalizing side with
-  | nil => simp only [List.zipWith_nil_left, dot]; clear parts; grind
+  | nil => simp only [List.zipWith_nil_left, dot]; clear parts; grind only
   | cons a weights ih =>
     cases side with
-    | nil => simp only [List.zipWith_nil_right, List.map, dot]; clear ih parts; grind
+    | nil => simp only [List.zipWith_nil_right, List.map, dot]; clear ih parts; grind only
     | cons term side =>
       simp only [List.zipWith_cons_cons, List.map, dot]
       rw [ih side fun _ later => parts _ (.tail _ later), parts _ (.head _), keyLog]
       clear ih parts
-      grind
+      grind only
 
 variable [Division] [Kems] (codecs : Codecs)
 include codecs
@@ -41,15 +41,15 @@ theorem gives_iff {side : Side} {own : List Pair} {w : Pair} (known : side.known
     · rintro ⟨inside, triple⟩
       refine inside.symm.trans (congrArg (mul_base <| 8 * ·) ?_)
       clear cancel inside
-      grind
+      grind only
     · rintro rfl
       rw [Logarithm.log_base, cancel]
       clear cancel
-      exact ⟨congrArg _ (by grind), by grind⟩
+      exact ⟨congrArg _ (by grind only), by grind only⟩
   · intro term member
     have listed := List.all_eq_true.1 known term member
     split
-    next same => rw [same, keyLog_made codecs w.2]; clear listed known; grind
+    next same => rw [same, keyLog_made codecs w.2]; clear listed known; grind only
     next differs =>
       simp only [differs, decide_false, Bool.false_or, secretOf, Option.isSome_map] at listed
       obtain ⟨pair, found⟩ := Option.isSome_iff_exists.1 listed

@@ -1,4 +1,3 @@
-import Shipped.MudhWeights.Rewinding.Fork
 import Shipped.MudhWeights.Setting
 
 /-! # The reduction for any attacker
@@ -11,6 +10,40 @@ Z′ too, Z − Z′ = 8(a − a′)·xy·B. It runs the attacker at most twice.
 namespace Shipped.MudhWeights.Rewinding
 open Rust Rust.Curve25519 Mudh
 open Security hiding Bytes
+
+/-! ## Running an adversary again from one of its queries -/
+
+/-- An oracle whose answer to a query can be drawn again, with `common` kept. `opens q s last` says that the state `last`
+holds a find that goes back to the query `q` in the state `s`. -/
+structure Fork (σ Q R γ β : Type) where
+  common : Dist γ
+  step : γ → Oracle σ Q R
+  opens : Q → σ → σ → Bool
+  extract : σ → σ → β
+
+section
+variable {σ Q R α β γ : Type} (F : Fork σ Q R γ β)
+
+def Fork.oracle : Oracle σ Q R := fun q s => F.common >>= (F.step · q s)
+
+/-- The last state of a run from this query on. -/
+def Fork.branch (g : γ) (q : Q) (next : R → Adversary Q R α) (s : σ) : Dist σ := do
+  let r ← F.step g q s
+  return (← run F.oracle (next r.1) r.2).2
+
+/-- The first run's last state, and what is extracted from both runs. -/
+def Fork.rewind : Adversary Q R α → σ → Dist (σ × β)
+  | .done _, s => pure (s, F.extract s s)
+  | .draw d next, s => d >>= fun b => rewind (next b) s
+  | .ask q next, s => do
+    let g ← F.common
+    let r ← F.step g q s
+    let first ← rewind (next r.1) r.2
+    if F.opens q s first.1 then (fun second => (first.1, F.extract first.1 second)) <$> F.branch g q next s else pure first
+
+end
+
+/-! ## Recognising Z -/
 
 variable [Curve25519] [Algebra] [Division]
 
@@ -37,6 +70,8 @@ abbrev Recogniser := Keys → List (List U8) → Point → Bool
 def recognise (isTriple : Point → Point → Point → Bool) (c : Setting) : Recogniser := fun keys digests z =>
   [c.X, c.Y].any fun W => [terms keys, (terms keys).map Prod.swap].any fun side : Side =>
     side.known c.own W && side.gives isTriple c.own W (digests.map ofBytes) z
+
+/-! ## The simulation -/
 
 abbrev Targets (c : Setting) (keys : Keys) : Prop := (c.X.bytes, c.Y.bytes) ∈ terms keys
 
