@@ -1,6 +1,7 @@
 //! What the handshake sets up, and the records then use.
 
 use super::PublicKey;
+use super::allowance::Allowance;
 use super::record::Outgoing;
 use alloc::boxed::Box;
 use skye_primitives::Secret;
@@ -21,6 +22,7 @@ pub(super) struct Channel {
     pub(super) stage: Stage,
     pub(super) read_protection: Option<Box<Protection>>,
     pub(super) outgoing: Outgoing,
+    pub(super) allowance: Allowance,
     pub(super) closed_by_peer: bool,
     /// The next record is a CCRT for a key that this server does not hold.
     pub(super) discards_record: bool,

@@ -43,7 +43,7 @@ pub(super) struct KeyCheck(Arc<AssertUnwindSafe<Box<Accepts>>>);
 type Accepts = dyn Fn(&PublicKey) -> bool + Send + Sync;
 
 impl KeyCheck {
-    fn new(accepts: impl Fn(&PublicKey) -> bool + Send + Sync + 'static) -> Self {
+    pub(super) fn new(accepts: impl Fn(&PublicKey) -> bool + Send + Sync + 'static) -> Self {
         Self(Arc::new(AssertUnwindSafe(Box::new(accepts))))
     }
 

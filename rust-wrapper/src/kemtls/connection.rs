@@ -71,7 +71,16 @@ impl Connection {
     ///
     /// Only authenticated data is appended. On an error, what came before the fault stays in `data`.
     /// Bytes after the peer's close are ignored.
-    pub fn receive(&mut self, input: &[u8], data: &mut Vec<u8>) -> Result<(), Error> {
+    pub fn receive(&mut self, mut input: &[u8], data: &mut Vec<u8>) -> Result<(), Error> {
+        self.receive_some(&mut input, data)
+    }
+
+    /// [`receive`](Self::receive), which leaves in `input` what follows a close or a deferred claim.
+    pub(super) fn receive_some(
+        &mut self,
+        input: &mut &[u8],
+        data: &mut Vec<u8>,
+    ) -> Result<(), Error> {
         self.status()?;
         wipe::after_aead(|| self.incoming.receive(input, data, &mut self.channel))
             .map_err(|error| self.fail(error))
@@ -104,7 +113,8 @@ impl Connection {
     /// An attacker can also make the data go under any of the server's suites.
     pub fn send_early(&mut self, data: &[u8]) -> Result<(), Error> {
         self.check_sending()?;
-        wipe::after_aead(|| self.channel.outgoing.push_data(data));
+        let records = wipe::after_aead(|| self.channel.outgoing.push_data(data));
+        self.channel.allowance.on_own_data(records);
         Ok(())
     }
 
@@ -112,9 +122,14 @@ impl Connection {
     ///
     /// What this side has sent then stays secret even if the new keys leak. What the peer has sent
     /// is safe only once its own update has arrived.
+    ///
+    /// Call it as often as you like. After 31 calls with no data sent, and one more for each record of
+    /// data received, it sends nothing: there is nothing left to protect, and the peer might refuse.
     pub fn update_keys(&mut self) -> Result<(), Error> {
         self.check_sending()?;
-        wipe::after_aead(|| self.channel.outgoing.push_key_update(true));
+        if self.channel.allowance.admit_own_update() {
+            wipe::after_aead(|| self.channel.outgoing.push_key_update(true));
+        }
         Ok(())
     }
 
@@ -132,12 +147,12 @@ impl Connection {
 
     /// The bytes that wait to be written to the transport.
     pub fn outgoing(&self) -> &[u8] {
-        self.channel.outgoing.waiting()
+        self.channel.outgoing.bytes.waiting()
     }
 
     /// Drops the first `count` bytes of [`outgoing`](Self::outgoing), or all if it has fewer.
     pub fn consume_outgoing(&mut self, count: usize) {
-        self.channel.outgoing.consume(count);
+        self.channel.outgoing.bytes.consume(count);
     }
 
     /// True until the peer's Finished has been checked, and so for ever if the handshake fails.
@@ -259,5 +274,9 @@ impl fmt::Debug for Connection {
     }
 }
 
+#[cfg(feature = "tokio")]
+mod admission;
+#[cfg(feature = "std")]
+mod carrier;
 #[cfg(test)]
 mod tests;

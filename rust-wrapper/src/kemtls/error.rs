@@ -1,5 +1,6 @@
 //! Errors, and the alerts that tell the peer of them.
 
+use super::OtherProtocol;
 use core::fmt;
 use skye_specs::kemtls::Abort;
 
@@ -21,7 +22,8 @@ pub enum Error {
     HandshakeIncomplete,
     /// This side has closed the connection, and can only receive.
     Closed,
-    /// The server says that it does not hold the key that this client has for it.
+    /// The server says that it does not hold the key that this client has for it. The client's copy
+    /// is outdated, or it has reached the wrong server.
     ///
     /// The answer is not authenticated. Get the new key by the same trusted route as the old one.
     OutdatedServerKey,
@@ -57,6 +59,13 @@ pub enum Error {
     InvalidProtocols,
     /// The label or the length of an exported key is above its limit.
     ExportTooLong,
+    /// The peer's first bytes are not KEMTLS-PDK: the address or the port may be wrong.
+    OtherProtocol(OtherProtocol),
+    /// The peer sent more than 32 empty records with no data between them.
+    TooManyEmptyRecords,
+    /// The peer sent more than 32 key updates with no data between them, besides one for each record
+    /// of data that this side has sent.
+    TooManyKeyUpdates,
 }
 
 impl Error {
@@ -84,12 +93,18 @@ impl Error {
     pub(super) fn alert(self) -> Option<Alert> {
         Some(match self {
             Self::InvalidKey | Self::IllegalParameter => Alert::ILLEGAL_PARAMETER,
-            Self::UnsupportedVersion => Alert::PROTOCOL_VERSION,
+            Self::UnsupportedVersion | Self::OtherProtocol(OtherProtocol::Tls) => {
+                Alert::PROTOCOL_VERSION
+            }
             Self::NoCipherSuite => Alert::HANDSHAKE_FAILURE,
             Self::UnknownServerKey => Alert::UNKNOWN_PSK_IDENTITY,
             Self::ClientKeyRequired => Alert::CERTIFICATE_REQUIRED,
             Self::ClientKeyRejected => Alert::ACCESS_DENIED,
-            Self::UnexpectedMessage | Self::KeyExhausted => Alert::UNEXPECTED_MESSAGE,
+            Self::UnexpectedMessage
+            | Self::KeyExhausted
+            | Self::OtherProtocol(_)
+            | Self::TooManyEmptyRecords
+            | Self::TooManyKeyUpdates => Alert::UNEXPECTED_MESSAGE,
             Self::Malformed | Self::Truncated => Alert::DECODE_ERROR,
             Self::Oversized => Alert::RECORD_OVERFLOW,
             Self::Decryption => Alert::BAD_RECORD_MAC,
@@ -122,7 +137,8 @@ impl fmt::Display for Error {
             Self::HandshakeIncomplete => "the handshake has not come far enough",
             Self::Closed => "this side has closed the connection",
             Self::OutdatedServerKey => {
-                "the server says that it does not hold this key: the client's copy is outdated"
+                "the server says that it does not hold this key: \
+                 the client's copy is outdated, or this is the wrong server"
             }
             Self::UnknownServerKey => "the client asked for a key that this server does not hold",
             Self::ClientKeyRequired => "the client offered no key, and one is required",
@@ -143,6 +159,11 @@ impl fmt::Display for Error {
                 "a protocol's name must have 1 to 255 bytes, and their list at most 512"
             }
             Self::ExportTooLong => "an exported key may have 8,160 bytes, and its label 249",
+            Self::TooManyEmptyRecords => "the peer sent too many empty records in a row",
+            Self::TooManyKeyUpdates => "the peer sent too many key updates in a row",
+            Self::OtherProtocol(other) => {
+                return write!(f, "the peer seems to speak {other}, and not KEMTLS-PDK");
+            }
             Self::PeerAlert(alert) => return write!(f, "the peer sent the alert {alert}"),
         })
     }
@@ -174,7 +195,8 @@ macro_rules! alerts {
 alerts! {
     /// A clean close. It is an error only during the handshake.
     CLOSE_NOTIFY = 0;
-    /// Sent for [`Error::UnexpectedMessage`] and [`Error::KeyExhausted`].
+    /// Sent for [`Error::UnexpectedMessage`], [`Error::KeyExhausted`], too many records without data,
+    /// and a protocol other than TLS.
     UNEXPECTED_MESSAGE = 10;
     /// Sent for [`Error::Decryption`].
     BAD_RECORD_MAC = 20;
@@ -192,7 +214,7 @@ alerts! {
     DECODE_ERROR = 50;
     /// Sent for [`Error::BadFinished`].
     DECRYPT_ERROR = 51;
-    /// Sent for [`Error::UnsupportedVersion`].
+    /// Sent for [`Error::UnsupportedVersion`], and to a peer that speaks TLS.
     PROTOCOL_VERSION = 70;
     /// Sent for [`Error::UnknownServerKey`]. The client reports [`Error::OutdatedServerKey`].
     UNKNOWN_PSK_IDENTITY = 115;

@@ -71,6 +71,24 @@ impl Handshake {
         }
     }
 
+    /// The key in this message, if it is a valid CCRT and the server's settings admit that key.
+    pub(super) fn claim(&mut self, message: &[u8]) -> Option<PublicKey> {
+        let Self::Server(_, check) = self else {
+            return None;
+        };
+        let (kem, bytes) = spec::parse_certificate(message).ok()?;
+        let key = PublicKey::of(&spec::public_key(kem, bytes).ok()?).clone();
+        let is_admitted = check.accepts(&key);
+        self.decide(is_admitted);
+        is_admitted.then_some(key)
+    }
+
+    /// Puts a verdict in the place of the user's check.
+    pub(super) fn decide(&mut self, verdict: bool) {
+        let (Self::Client(_, check) | Self::Server(_, check)) = self;
+        *check = KeyCheck::new(move |_| verdict);
+    }
+
     /// Takes a whole message. The caller wipes an AEAD's stack, which is not enough after a KEM.
     pub(super) fn receive(&mut self, message: &[u8], channel: &mut Channel) -> Result<(), Abort> {
         let has_no_kem = matches!(

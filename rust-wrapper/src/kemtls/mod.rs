@@ -5,7 +5,7 @@
 //! TLS, and it talks to no other implementation. It has had no outside audit.
 //!
 //! A [`Connection`] does no I/O: you carry its bytes. With the feature `std`, `Stream` carries them
-//! over any blocking `Read + Write`.
+//! over any blocking `Read + Write`. The feature `tokio` adds a module of that name, for services.
 //!
 //! ```
 //! use skye_crypto::kemtls::{ClientConfig, Connection, Error, Kem, PrivateKey, ServerConfig};
@@ -34,6 +34,8 @@
 //! # Ok::<(), Error>(())
 //! ```
 
+mod allowance;
+mod buffer;
 mod channel;
 mod config;
 mod connection;
@@ -41,15 +43,20 @@ mod error;
 mod handshake;
 mod incoming;
 mod keys;
+mod other_protocol;
 mod record;
+mod spares;
 #[cfg(feature = "std")]
 mod stream;
+#[cfg(feature = "tokio")]
+pub mod tokio;
 
 pub use config::{ClientConfig, ServerConfig};
 pub use connection::Connection;
 pub use error::{Alert, Error};
 pub use keys::{PrivateKey, PublicKey};
+pub use other_protocol::OtherProtocol;
 #[doc(inline)]
 pub use skye_specs::kemtls::{CipherSuite, Kem};
 #[cfg(feature = "std")]
-pub use stream::Stream;
+pub use stream::{Parts, ReadHalf, Stream, WriteHalf};

@@ -1,12 +1,14 @@
 //! The heap: a peer cannot make it grow, and no secret is left in a freed block.
 
+use crate::duplex::Breaking;
+use crate::heap::freeing_spares;
 use crate::setup::*;
 use crate::stream::{Unreliable, transfer_a_gibibyte};
 use crate::support::allocator;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::{self as spec, APPLICATION_DATA, HANDSHAKE};
 use std::collections::HashSet;
-use std::io::Read;
+use std::io::{IoSlice, Read, Write};
 
 #[test]
 fn a_gibibyte_arrives_whole_under_aes_gcm_in_constant_memory() {
@@ -23,6 +25,7 @@ fn a_flood_of_records_takes_no_memory() {
     for _ in 0..10_000 {
         flood.extend(sealer.update(true));
         flood.extend(sealer.record(APPLICATION_DATA, b""));
+        flood.extend(sealer.record(APPLICATION_DATA, b"x"));
     }
     // Then a message that never ends.
     flood.extend(sealer.record(HANDSHAKE, &[24, 0, 0x10, 0]));
@@ -80,7 +83,7 @@ fn no_freed_block_holds_a_secret() {
         // On another thread, whose stack the specification may litter.
         let needles = std::thread::spawn(move || secrets(&make())).join().unwrap();
         let frees_one = |work: &dyn Fn()| {
-            let freed = allocator::freed(work);
+            let freed = allocator::freed(|| freeing_spares(work));
             freed
                 .windows(12)
                 .any(|window| window != [0; 12] && needles.contains(window))
@@ -114,9 +117,14 @@ fn no_freed_block_holds_a_secret() {
     }
 }
 
+const TEXT: &[u8] = b"the meeting is moved to thursday";
+
+fn frees_text<T>(work: impl FnOnce() -> T) -> bool {
+    allocator::frees(TEXT, || freeing_spares(|| drop(work())))
+}
+
 #[test]
 fn a_stream_frees_no_plaintext_whether_unread_or_under_a_bad_tag() {
-    const TEXT: &[u8] = b"the meeting is moved to thursday";
     for (setup, forged) in Setup::both_modes()
         .iter()
         .flat_map(|s| [(s, false), (s, true)])
@@ -127,10 +135,45 @@ fn a_stream_frees_no_plaintext_whether_unread_or_under_a_bad_tag() {
         *input.last_mut().unwrap() ^= u8::from(forged);
         let client = || Stream::new(setup.client(), Unreliable::reading(&input));
         let read_a_byte = || assert_eq!(client().read(&mut [0]).is_err(), forged);
-        assert!(!allocator::frees(TEXT, read_a_byte));
+        assert!(!frees_text(read_a_byte));
 
         let mut kept = Vec::with_capacity(1000);
         let read_all = move || client().read_to_end(&mut kept).unwrap_err();
-        assert_eq!(allocator::frees(TEXT, read_all), !forged, "the control");
+        assert_eq!(frees_text(read_all), !forged, "the control");
     }
+}
+
+#[test]
+fn no_plaintext_is_left_where_buffers_grow_shrink_or_pack_slices() {
+    let (setup, text) = (Setup::anonymous(), TEXT.repeat(7000));
+    let (client, mut server) = setup.connected();
+    server.send(&text).unwrap();
+    let out = &mut vec![0; text.len()];
+    assert!(!frees_text(|| {
+        // The search for an alert gathers all the data, in a buffer that moves several times.
+        let mut stream = Stream::new(client, Breaking::reset(server.outgoing()));
+        let slices = [IoSlice::new(&text[..5000]); 3];
+        assert_eq!(stream.write_vectored(&slices).unwrap(), 15_000);
+        for piece in out.chunks_mut(1000) {
+            stream.read_exact(piece).unwrap();
+        }
+    }));
+    assert!(*out == text);
+}
+
+#[test]
+fn a_callers_vector_with_just_enough_room_does_not_move_and_keeps_no_refused_plaintext() {
+    let setup = Setup::anonymous();
+    let (mut server, mut sealer) = (setup.connected().1, setup.script().sealer(CATS));
+    let (good, bad) = (
+        sealer.record(APPLICATION_DATA, TEXT),
+        sealer.record(99, TEXT),
+    );
+    let mut data = Vec::with_capacity(TEXT.len());
+    assert!(!frees_text(|| server.receive(&good, &mut data).unwrap()));
+    assert_eq!(data, TEXT);
+    assert!(!frees_text(|| {
+        let result = server.receive(&bad, &mut Vec::with_capacity(1000));
+        assert_eq!(result, Err(Error::UnexpectedMessage));
+    }));
 }

@@ -64,6 +64,16 @@ impl Setup {
         [Self::anonymous(), Self::mutual()]
     }
 
+    /// The same parties, but the client has another key for the server, and falls back to the right one.
+    pub fn outdated(mut self) -> Self {
+        let old = PrivateKey::from_seed(Kem::default(), &[9; 64]);
+        let pin = *self.server_key.public_key().fingerprint();
+        let config = ClientConfig::new(old.public_key().clone()).with_pinned_fallback([pin]);
+        let identity = self.client_key.iter().cloned();
+        self.client_config = identity.fold(config, ClientConfig::with_identity);
+        self
+    }
+
     /// Every KEM for the server, every KEM or none for the client, and every suite.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..24).map(|i| {
@@ -108,6 +118,13 @@ impl Setup {
         let (client, server) = self.spec_configs();
         Script::new((&client, &self.client_seed), (&server, &self.server_seed))
     }
+}
+
+/// Seeded bytes, in which no stretch can stand in for another.
+pub fn noise(length: usize) -> Vec<u8> {
+    let mut bytes = vec![0; length];
+    Rng::with_seed(0).fill(&mut bytes);
+    bytes
 }
 
 pub fn split_records(mut bytes: &[u8]) -> Vec<Vec<u8>> {

@@ -21,6 +21,9 @@ pub fn over_tcp(
         socket
             .set_read_timeout(Some(Duration::from_secs(300)))
             .unwrap();
+        socket
+            .set_write_timeout(Some(Duration::from_secs(300)))
+            .unwrap();
     }
     std::thread::scope(|scope| {
         scope.spawn(|| server(Stream::new(setup.server(), inbound)));
@@ -28,7 +31,7 @@ pub fn over_tcp(
     });
 }
 
-fn cause(error: io::Error) -> (ErrorKind, Error) {
+pub fn cause(error: io::Error) -> (ErrorKind, Error) {
     (error.kind(), error.downcast().unwrap())
 }
 
@@ -88,13 +91,13 @@ fn an_outdated_key_is_reported_through_the_stream() {
 
 /// Reads from a tape, and holds what is written until a flush. With a generator, it moves few bytes
 /// at a time and often fails. While it is stalled, every write times out.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Unreliable {
     input: VecDeque<u8>,
     held: Vec<u8>,
-    output: Vec<u8>,
+    pub output: Vec<u8>,
     rng: Option<Rng>,
-    stalled: bool,
+    pub stalled: bool,
 }
 
 impl Unreliable {
@@ -268,16 +271,16 @@ impl Write for Deadline {
     }
 }
 
-/// An idle peer may update its keys any number of times, so only the transport can end such a read.
 #[test]
-fn a_deadline_ends_a_read_of_endless_key_updates_and_loses_nothing() {
+fn a_deadline_ends_a_read_amid_key_updates_and_loses_nothing() {
     let setup = Setup::anonymous();
     let (_, mut server) = setup.connected();
     (0..1000).for_each(|_| server.update_keys().unwrap());
     server.send(b"at last").unwrap();
     server.close().unwrap();
     let input = [&setup.script().flights[1], server.outgoing()].concat();
-    let transport = Deadline(Unreliable::reading(&input), input.len() / 2);
+    let amid = input.len() - server.outgoing().len() / 2;
+    let transport = Deadline(Unreliable::reading(&input), amid);
     let mut stream = Stream::new(setup.client(), transport);
     let error = stream.read(&mut [0]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::TimedOut);

@@ -60,6 +60,11 @@ pub fn peak_so_far() -> usize {
     PEAK.get() as usize
 }
 
+/// The bytes that this thread has allocated, less those that it has freed.
+pub fn held() -> isize {
+    HELD.get()
+}
+
 /// The contents of every block that `work` freed.
 pub fn freed(work: impl FnOnce()) -> Vec<u8> {
     struct Stop;

@@ -1,16 +1,21 @@
 //! A connection over a blocking transport.
 
+pub(super) mod inbox;
+pub(super) mod sending;
+mod split;
+
+pub use split::{ReadHalf, WriteHalf};
+
 use super::{Connection, Error};
-use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt;
-use skye_primitives::wipe;
+use inbox::Inbox;
 use skye_specs::kemtls::MAX_CONTENT;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use zeroize::Zeroizing;
 
 /// The most that one call reads from the transport, or takes from the caller.
-const CHUNK: usize = 2 * MAX_CONTENT;
+pub(super) const CHUNK: usize = 2 * MAX_CONTENT;
 
 /// A [`Connection`] that reads and writes a transport, such as a `TcpStream`.
 ///
@@ -22,10 +27,12 @@ const CHUNK: usize = 2 * MAX_CONTENT;
 /// transport's, such as a time-out, loses nothing, and the call can be repeated.
 ///
 /// A write can succeed while its bytes still wait: only a flush or a close says that the transport
-/// has taken them. A read tries to send them before it waits for the peer.
+/// has taken them. A read tries to send them before it waits for the peer. To read in one thread
+/// while another writes, [`split`](Self::split) the stream.
 ///
-/// A read returns only with data, a close or an error, and a peer may send key updates or empty
-/// records without end. To bound the wait, give the transport a deadline for the whole call.
+/// If a write fails because the peer has gone, the error is the peer's alert, if one came first. The
+/// exception is [`ErrorKind::BrokenPipe`] after the handshake: the other direction may be open and
+/// silent, so the stream does not wait for it. A read then gives the alert.
 ///
 /// ```
 /// use skye_crypto::kemtls::{ClientConfig, Connection, Kem, PrivateKey, ServerConfig, Stream};
@@ -56,10 +63,41 @@ pub struct Stream<T> {
     transport: T,
     /// The handshake is complete, and the transport has taken this side's last flight.
     established: bool,
-    input: Vec<u8>,
-    /// The peer's data, of which the caller has had `delivered` bytes.
-    data: Zeroizing<Vec<u8>>,
-    delivered: usize,
+    inbox: Inbox,
+}
+
+/// A stream's transport, and every byte that was on its way through the stream.
+#[non_exhaustive]
+pub struct Parts<T> {
+    /// The transport.
+    pub transport: T,
+    /// The connection, which can go on. Its [`outgoing`](Connection::outgoing) has what the transport
+    /// has yet to take, and it keeps the start of a record that has not arrived whole.
+    pub connection: Connection,
+    /// The peer's data that has been decrypted and not read.
+    pub unread: Zeroizing<Vec<u8>>,
+    /// What was read from the transport beyond the peer's close. It is **not authenticated**.
+    pub trailing: Vec<u8>,
+}
+
+impl<T: fmt::Debug> fmt::Debug for Parts<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Parts")
+            .field("transport", &self.transport)
+            .field("connection", &self.connection)
+            .finish_non_exhaustive()
+    }
+}
+
+/// A way to a connection that may be shared. It is never held during I/O.
+pub(super) trait Access {
+    fn with<R>(&mut self, work: impl FnOnce(&mut Connection) -> R) -> R;
+}
+
+impl Access for Connection {
+    fn with<R>(&mut self, work: impl FnOnce(&mut Connection) -> R) -> R {
+        work(self)
+    }
 }
 
 impl From<Error> for io::Error {
@@ -91,10 +129,7 @@ impl<T> Stream<T> {
             connection,
             transport,
             established: false,
-            input: vec![0; CHUNK],
-            // Room for a chunk and the record that it completes, so that no copy is left by a move.
-            data: Zeroizing::new(Vec::with_capacity(CHUNK + MAX_CONTENT)),
-            delivered: 0,
+            inbox: Inbox::default(),
         }
     }
 
@@ -111,6 +146,11 @@ impl<T> Stream<T> {
     /// The transport. Reading or writing it breaks the connection.
     pub fn get_mut(&mut self) -> &mut T {
         &mut self.transport
+    }
+
+    /// Gives the transport back, without reading, writing or closing.
+    pub fn into_parts(self) -> Parts<T> {
+        self.inbox.into_parts(self.connection, self.transport)
     }
 }
 
@@ -153,75 +193,79 @@ impl<T: Read + Write> Stream<T> {
         self.flush_outgoing()
     }
 
-    fn write_outgoing(&mut self) -> io::Result<()> {
-        while !self.connection.outgoing().is_empty() {
-            match uninterrupted(|| self.transport.write(self.connection.outgoing()))? {
-                0 => return Err(ErrorKind::WriteZero.into()),
-                count => self.connection.consume_outgoing(count),
-            }
-        }
-        Ok(())
+    fn flush_outgoing(&mut self) -> io::Result<()> {
+        sending::flush(&mut self.connection, &mut self.transport).map_err(|it| self.cause(it))
     }
 
-    fn flush_outgoing(&mut self) -> io::Result<()> {
-        self.write_outgoing()?;
-        uninterrupted(|| self.transport.flush())
+    /// The cause of an error in writing. If the transport has ended, the peer may have said why.
+    fn cause(&mut self, error: io::Error) -> io::Error {
+        let may_read = match error.kind() {
+            ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted => true,
+            // A read might wait, but in a handshake one was due next anyway.
+            ErrorKind::BrokenPipe | ErrorKind::NotConnected | ErrorKind::WriteZero => {
+                self.connection.is_handshaking()
+            }
+            _ => false,
+        };
+        if may_read && self.connection.status().is_ok() {
+            let source = &mut inbox::Blocking(&mut self.transport);
+            self.inbox.look_for_alert(&mut self.connection, source);
+            self.note_failure();
+        }
+        self.connection.status().err().map_or(error, Into::into)
     }
 
     /// Sends what is waiting, and then reads once.
     fn exchange(&mut self) -> io::Result<()> {
         self.connection.status()?;
-        self.flush_outgoing()?;
+        if !self.connection.is_within_peers_flight() {
+            self.flush_outgoing()?;
+        }
         self.read_transport()
     }
 
     /// Reads once. The connection keeps a protocol error until the data before it has been delivered.
     fn read_transport(&mut self) -> io::Result<()> {
-        let result = match uninterrupted(|| self.transport.read(&mut self.input))? {
-            0 => self.connection.receive_eof(),
-            count => self
-                .connection
-                .receive(&self.input[..count], &mut self.data),
-        };
-        if result.is_err() {
-            // The alert is a courtesy: failing to send it must not hide its cause.
-            let _ = self.flush_outgoing();
+        let source = &mut inbox::Blocking(&mut self.transport);
+        self.inbox.fill(&mut self.connection, source)?;
+        self.note_failure();
+        Ok(())
+    }
+
+    /// If the connection has failed, sends its alert, and lets reads reach the data before the fault.
+    fn note_failure(&mut self) {
+        if sending::check(&mut self.connection, &mut self.transport).is_err() {
             self.established = !self.connection.is_handshaking();
         }
-        Ok(())
     }
 }
 
 impl<T: Read + Write> Read for Stream<T> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         self.handshake()?;
-        while self.data.is_empty() && !self.connection.is_closed_by_peer() && !out.is_empty() {
-            self.connection.status()?;
+        while !out.is_empty() && self.inbox.needs_input(&mut self.connection)? {
             // The peer may be waiting for these bytes. It may also be unable to take them until
             // this side reads, so an error belongs to the next write or flush.
-            let _ = self.flush_outgoing();
+            let _ = sending::flush(&mut self.connection, &mut self.transport);
             self.read_transport()?;
         }
-        let count = (&self.data[self.delivered..]).read(out)?;
-        self.delivered += count;
-        if self.delivered == self.data.len() {
-            wipe::clear(&mut self.data);
-            self.delivered = 0;
-        }
-        Ok(count)
+        Ok(self.inbox.read(out))
     }
 }
 
 impl<T: Read + Write> Write for Stream<T> {
     fn write(&mut self, data: &[u8]) -> io::Result<usize> {
+        self.write_vectored(&[IoSlice::new(data)])
+    }
+
+    /// Packs the slices into as few records as they fit in.
+    fn write_vectored(&mut self, slices: &[IoSlice<'_>]) -> io::Result<usize> {
         self.handshake()?;
-        self.connection.check_sending()?;
-        self.write_outgoing()?;
-        let taken = &data[..data.len().min(CHUNK)];
-        self.connection.send(taken)?;
-        // The data has been taken, so an error now belongs to the next write or flush.
-        let _ = self.write_outgoing();
-        Ok(taken.len())
+        let result = sending::write(&mut self.connection, &mut self.transport, slices);
+        let (taken, started) = result.map_err(|error| self.cause(error))?;
+        // A transport may report its reset only once, so the alert is looked for now.
+        let _ = started.map_err(|error| self.cause(error));
+        Ok(taken)
     }
 
     fn flush(&mut self) -> io::Result<()> {
