@@ -69,7 +69,7 @@ fn a_damaged_key_is_refused() {
             assert_eq!(load(&[&stored[..], &[0]].concat()), invalid);
             assert_eq!(load(&edited(&stored, |body| body.push(0))), invalid);
             assert_eq!(load(&edited(&stored, |body| body.truncate(10))), invalid);
-            let unknown_kem = edited(&stored, |body| body[9] = 4);
+            let unknown_kem = edited(&stored, |body| body[9] = 0xff);
             assert_eq!(load(&unknown_kem), Some(Error::UnsupportedVersion));
         }
     }
@@ -123,7 +123,8 @@ fn debug_shows_nothing_secret() {
     carry(&mut setup.client(), &mut server).unwrap();
     assert_eq!(
         format!("{server:?}"),
-        "Connection { stage: ServerMaySend, closed: false, closed_by_peer: false, failure: None, .. }"
+        "Connection { suite: None, server_key: None, client_key: None, \
+         closed: false, closed_by_peer: false, failure: None, .. }"
     );
 }
 

@@ -1,6 +1,7 @@
 //! An attacker on the wire, who has no key.
 
 use crate::setup::*;
+use skye_crypto::kemtls::OtherProtocol::{Http, Tls, Unknown};
 use skye_crypto::kemtls::*;
 
 /// Both directions of a whole conversation: what the server receives, and what the client does.
@@ -156,11 +157,12 @@ fn a_bad_header_is_refused_before_its_body_arrives() {
         (&[23, 3, 3, 0x41, 1], Error::Oversized, 22),
         (&[22, 3, 3, 0, 4, 1, 0, 0x10, 1], Error::Oversized, 22),
         (&[22, 3, 3, 0, 4, 1, 255, 255, 255], Error::Oversized, 22),
-        (&[22, 3, 1, 0, 200], Error::UnsupportedVersion, 70),
-        (&[20, 3, 3, 0, 1], Error::UnexpectedMessage, 10),
-        (b"GET /", Error::UnexpectedMessage, 10),
+        (&[22, 3, 4, 0, 200], Error::UnsupportedVersion, 70),
+        (&[22, 3, 1, 0, 200], Error::OtherProtocol(Tls), 70),
+        (&[20, 3, 3, 0, 1], Error::OtherProtocol(Unknown), 10),
+        (b"GET /", Error::OtherProtocol(Http), 10),
         (&[23, 3, 3, 0, 1, 0], Error::UnexpectedMessage, 10),
-        (&[22, 3, 3, 0, 0], Error::Malformed, 50),
+        (&[22, 3, 3, 0, 0], Error::UnexpectedMessage, 10),
         (&[21, 3, 3, 0, 1, 2], Error::Malformed, 50),
     ];
     let setup = Setup::anonymous();
