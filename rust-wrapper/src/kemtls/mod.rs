@@ -59,4 +59,6 @@ pub use other_protocol::OtherProtocol;
 #[doc(inline)]
 pub use skye_specs::kemtls::{CipherSuite, Kem};
 #[cfg(feature = "std")]
-pub use stream::{Parts, ReadHalf, Stream, WriteHalf};
+pub use stream::split::{ReadHalf, WriteHalf};
+#[cfg(feature = "std")]
+pub use stream::{Parts, Stream};

@@ -10,7 +10,7 @@ use skye_specs::kemtls::{MAX_CONTENT, Protection};
 pub(super) const HEADER: usize = 5;
 
 /// What protection adds to a record's content.
-const OVERHEAD: usize = HEADER + 1 + TAG;
+pub(super) const OVERHEAD: usize = HEADER + 1 + TAG;
 
 /// The length of a record with a KeyUpdate, which may have to go before any record of data.
 const KEY_UPDATE: usize = OVERHEAD + 5;

@@ -2,15 +2,23 @@
 
 use super::{Access, CHUNK, Parts, uninterrupted};
 use crate::kemtls::buffer::{Plaintext, Wire};
+use crate::kemtls::record::OVERHEAD;
 use crate::kemtls::{Connection, Error};
 use std::io::{self, ErrorKind, Read};
 use zeroize::Zeroizing;
+
+/// The sizes of reads. The long one takes the two records of a full write.
+const SHORT_READ: usize = 4096;
+const LONG_READ: usize = CHUNK + 2 * OVERHEAD;
 
 /// The most that is read in search of an alert. The data before it is kept for the caller.
 const MAX_SEARCH: usize = 8 * CHUNK;
 
 /// A transport that reads into the stack, so that a stream which waits holds no buffer.
 pub(in crate::kemtls) trait Source {
+    /// Whether a read has to zero its room first, so that a long one costs more even for a short message.
+    const ZEROES_ROOM: bool;
+
     /// Reads once, and gives `take` up to `N` bytes, or none at the end. Returns their number.
     fn read<const N: usize>(&mut self, take: impl FnOnce(&[u8])) -> io::Result<usize>;
 }
@@ -18,6 +26,8 @@ pub(in crate::kemtls) trait Source {
 pub(super) struct Blocking<'a, T>(pub(super) &'a mut T);
 
 impl<T: Read> Source for Blocking<'_, T> {
+    const ZEROES_ROOM: bool = true;
+
     /// In its own frame, so that only a large read takes a large one.
     #[inline(never)]
     fn read<const N: usize>(&mut self, take: impl FnOnce(&[u8])) -> io::Result<usize> {
@@ -34,6 +44,8 @@ pub(in crate::kemtls) struct Inbox {
     data: Plaintext,
     /// Input that the connection has not taken, since it follows a close or a deferred claim.
     held: Wire,
+    /// The last read would have fitted in a short one, with room to spare.
+    is_quiet: bool,
 }
 
 impl Inbox {
@@ -108,19 +120,22 @@ impl Inbox {
         }
     }
 
-    fn read_once(
+    fn read_once<S: Source>(
         &mut self,
         connection: &mut impl Access,
-        source: &mut impl Source,
+        source: &mut S,
     ) -> io::Result<usize> {
-        let is_handshaking = connection.with(|connection| connection.is_handshaking());
+        // In a handshake, the KEMs need the stack for themselves.
+        let is_short =
+            (S::ZEROES_ROOM && self.is_quiet) || connection.with(|it| it.is_handshaking());
         let take = |input: &[u8]| connection.with(|connection| self.take(connection, input));
-        // The KEMs need the stack for themselves.
-        if is_handshaking {
-            source.read::<4096>(take)
+        let count = if is_short {
+            source.read::<SHORT_READ>(take)?
         } else {
-            source.read::<CHUNK>(take)
-        }
+            source.read::<LONG_READ>(take)?
+        };
+        self.is_quiet = count < SHORT_READ;
+        Ok(count)
     }
 
     fn take(&mut self, connection: &mut Connection, mut input: &[u8]) {

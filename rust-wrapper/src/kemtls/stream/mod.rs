@@ -2,9 +2,7 @@
 
 pub(super) mod inbox;
 pub(super) mod sending;
-mod split;
-
-pub use split::{ReadHalf, WriteHalf};
+pub(super) mod split;
 
 use super::{Connection, Error};
 use alloc::vec::Vec;
@@ -14,8 +12,8 @@ use skye_specs::kemtls::MAX_CONTENT;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
 use zeroize::Zeroizing;
 
-/// The most that one call reads from the transport, or takes from the caller.
-pub(super) const CHUNK: usize = 2 * MAX_CONTENT;
+/// The most that one write takes from the caller.
+const CHUNK: usize = 2 * MAX_CONTENT;
 
 /// A [`Connection`] that reads and writes a transport, such as a `TcpStream`.
 ///

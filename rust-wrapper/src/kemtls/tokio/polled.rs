@@ -47,6 +47,8 @@ impl<'a, T: Unpin> Polled<'a, T> {
 }
 
 impl<T: AsyncRead + Unpin> Source for Polled<'_, T> {
+    const ZEROES_ROOM: bool = false;
+
     #[inline(never)]
     fn read<const N: usize>(&mut self, take: impl FnOnce(&[u8])) -> io::Result<usize> {
         let mut room = [MaybeUninit::uninit(); N];
