@@ -202,7 +202,8 @@ fn debug_shows_nothing_secret() {
     carry(&mut setup.client(), &mut server).unwrap();
     assert_eq!(
         format!("{server:?}"),
-        "Connection { stage: ServerMaySend, closed: false, closed_by_peer: false, failure: None, .. }"
+        "Connection { suite: None, server_key: None, client_key: None, \
+         closed: false, closed_by_peer: false, failure: None, .. }"
     );
 }
 

@@ -3,17 +3,24 @@
 mod agreement;
 #[path = "../../../specs/tests/support/kemtls_dialogue.rs"]
 mod dialogue;
+mod duplex;
 mod fallback;
+mod heap;
+mod idle;
 mod key_files;
 mod key_refusals;
 mod keys;
+mod limits;
 mod negotiation;
 mod options;
 mod policy;
 mod rogue_peer;
 #[path = "../../../specs/tests/support/kemtls.rs"]
 mod script;
+#[cfg(feature = "tokio")]
+mod service;
 mod setup;
+mod strangers;
 mod stream;
 #[path = "../support/mod.rs"]
 mod support;
