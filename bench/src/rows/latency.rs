@@ -12,11 +12,11 @@ const LINKS: [(usize, usize); 2] = [(31_100, 1000), (195_600, 10)];
 #[rustfmt::skip]
 const LINES: [(&str, usize, &str, [&str; 2]); 6] = [
     ("ml-kem-512", 1, "PDK", ["63.0 / 94.3 / 63.0", "395.1 / 591.3 / 395.0"]),
-    ("fallback-512", 1, "Fallback", ["63.2 / 94.7 / 94.6", "397.2 / 594.3 / 594.3"]),
-    ("rustls-pinned", 1, "rustls", ["63.9 / 95.1 / 63.8", "396.8 / 593.0 / 396.7"]),
+    ("fallback-512", 1, "Fallback; the paper's KEMTLS", ["63.2 / 94.7 / 94.6", "397.2 / 594.3 / 594.3"]),
+    ("rustls-pinned", 1, "Pinned rustls; the paper's cached TLS", ["63.9 / 95.1 / 63.8", "396.8 / 593.0 / 396.7"]),
     ("ml-kem-512", 2, "PDK, mutual", ["63.5 / 94.8 / 63.4", "399.4 / 595.6 / 399.3"]),
     ("fallback-512", 2, "Fallback, mutual", ["95.1 / 126.5 / 95.0", "598.0 / 794.3 / 597.8"]),
-    ("rustls-pinned", 2, "rustls, mutual", ["64.4 / 96.1 / 63.8", "399.7 / 616.1 / 399.2"]),
+    ("rustls-pinned", 2, "Pinned rustls, mutual", ["64.4 / 96.1 / 63.8", "399.7 / 616.1 / 399.2"]),
 ];
 
 pub fn tables() -> Vec<Table> {

@@ -39,7 +39,9 @@ impl Parties {
         if mutual {
             client = client.with_identity(identity);
         }
-        let server = ServerConfig::new(key).with_optional_client_key(|_| true);
+        let server = ServerConfig::new(key)
+            .with_fallback()
+            .with_optional_client_key(|_| true);
 
         let [key, identity, retired] =
             KEY_SEEDS.map(|seed| spec::private_key(Kem::MlKem512, &seed));

@@ -93,6 +93,8 @@ impl ClientConfig {
     }
 
     /// Uses this KEM for ephemeral keys, whichever the server's key has.
+    ///
+    /// If the two differ, the hello is of version 2, which an older server refuses.
     #[must_use]
     pub fn with_ephemeral_kem(mut self, kem: Kem) -> Self {
         self.spec.ephemeral = kem;
@@ -101,7 +103,8 @@ impl ClientConfig {
 
     /// Offers these application protocols (ALPN), such as `h2`. A server that has none chooses none.
     ///
-    /// A name has 1 to 255 bytes, and the list at most 512, counting one more for each name.
+    /// A name has 1 to 255 bytes, and the list at most 512, counting one more for each name. The
+    /// hello is then of version 2, which an older server refuses.
     pub fn with_alpn_protocols(mut self, names: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
         self.spec.protocols = protocols(names)?;
         Ok(self)
@@ -112,6 +115,9 @@ impl ClientConfig {
     /// **Anyone can show a key**, so the client is only as safe as the weakest that `trusts` would
     /// accept. Store a key only when [`Connection::new_server_key`](super::Connection::new_server_key)
     /// gives it. The fallback takes one more round trip, or two with an identity.
+    ///
+    /// The server must [allow it](ServerConfig::with_fallback) too. The ephemeral key keeps its KEM, by
+    /// default the outdated key's.
     #[must_use]
     pub fn with_fallback(
         mut self,
@@ -169,22 +175,22 @@ impl fmt::Debug for ClientConfig {
 pub struct ServerConfig {
     pub(super) spec: spec::ServerConfig,
     pub(super) admits: KeyCheck,
+    pub(super) ephemeral_kems: Option<Arc<[Kem]>>,
 }
 
 impl ServerConfig {
     /// A server for anonymous clients. It refuses a client that offers a key, and prefers AES-GCM.
-    ///
-    /// This is the key that it shows to a client that falls back.
     pub fn new(key: PrivateKey) -> Self {
         Self {
             spec: spec::ServerConfig {
-                keys: vec![key.pair.clone()],
-                fallback_key: Some(key.pair),
+                keys: vec![key.pair],
+                fallback_key: None,
                 protocols: Vec::new(),
                 suites: SUITES.to_vec(),
                 admits_anonymous: true,
             },
             admits: KeyCheck::new(|_| false),
+            ephemeral_kems: None,
         }
     }
 
@@ -195,10 +201,22 @@ impl ServerConfig {
         self
     }
 
-    /// Shows its public key to nobody: a client with an outdated key fails, even if it could fall back.
+    /// Lets a client with an outdated key fall back, by showing it the key given to [`new`](Self::new).
+    ///
+    /// Anyone can then learn that public key, so dropping a key no longer shuts anonymous clients out.
+    /// In a fallback, [`send_early`](super::Connection::send_early) has to wait for the handshake's end.
     #[must_use]
-    pub fn without_fallback(mut self) -> Self {
-        self.spec.fallback_key = None;
+    pub fn with_fallback(mut self) -> Self {
+        self.spec.fallback_key = self.spec.keys.first().cloned();
+        self
+    }
+
+    /// Refuses a client whose ephemeral key has none of these KEMs. By default any will do.
+    ///
+    /// Forward secrecy rests on that key, so name [`Kem::XWing`] alone to keep it hybrid.
+    #[must_use]
+    pub fn with_ephemeral_kems(mut self, kems: &[Kem]) -> Self {
+        self.ephemeral_kems = Some(kems.into());
         self
     }
 
@@ -258,6 +276,7 @@ impl fmt::Debug for ServerConfig {
             .field("suites", &self.spec.suites)
             .field("admits_anonymous", &self.spec.admits_anonymous)
             .field("protocols", &self.spec.protocols)
+            .field("ephemeral_kems", &self.ephemeral_kems)
             .field("falls_back", &self.spec.fallback_key.is_some())
             .finish_non_exhaustive()
     }

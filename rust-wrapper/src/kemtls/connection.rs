@@ -55,7 +55,9 @@ impl Connection {
 
     /// [`server`](Self::server), from secret and uniformly random bytes that are **never used again**.
     pub fn server_from_seed(config: &ServerConfig, seed: &[u8; 96]) -> Self {
-        Self::new(Handshake::server(config, seed), Channel::default())
+        let mut server = Self::new(Handshake::server(config, seed), Channel::default());
+        server.incoming.ephemeral_kems = config.ephemeral_kems.clone();
+        server
     }
 
     fn new(handshake: Handshake, channel: Channel) -> Self {
@@ -106,7 +108,8 @@ impl Connection {
         self.send_early(data)
     }
 
-    /// [`send`](Self::send), which a server may call as soon as it has its first flight ready.
+    /// [`send`](Self::send), which a server may call as soon as it has its first flight ready,
+    /// unless that flight falls back.
     ///
     /// The client is then not authenticated, and its flight may be a replay. If it claimed a key, only
     /// that key's holder can read the data, but so can an active attacker who steals the key later.

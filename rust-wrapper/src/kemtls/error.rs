@@ -10,7 +10,7 @@ use skye_specs::kemtls::Abort;
 pub enum Error {
     /// The random number generator failed.
     Random,
-    /// A key is damaged, or is not a valid ML-KEM key.
+    /// A key is not valid, or is in a form that `from_bytes` does not read, such as a bare seed.
     InvalidKey,
     /// A stored private key was given where a public one belongs, or the reverse.
     WrongKeyKind,
@@ -66,6 +66,8 @@ pub enum Error {
     /// The peer sent more than 32 key updates with no data between them, besides one for each record
     /// of data that this side has sent.
     TooManyKeyUpdates,
+    /// This server does not take the KEM of the client's ephemeral key.
+    EphemeralKemRefused,
 }
 
 impl Error {
@@ -109,6 +111,7 @@ impl Error {
             Self::Oversized => Alert::RECORD_OVERFLOW,
             Self::Decryption => Alert::BAD_RECORD_MAC,
             Self::BadFinished => Alert::DECRYPT_ERROR,
+            Self::EphemeralKemRefused => Alert::INSUFFICIENT_SECURITY,
             Self::UntrustedServerKey => Alert::BAD_CERTIFICATE,
             Self::NoApplicationProtocol => Alert::NO_APPLICATION_PROTOCOL,
             // The peer has ended the connection itself.
@@ -130,7 +133,10 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Random => "the random number generator failed",
-            Self::InvalidKey => "the key is damaged, or is not a valid ML-KEM key",
+            Self::InvalidKey => {
+                "the key is not valid, or not in a form that from_bytes reads: \
+                 from_pem names the cause, and a bare seed goes to from_raw"
+            }
             Self::WrongKeyKind => "a private key was given for a public one, or the reverse",
             Self::UnsupportedVersion => "the version or the KEM is not supported",
             Self::NoCipherSuite => "there is no cipher suite to use",
@@ -159,6 +165,7 @@ impl fmt::Display for Error {
                 "a protocol's name must have 1 to 255 bytes, and their list at most 512"
             }
             Self::ExportTooLong => "an exported key may have 8,160 bytes, and its label 249",
+            Self::EphemeralKemRefused => "this server does not take the client's ephemeral KEM",
             Self::TooManyEmptyRecords => "the peer sent too many empty records in a row",
             Self::TooManyKeyUpdates => "the peer sent too many key updates in a row",
             Self::OtherProtocol(other) => {
@@ -216,6 +223,8 @@ alerts! {
     DECRYPT_ERROR = 51;
     /// Sent for [`Error::UnsupportedVersion`], and to a peer that speaks TLS.
     PROTOCOL_VERSION = 70;
+    /// Sent for [`Error::EphemeralKemRefused`].
+    INSUFFICIENT_SECURITY = 71;
     /// Sent for [`Error::UnknownServerKey`]. The client reports [`Error::OutdatedServerKey`].
     UNKNOWN_PSK_IDENTITY = 115;
     /// Sent for [`Error::ClientKeyRequired`].

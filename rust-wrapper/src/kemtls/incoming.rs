@@ -4,7 +4,8 @@ use super::buffer::{Plaintext, Wire};
 use super::channel::{Channel, Stage};
 use super::handshake::Handshake;
 use super::record::{self, HEADER};
-use super::{Alert, Error, OtherProtocol, PublicKey};
+use super::{Alert, Error, Kem, OtherProtocol, PublicKey};
+use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::mem;
 use skye_primitives::wipe;
@@ -19,6 +20,8 @@ pub(super) struct Incoming {
     /// The start of a handshake message.
     message: Plaintext,
     has_had_record: bool,
+    /// Until CH has come, the only KEMs that a server takes in it.
+    pub(super) ephemeral_kems: Option<Arc<[Kem]>>,
     /// The server is to stop at CCRT, and wait for a verdict on its key.
     pub(super) defers_admission: bool,
     /// The key that waits for a verdict. Until then CCRT stays in `message`, and no input is taken.
@@ -154,6 +157,11 @@ impl Incoming {
                 OtherProtocol::of_hello(message).map_or(Error::of(abort), Error::OtherProtocol)
             };
             spec::check_rest(header[0], rest).map_err(refusal)?;
+            if let Some(kems) = self.ephemeral_kems.take()
+                && spec::parse_client_hello(message).is_ok_and(|hello| !kems.contains(&hello.kem))
+            {
+                return Err(Error::EphemeralKemRefused);
+            }
             if let Some(handshake) = &mut self.handshake {
                 if self.defers_admission {
                     self.claim = handshake.claim(message);

@@ -3,10 +3,40 @@
 use crate::options::*;
 use crate::setup::*;
 use skye_crypto::kemtls::*;
-use skye_specs::kemtls::{self as spec, HANDSHAKE};
+use skye_specs::kemtls::{self as spec, HANDSHAKE, ServerEvent};
+use skye_specs::primitives::Secret;
+use std::sync::Arc;
 
 fn alert(alert: Alert) -> Option<Error> {
     Some(Error::PeerAlert(alert))
+}
+
+/// Has the specification's server fall back on the client's CH. It gives the suite and CHTS.
+fn answer(server: &mut spec::Server, client: &mut Connection) -> (CipherSuite, Secret<32>) {
+    let ch = split_records(&take(client)).remove(0);
+    let Ok(ServerEvent::FallbackFlight {
+        suite,
+        sh,
+        chts,
+        shts,
+        messages,
+        ..
+    }) = spec::server_receive(server, &Anyone, &ch[5..])
+    else {
+        panic!("no fallback");
+    };
+    let rest = Sealer::new(suite, shts.0).record(HANDSHAKE, &messages);
+    feed(client, &[record(HANDSHAKE, &sh), rest].concat()).unwrap();
+    (suite, chts)
+}
+
+/// The content of the first record that waits at `side`.
+fn first_message(side: &Connection, suite: CipherSuite, secret: Secret<32>) -> Vec<u8> {
+    let mut sealed = split_records(side.outgoing()).remove(0);
+    let (header, fragment) = sealed.split_first_chunk_mut().unwrap();
+    let (_, length) =
+        spec::unprotect(&mut spec::protection(suite, secret), header, fragment).unwrap();
+    fragment[..length].to_vec()
 }
 
 #[test]
@@ -64,8 +94,9 @@ fn nothing_is_sent_or_reported_before_the_peers_finished() {
 fn an_untrusted_key_is_refused_and_named() {
     for options in Options::fallbacks() {
         let impostor = PrivateKey::from_seed(Kem::XWing, &[9; 64]);
-        let server =
-            ServerConfig::new(impostor.clone()).with_optional_client_key(|_| panic!("shown"));
+        let server = ServerConfig::new(impostor.clone())
+            .with_fallback()
+            .with_optional_client_key(|_| panic!("shown"));
         let mut sides = sides(&options.configs().0, &server);
         let errors = [
             Some(Error::UntrustedServerKey),
@@ -74,6 +105,34 @@ fn an_untrusted_key_is_refused_and_named() {
         assert_eq!(talk(&mut sides).1, errors);
         assert_eq!(sides[0].refused_key(), Some(impostor.public_key()));
         assert_eq!(sides[0].new_server_key(), None);
+    }
+}
+
+#[test]
+fn showing_the_trusted_key_without_holding_it_gets_nowhere() {
+    for options in Options::fallbacks() {
+        let [pinned, own] = [2, 9].map(|seed| spec::private_key(Kem::MlKem512, &[seed; 64]));
+        let impostor = spec::PrivateKey {
+            public: pinned.public.clone(),
+            ..Arc::into_inner(own).unwrap()
+        };
+        let mut server =
+            spec::server_start(&plain_server(Arc::new(impostor), &SUITES, true), &[5; 96]);
+        let [mut client, _] = options.sides();
+        let (suite, chts) = answer(&mut server, &mut client);
+        let ckc = first_message(&client, suite, chts);
+        let Ok(ServerEvent::FallbackKeys { sahts, .. }) =
+            spec::server_receive(&mut server, &Anyone, &ckc)
+        else {
+            panic!("the impostor has no keys");
+        };
+        let finished = spec::own_finished(&mut server.schedule, spec::S_FINISHED);
+        let record = Sealer::new(suite, sahts.0).record(HANDSHAKE, &finished);
+        assert_eq!(feed(&mut client, &record), Err(Error::Decryption));
+        assert_eq!(
+            (client.new_server_key(), client.refused_key()),
+            (None, None)
+        );
     }
 }
 
@@ -88,8 +147,8 @@ fn it_is_off_unless_both_sides_allow_it() {
         .configs()
         .0;
         for (client, server) in [
-            (&unwilling, server.clone()),
-            (&willing, server.without_fallback()),
+            (&unwilling, server),
+            (&willing, ServerConfig::new(options.server_key())),
         ] {
             let (flights, errors) = talk(&mut sides(client, &server));
             assert_eq!(
@@ -121,7 +180,9 @@ fn allowing_it_adds_only_a_code_to_the_list_of_suites() {
 #[test]
 fn the_servers_policy_holds_in_the_fallback() {
     let [anonymous, named] = Options::fallbacks();
-    let server = ServerConfig::new(named.server_key()).with_required_client_key(|_| false);
+    let server = ServerConfig::new(named.server_key())
+        .with_fallback()
+        .with_required_client_key(|_| false);
     let errors = [
         alert(Alert::CERTIFICATE_REQUIRED),
         Some(Error::ClientKeyRequired),
@@ -160,31 +221,13 @@ fn the_second_ciphertext_has_coins_of_its_own() {
         ..Options::DIRECT
     };
     let [mut client, _] = options.sides();
-    let ch = take(&mut client);
+    let ch = client.outgoing().to_vec();
     let mut config = plain_server(key, &SUITES, true);
     config.keys.clear();
     let mut server = spec::server_start(&config, &[5; 96]);
-    let Ok(spec::ServerEvent::FallbackFlight {
-        suite,
-        sh,
-        chts,
-        shts,
-        messages,
-        ..
-    }) = spec::server_receive(&mut server, &Anyone, &ch[5..])
-    else {
-        panic!("no fallback");
-    };
-    let flight = [
-        record(HANDSHAKE, &sh),
-        Sealer::new(suite, shts.0).record(HANDSHAKE, &messages),
-    ];
-    feed(&mut client, &flight.concat()).unwrap();
-    let mut sealed = split_records(client.outgoing()).remove(0);
-    let (header, fragment) = sealed.split_first_chunk_mut().unwrap();
-    let (_, length) =
-        spec::unprotect(&mut spec::protection(suite, chts), header, fragment).unwrap();
-    let second = spec::parse_client_ciphertext(&fragment[..length]).unwrap();
+    let (suite, chts) = answer(&mut server, &mut client);
+    let ckc = first_message(&client, suite, chts);
+    let second = spec::parse_client_ciphertext(&ckc).unwrap();
     let first = spec::parse_client_hello(&ch[5..]).unwrap().ct_s;
     assert!(first.len() == second.len() && first != second);
 }

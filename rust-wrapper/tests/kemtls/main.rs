@@ -27,6 +27,8 @@ mod support;
 mod tampering;
 
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
+mod fallback_secrets;
+#[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod key_secrets;
 #[cfg(all(target_arch = "x86_64", target_os = "linux"))]
 mod machine;

@@ -1,12 +1,11 @@
 //! Mixed KEMs, ALPN and exported keys, in both flows.
 
+use crate::key_files::ALL_KEMS;
 use crate::options::*;
 use crate::setup::*;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls::{self as spec, APPLICATION_DATA, ClientHello, HANDSHAKE};
 use std::collections::HashSet;
-
-const ALL_KEMS: [Kem; 4] = [Kem::MlKem512, Kem::MlKem768, Kem::MlKem1024, Kem::XWing];
 
 fn exported(
     side: &Connection,
@@ -86,6 +85,20 @@ fn the_published_vectors_with_options_hold() {
             let key = exported(side, b"EXPORTER-Channel-Binding", b"", 32).unwrap();
             assert_eq!(vector["channel_binding"], hex::encode(key));
         }
+    }
+}
+
+#[test]
+fn a_server_can_insist_on_the_ephemeral_kem_in_both_flows() {
+    for options in [Options::DIRECT, Options::fallbacks()[0]] {
+        let (client, server) = options.configs();
+        let server = server.with_ephemeral_kems(&[Kem::MlKem1024, Kem::XWing]);
+        let errors = [
+            Error::PeerAlert(Alert::INSUFFICIENT_SECURITY),
+            Error::EphemeralKemRefused,
+        ];
+        assert_eq!(talk(&mut sides(&client, &server)).1, errors.map(Some));
+        connected(&client.with_ephemeral_kem(Kem::XWing), &server);
     }
 }
 

@@ -5,8 +5,8 @@ use crate::setup::*;
 use skye_crypto::kemtls::*;
 use skye_specs::kemtls as spec;
 
-const CLIENT_SEED: [u8; 128] = [4; 128];
-const SERVER_SEED: [u8; 96] = [5; 96];
+pub const CLIENT_SEED: [u8; 128] = [4; 128];
+pub const SERVER_SEED: [u8; 96] = [5; 96];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -71,7 +71,9 @@ impl Options {
             client = client
                 .with_pinned_fallback([[0; 32], *self.server_key().public_key().fingerprint()]);
         }
-        let server = ServerConfig::new(self.server_key()).with_optional_client_key(|_| true);
+        let server = ServerConfig::new(self.server_key())
+            .with_fallback()
+            .with_optional_client_key(|_| true);
         (client, server.with_alpn_protocols(self.protocols).unwrap())
     }
 

@@ -71,6 +71,7 @@ impl Setup {
         let config = ClientConfig::new(old.public_key().clone()).with_pinned_fallback([pin]);
         let identity = self.client_key.iter().cloned();
         self.client_config = identity.fold(config, ClientConfig::with_identity);
+        self.server_config = self.server_config.with_fallback();
         self
     }
 

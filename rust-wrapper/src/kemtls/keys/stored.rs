@@ -66,7 +66,10 @@ fn raw_public_key(bytes: &[u8]) -> Option<PublicKey> {
     let kem = kem_of_public(bytes)?;
     // Of a key's bytes 46% have their top bit set. A quarter is over ten deviations away.
     let is_text = bytes.iter().filter(|byte| !byte.is_ascii()).count() < bytes.len() / 4;
-    PublicKey::from_raw(kem, bytes).ok().filter(|_| !is_text)
+    if is_text {
+        return None;
+    }
+    PublicKey::from_raw(kem, bytes).ok()
 }
 
 fn raw_private_key(bytes: &[u8]) -> Option<PrivateKey> {

@@ -36,7 +36,7 @@ pub fn connector(
         let retired = PrivateKey::generate(kem, &mut SysRng)?.public_key().clone();
         client = ClientConfig::new(retired).with_pinned_fallback([*key.public_key().fingerprint()]);
     }
-    let mut server = ServerConfig::new(key);
+    let mut server = ServerConfig::new(key).with_fallback();
     if mutual {
         let identity = PrivateKey::generate(kem, &mut SysRng)?;
         let known = identity.public_key().clone();
