@@ -224,3 +224,19 @@ fn a_write_error_gives_way_to_the_alert_and_the_data_before_it_is_kept() {
         }
     });
 }
+
+/// Nothing yields between the alert and the failed write.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_error_gives_way_to_an_alert_that_the_runtime_has_not_yet_noticed() {
+    run(async {
+        let (mut client, mut server) = connected(sockets().await).await;
+        client.get_mut().write_all(&[0; 5]).await.unwrap();
+        server.read(&mut [0]).await.unwrap_err();
+        assert!(impatiently(0, client.read(&mut [0])).await.is_none());
+        server.shutdown().await.unwrap_err();
+        drop(server);
+        let error = client.write_all(&noise(16 << 20)).await.unwrap_err();
+        assert_eq!(cause(error).1, Error::PeerAlert(Alert::UNEXPECTED_MESSAGE));
+    });
+}
