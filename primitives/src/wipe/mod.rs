@@ -32,7 +32,7 @@ mod whole;
 
 pub use registers::registers;
 #[cfg(feature = "aes-gcm")]
-pub(crate) use whole::Whole;
+pub use whole::Whole;
 
 /// The stack that stands for 1 KiB of optimised code's.
 ///

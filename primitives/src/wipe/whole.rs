@@ -1,7 +1,7 @@
-//! Wiping a library's value together with its padding.
+//! Wiping a value together with its padding.
 
 use core::mem::MaybeUninit;
-use core::ops::Deref;
+use core::ops::{Deref, DerefMut};
 
 /// A value whose every byte is zeroed after its own `Drop`.
 ///
@@ -10,6 +10,7 @@ use core::ops::Deref;
 pub struct Whole<T>(MaybeUninit<T>);
 
 impl<T> Whole<T> {
+    /// Takes the value over.
     #[inline]
     pub fn new(value: T) -> Self {
         Self(MaybeUninit::new(value))
@@ -23,6 +24,14 @@ impl<T> Deref for Whole<T> {
     fn deref(&self) -> &T {
         // SAFETY: only `drop` ends the value that `new` put there.
         unsafe { self.0.assume_init_ref() }
+    }
+}
+
+impl<T> DerefMut for Whole<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        // SAFETY: as above.
+        unsafe { self.0.assume_init_mut() }
     }
 }
 

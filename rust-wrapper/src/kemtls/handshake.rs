@@ -7,13 +7,15 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::cell::Cell;
 use skye_primitives::bytes::Part;
-use skye_primitives::{hkdf, wipe};
+use skye_primitives::hkdf;
+use skye_primitives::wipe::{self, Whole};
 use skye_specs::kemtls::{self as spec, Abort, Client, ClientEvent, Server, ServerEvent};
 use skye_specs::kemtls::{EARLY_SUITE, HANDSHAKE, protection};
 
+/// The unused part of a step carries old stack contents to the heap, so a state is wiped whole.
 pub(super) enum Handshake {
-    Client(Box<Client>, KeyCheck),
-    Server(Box<Server>, KeyCheck),
+    Client(Box<Whole<Client>>, KeyCheck),
+    Server(Box<Whole<Server>>, KeyCheck),
 }
 
 /// Asks the user's check, and remembers a key that it refuses.
@@ -53,13 +55,14 @@ impl Handshake {
                 // The server does not keep this key, so an alert before SH goes in the clear.
                 channel.outgoing.protection = None;
             }
-            Box::new(client)
+            Box::new(Whole::new(client))
         });
         Self::Client(client, config.trusts.clone())
     }
 
     pub(super) fn server(config: &ServerConfig, seed: &[u8; 96]) -> Self {
-        let server = wipe::after_aead(|| Box::new(spec::server_start(&config.spec, seed)));
+        let server =
+            wipe::after_aead(|| Box::new(Whole::new(spec::server_start(&config.spec, seed))));
         Self::Server(server, config.admits.clone())
     }
 

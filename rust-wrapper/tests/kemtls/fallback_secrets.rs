@@ -27,8 +27,9 @@ fn residues(setup: &Setup) -> Vec<HashSet<u64>> {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "unoptimised code copies secrets freely")]
 fn no_step_leaves_a_secret_on_the_stack_or_in_a_register() {
-    let other = residues(&Setup::new(99, Kem::default(), None, SUITES[0]).outdated());
-    let harmless: HashSet<_> = other.into_iter().flatten().collect();
+    // What runs with other secrets leave too is not a secret: the allocator has a random word.
+    let others = Setup::both_modes().map(|setup| residues(&setup.outdated()));
+    let harmless: HashSet<_> = others.into_iter().flatten().flatten().collect();
     for (kem, suite) in [Kem::MlKem1024, Kem::XWing].into_iter().zip(SUITES) {
         for client in [None, Some(kem)] {
             let left = residues(&Setup::new(8, kem, client, suite).outdated());
@@ -122,7 +123,9 @@ fn with_marked_secrets() {
     seed[32..].copy_from_slice(&taint::secret::<32>(3));
     let config = ServerConfig::new(PrivateKey::from_seed(Kem::default(), &seed)).with_fallback();
     let mut server = Connection::server_from_seed(&config, &[1; 96]);
-    let mut client = Setup::anonymous().outdated().client();
+    let mut setup = Setup::anonymous().outdated();
+    setup.client_config = setup.client_config.with_fallback(|_| true);
+    let mut client = setup.client();
     carry(&mut client, &mut server).unwrap();
     carry(&mut server, &mut client).unwrap();
     feed(&mut server, &split_records(client.outgoing())[0]).unwrap();
