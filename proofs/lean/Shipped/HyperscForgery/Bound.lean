@@ -31,7 +31,7 @@ private theorem notes_asked {y ddh} {p : Query → Prop} (A : Adversary Query An
 private theorem explained (algebraic : A.Algebraic) :
     keys.mean (fun x => Pr (simulated A x) fun r => Useful x r.1 r.2.2) ≤ gapDl keys (straight A) := by
   refine keys.mean_mono fun x => (notes_asked (p := fun q => ∀ z ctx d why, q = .hash (.tag z ctx d) why → z = sum_with_base why.α why.β (base x))
-    _ ((algebraic _).mono fun _ all _ member _ _ _ _ same => all _ _ _ _ (same ▸ member)) _ [] nofun).mean_mono fun r honest => ?_
+    _ ((algebraic _).mono fun _ all _ member _ _ _ _ same => all _ _ _ _ (same ▸ member)) _ [] (List.forall_mem_nil _)).mean_mono fun r honest => ?_
   refine indicator_mono fun useful => useful.elim id ?_
   rintro ⟨_, why, _, asked, ⟨_, _, _, _, ⟨⟩, _, _, finite⟩, usual⟩
   exact extract_eq (.inr ⟨_, asked, List.mem_singleton.2

@@ -44,7 +44,9 @@ scoped instance : Curve where
   minus_base _ _ := rfl
   generated p := ⟨p, rfl⟩
   infinity_zero := rfl
-  encode_point_inj := show ∀ a b : Fin 11, a ≠ 0 → b ≠ 0 → filled 33 (max a.val 1) = filled 33 (max b.val 1) → a = b by decide +kernel
+  encode_point_inj (a b : Fin 11) nonzero nonzero' (same : filled 33 (max a.val 1) = filled 33 (max b.val 1)) :=
+    have number (k : Fin 11) : k ≠ 0 → number (filled 33 (max k.val 1)).toList = k.val := by revert k; decide +kernel
+    Fin.ext (by rw [← number a nonzero, same, number b nonzero'])
   reduce_encode := show ∀ k : Fin 11, Fin.ofNat 11 (number (filled 32 k).toList.reverse) = k by decide +kernel
 
 theorem satisfiable : Satisfiable := by

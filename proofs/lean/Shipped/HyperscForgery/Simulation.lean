@@ -67,11 +67,11 @@ theorem simulation (A : Adversary Query Answer Delivery) (n k size : Nat) (inv :
   | done => exact .pure (.together rfl inv)
   | draw d next ih => exact .same asks fun b asks => ih b n k inv asks room
   | ask q next ih =>
-    by_cases collide : Collide ((q :: log.map (·.1)).flatMap (·.hashed (base x)))
+    obtain collide | collide := Classical.em (Collide ((q :: log.map (·.1)).flatMap (·.hashed (base x))))
     · refine .of_coupled (Coupled.of_always ((log_grows ..).mono fun _ longer _ => .collided (collide.mono fun _ member => ?_))).symm
       obtain ⟨q, asked, hashed⟩ := List.mem_flatMap.1 member
       exact List.mem_flatMap.2 ⟨q, longer asked, hashed⟩
-    by_cases guess : ∃ seed ctx d why, q = .hash (.nonce x seed ctx d) why
+    obtain guess | guess := Classical.em (∃ seed ctx d why, q = .hash (.nonce x seed ctx d) why)
     · obtain ⟨seed, ctx, d, why, guess⟩ := guess
       refine .of_coupled (.of_always ?_)
       simp only [run, watched, bind_assoc, pure_bind]

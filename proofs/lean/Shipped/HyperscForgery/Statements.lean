@@ -217,8 +217,8 @@ def Attacker.Within (A : Attacker) (N S : Nat) : Prop :=
 def Attacker.Algebraic (A : Attacker) : Prop :=
   ∀ y, (A y).Asks fun queries => ∀ z ctx d why, .hash (.tag z ctx d) why ∈ queries → z = sum_with_base why.α why.β y
 
-/-- `B` runs the attacker once, and `F` runs it once and rewinds it once. `loss` is 0 in the algebraic group model, and
-otherwise a square root. -/
+/-- `B` runs the attacker once, and `F` rewinds it once. In the **algebraic group model** `loss` may be 0. For any other attacker
+it is `√((N + 1)·(gapDl F + 1/q))`, or any rational above that. -/
 def Unforgeable (B F : Attacker → Solver) : Prop :=
   ∀ (keys : Dist Scalar) (A : Attacker) (N S : Nat) (loss : Rat), keys.Always (· ≠ 0) → A.Within N S → 0 ≤ loss →
     A.Algebraic ∨ (N + 1 : Nat) * (gapDl keys (F A) + 1 / (order : Rat)) ≤ loss * loss →
@@ -261,7 +261,7 @@ structure Covered [Blake3] [BasePoint] : Prop where
     open_multi (info.receiver x_b) ⟨public_key y_a, info.id_a⟩ block key_hash c = .returns (.ok (), m) →
     ∃ k_m, key_hash = commitment k_m ∧ c = mask_body k_m m ∧
       Passes x_b y_a info (.block k_m m) (Bytes.part 0 64 block) (Bytes.part 64 32 block).toList
-  /-- With `Stream.Binds`, this leaves a stream's attacker only collisions, and wraps that the user made for another stream. -/
+  /-- With `Stream.Binds`, this leaves a stream's attacker only collisions, and wraps that the user made for another stream or place. -/
   stream : ∀ x_b y_a (info : Info) o front text o' m,
     open_piece o (info.receiver x_b) ⟨public_key y_a, info.id_a⟩ front text = .returns (.ok (), o', m) →
     (o.stage = .Key → ∃ block : Block, front = block.toList ∧
