@@ -1,7 +1,7 @@
 //! HyperSC: signcryption on P-256, for one receiver or many.
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
-//! repair of a published scheme, whose unforgeability is shown only in a symbolic model, and has had
+//! repair of a published scheme, whose unforgeability is proved with random oracles, and has had
 //! no outside audit. The manual's `docs/guide/hypersc.md` says how to use it.
 //!
 //! ```
