@@ -261,7 +261,7 @@ structure Covered [Blake3] [BasePoint] : Prop where
     open_multi (info.receiver x_b) ⟨public_key y_a, info.id_a⟩ block key_hash c = .returns (.ok (), m) →
     ∃ k_m, key_hash = commitment k_m ∧ c = mask_body k_m m ∧
       Passes x_b y_a info (.block k_m m) (Bytes.part 0 64 block) (Bytes.part 64 32 block).toList
-  /-- With `Stream.Binds`, this leaves a stream's attacker only collisions, and wraps that the user made for another stream or place. -/
+  /-- `Shipped/HyperscStreamForgery` goes on from single pieces to whole streams. -/
   stream : ∀ x_b y_a (info : Info) o front text o' m,
     open_piece o (info.receiver x_b) ⟨public_key y_a, info.id_a⟩ front text = .returns (.ok (), o', m) →
     (o.stage = .Key → ∃ block : Block, front = block.toList ∧
