@@ -27,7 +27,7 @@ pub enum Backend {
     Aesni,
     /// Constant-time Rust, bitsliced where the CPU has no AES instructions. It is tested, not proved.
     Portable,
-    /// [`Vaes`](Self::Vaes), but with AVX-512 for long outputs.
+    /// [`Vaes`](Self::Vaes), but with AVX-512 for readers and outputs of over 96 bytes.
     Avx512,
     /// Assembly for the AES instructions of AArch64, on Linux, macOS and Windows.
     Neon,

@@ -6,132 +6,354 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	subq $392, %rsp
 	skye_allocated 392
 	lfence
-	vbroadcasti32x4 (%rdx), %zmm8
+	vbroadcasti32x4 (%rdx), %zmm22
 	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+1152(%rip), %zmm13
-	vpsrlw $4, %zmm8, %zmm9
-	vpandq %zmm13, %zmm8, %zmm8
-	vpandq %zmm13, %zmm9, %zmm9
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm0
-	vpshufb %zmm8, %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm0
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm0, %zmm0
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm1
-	vpshufb %zmm8, %zmm1, %zmm1
+	vpsrlw $4, %zmm22, %zmm21
+	vpandq %zmm13, %zmm22, %zmm20
+	vpandq %zmm13, %zmm21, %zmm21
+	vbroadcasti32x4 (%rcx), %zmm8
+	vbroadcasti32x4 16(%rcx), %zmm10
+	vpxorq %zmm8, %zmm10, %zmm10
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm13
+	vpxorq %zmm13, %zmm22, %zmm22
+	vpxorq %zmm22, %zmm10, %zmm10
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+272(%rip), %zmm23
+	vpshufb %zmm20, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+528(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+144(%rip), %zmm26
+	vpshufb %zmm26, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+784(%rip), %zmm13
+	vpshufb %zmm26, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm23, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+288(%rip), %zmm24
+	vpshufb %zmm20, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+544(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+160(%rip), %zmm27
+	vpshufb %zmm27, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+800(%rip), %zmm13
+	vpshufb %zmm27, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm24, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+304(%rip), %zmm25
+	vpshufb %zmm20, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+560(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm25, %zmm25
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm17
+	vpshufb %zmm20, %zmm17, %zmm17
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+576(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm1
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm1, %zmm1
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm1, %zmm1
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm2
-	vpshufb %zmm8, %zmm2, %zmm2
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm17, %zmm17
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+176(%rip), %zmm28
+	vpshufb %zmm28, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+816(%rip), %zmm13
+	vpshufb %zmm28, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm25, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm29
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+16(%rip), %zmm30
+	vshufi32x4 $0, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm18
+	vpshufb %zmm20, %zmm18, %zmm18
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+640(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm2, %zmm2
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm2, %zmm2
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm2, %zmm2
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm3
-	vpshufb %zmm8, %zmm3, %zmm3
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm18, %zmm18
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vshufi32x4 $85, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $170, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $255, %zmm5, %zmm5, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm10, %ymm1
+	vpxorq %zmm12, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $0, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm19
+	vpshufb %zmm20, %zmm19, %zmm19
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+704(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm3, %zmm3
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm3, %zmm3
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm3, %zmm3
-	vbroadcasti32x4 (%rcx), %zmm10
-	vbroadcasti32x4 16(%rcx), %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
-	vshufi32x4 $0, %zmm4, %zmm4, %zmm11
-	vpxorq %zmm11, %zmm12, %zmm12
-	vshufi32x4 $85, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $170, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $255, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $0, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $85, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $170, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $255, %zmm5, %zmm5, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm9
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vshufi32x4 $0, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm19, %zmm19
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
+	vshufi32x4 $85, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $85, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $170, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $170, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $255, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $255, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $0, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $0, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $85, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $85, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $170, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $170, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $255, %zmm7, %zmm7, %zmm11
-	vpxorq %zmm12, %zmm11, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $255, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vpxor %ymm10, %ymm13, %ymm14
+	vaesenc %ymm14, %ymm1, %ymm1
+	vmovdqu64 %zmm2, %zmm8
 	cmpq $96, %rsi
 	jbe 0f
-	vshufi32x4 $238, %zmm8, %zmm8, %zmm13
-	vmovdqu %ymm13, 0(%rdi)
-	vmovdqu64 %zmm9, 32(%rdi)
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu %ymm1, 64(%rdi)
 	addq $96, %rdi
 	subq $96, %rsi
-	vshufi32x4 $0, %zmm8, %zmm8, %zmm10
-	vshufi32x4 $85, %zmm8, %zmm8, %zmm11
+	cmpq $256, %rsi
+	jae 1f
 	movq $0, %r8
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
+	vmovq %r8, %xmm10
+	vpbroadcastq %xmm10, %zmm10
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm10, %zmm10
+	vpxorq %zmm22, %zmm10, %zmm10
+	vpxorq %zmm8, %zmm10, %zmm10
+	vpxorq %zmm9, %zmm10, %zmm10
+	movq $1, %r8
+	vmovq %r8, %xmm11
+	vpbroadcastq %xmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm11, %zmm11
+	vpxorq %zmm22, %zmm11, %zmm11
+	vpxorq %zmm8, %zmm11, %zmm11
+	vpxorq %zmm9, %zmm11, %zmm11
+	vpshufb %zmm26, %zmm8, %zmm12
+	vpxorq %zmm23, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb %zmm27, %zmm8, %zmm12
+	vpxorq %zmm24, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb %zmm28, %zmm8, %zmm12
+	vpxorq %zmm25, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vshufi32x4 $0, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vshufi32x4 $85, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $170, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $255, %zmm5, %zmm5, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm0
+	vaesenc %zmm13, %zmm11, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm1
+	vaesenc %zmm13, %zmm11, %zmm3
+	vpxorq %zmm12, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $0, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
+	vshufi32x4 $85, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $170, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $255, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $0, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $85, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $170, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $255, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm0, %zmm0
+	vpxorq %zmm11, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm1, %zmm1
+	vpxorq %zmm11, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm3, %zmm3
+	cmpq $128, %rsi
+	jb 4f
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm2, %zmm0
+	vmovdqu64 %zmm1, 64(%rdi)
+	vmovdqu64 %zmm3, %zmm1
+	addq $128, %rdi
+	subq $128, %rsi
+4:
+	cmpq $64, %rsi
+	jb 5f
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm1, %zmm0
+	addq $64, %rdi
+	subq $64, %rsi
+5:
+	cmpq $32, %rsi
+	jb 6f
+	vmovdqu %ymm0, 0(%rdi)
+	jbe 3f
+	vshufi32x4 $78, %zmm0, %zmm0, %zmm0
+	addq $32, %rdi
+	subq $32, %rsi
+6:
+	cmpq $0, %rsi
+	jbe 3f
+	vmovdqu %ymm0, 128(%rsp)
+	jmp 2f
+0:
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu %ymm1, 192(%rsp)
+	jmp 2f
+1:
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm16
+	vpshufb %zmm20, %zmm16, %zmm16
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm16
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm16, %zmm16
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm16, %zmm16
+	movq $0, %r8
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm4
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
 	vmovdqu64 %zmm4, 0(%rsp)
 	vmovdqu64 %zmm5, 64(%rsp)
-	vpxor %xmm4, %xmm11, %xmm11
-	vmovdqu %xmm11, 112(%rsp)
+	vpxor %xmm4, %xmm9, %xmm9
+	vmovdqu %xmm9, 112(%rsp)
 	vmovq %r8, %xmm12
-	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
 	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
@@ -149,10 +371,20 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vshufi32x4 $255, %zmm5, %zmm5, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm14
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm15
 	vshufi32x4 $0, %zmm6, %zmm6, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm16
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm17
@@ -176,260 +408,256 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp:
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm29
 	vshufi32x4 $255, %zmm7, %zmm7, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm30
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm31
-	jmp 4f
-3:
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vmovq %r8, %xmm12
-	addq $4, %r8
-	vpbroadcastq %xmm12, %zmm12
-	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
-	vbroadcasti32x4 112(%rsp), %zmm13
-	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm17, %zmm16, %zmm15
+	jmp 8f
+7:
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vshufi32x4 $170, %zmm31, %zmm31, %zmm10
+	vshufi32x4 $255, %zmm31, %zmm31, %zmm11
+	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vbroadcasti32x4 32(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
 	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vpxorq %zmm15, %zmm4, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm6, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm16, %zmm4, %zmm4
 	vaesenc %zmm17, %zmm5, %zmm5
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm18, %zmm4, %zmm4
 	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm4, %zmm4
 	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm4, %zmm4
 	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
+	vbroadcasti32x4 16(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm4, %zmm4
 	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
+	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm4, %zmm4
 	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm26, %zmm6, %zmm6
 	vaesenc %zmm27, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm4, %zmm4
-	vmovdqu64 %zmm4, 256(%rdi)
-	vpxorq %zmm31, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm5, %zmm5
-	vmovdqu64 %zmm5, 320(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm28, %zmm6, %zmm6
 	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm6, %zmm6
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm1, 64(%rdi)
+	vmovdqu64 %zmm2, 128(%rdi)
+	vmovdqu64 %zmm3, 192(%rdi)
+	vpxorq %zmm30, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm4, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm5, %zmm5
+	vpxorq %zmm30, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm6, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm7, %zmm7
+	vmovdqu64 %zmm4, 256(%rdi)
+	vmovdqu64 %zmm5, 320(%rdi)
 	vmovdqu64 %zmm6, 384(%rdi)
-	vpxorq %zmm31, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm7, %zmm7
 	vmovdqu64 %zmm7, 448(%rdi)
 	addq $512, %rdi
 	subq $512, %rsi
-4:
-	cmpq $512, %rsi
-	jae 3b
-	cmpq $256, %rsi
-	jb 5f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vaesenc %zmm16, %zmm0, %zmm0
-	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	addq $256, %rdi
-	subq $256, %rsi
-	vshufi32x4 $78, %zmm12, %zmm12, %zmm12
-5:
-	cmpq $0, %rsi
-	jbe 2f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vaesenc %zmm16, %zmm0, %zmm0
-	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 128(%rsp)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 192(%rsp)
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 256(%rsp)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 320(%rsp)
-	jmp 1f
-0:
-	vshufi32x4 $238, %zmm8, %zmm8, %zmm13
-	vmovdqu %ymm13, 128(%rsp)
-	vmovdqu64 %zmm9, 160(%rsp)
-1:
-	movq %rsi, %rdx
-	andq $-16, %rdx
-	movq $0, %rax
-	jmp 7f
-6:
-	vmovdqu 128(%rsp,%rax), %xmm0
-	vmovdqu %xmm0, (%rdi,%rax)
-	addq $16, %rax
-7:
-	cmpq %rdx, %rax
-	jb 6b
-	jmp 9f
 8:
-	movb 128(%rsp,%rax), %cl
-	movb %cl, (%rdi,%rax)
-	addq $1, %rax
-9:
-	cmpq %rsi, %rax
-	jb 8b
-2:
+	cmpq $512, %rsi
+	jae 7b
 	vpxorq %zmm0, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rsp)
 	vmovdqu64 %zmm0, 64(%rsp)
+	cmpq $256, %rsi
+	jb 9f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vaesenc %zmm16, %zmm0, %zmm0
+	vaesenc %zmm17, %zmm1, %zmm1
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm1, 64(%rdi)
+	vmovdqu64 %zmm2, 128(%rdi)
+	vmovdqu64 %zmm3, 192(%rdi)
+	addq $256, %rdi
+	subq $256, %rsi
+	vshufi32x4 $78, %zmm31, %zmm31, %zmm31
+9:
+	cmpq $0, %rsi
+	jbe 3f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vaesenc %zmm16, %zmm0, %zmm0
+	vaesenc %zmm17, %zmm1, %zmm1
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu64 %zmm1, 192(%rsp)
+	vmovdqu64 %zmm2, 256(%rsp)
+	vmovdqu64 %zmm3, 320(%rsp)
+2:
+	movq %rsi, %rdx
+	andq $-16, %rdx
+	movq $0, %rax
+	jmp 11f
+10:
+	vmovdqu 128(%rsp,%rax), %xmm0
+	vmovdqu %xmm0, (%rdi,%rax)
+	addq $16, %rax
+11:
+	cmpq %rdx, %rax
+	jb 10b
+	jmp 13f
+12:
+	movb 128(%rsp,%rax), %cl
+	movb %cl, (%rdi,%rax)
+	addq $1, %rax
+13:
+	cmpq %rsi, %rax
+	jb 12b
+	vpxorq %zmm0, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vmovdqu64 %zmm0, 192(%rsp)
 	vmovdqu64 %zmm0, 256(%rsp)
 	vmovdqu64 %zmm0, 320(%rsp)
+3:
 	addq $392, %rsp
 	skye_freed 392
 	ret
@@ -441,134 +669,360 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	subq $392, %rsp
 	skye_allocated 392
 	lfence
-	vbroadcasti32x4 (%rdx), %zmm8
+	vbroadcasti32x4 (%rdx), %zmm22
 	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+1152(%rip), %zmm13
-	vpsrlw $4, %zmm8, %zmm9
-	vpandq %zmm13, %zmm8, %zmm8
-	vpandq %zmm13, %zmm9, %zmm9
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm0
-	vpshufb %zmm8, %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm0
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm0, %zmm0
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm1
-	vpshufb %zmm8, %zmm1, %zmm1
+	vpsrlw $4, %zmm22, %zmm21
+	vpandq %zmm13, %zmm22, %zmm20
+	vpandq %zmm13, %zmm21, %zmm21
+	vbroadcasti32x4 (%rcx), %zmm8
+	vbroadcasti32x4 16(%rcx), %zmm10
+	vpxorq %zmm8, %zmm10, %zmm10
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm13
+	vpxorq %zmm13, %zmm22, %zmm22
+	vpxorq %zmm22, %zmm10, %zmm10
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+272(%rip), %zmm23
+	vpshufb %zmm20, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+528(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+144(%rip), %zmm26
+	vpshufb %zmm26, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+784(%rip), %zmm13
+	vpshufb %zmm26, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm23, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm23, %zmm23
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+288(%rip), %zmm24
+	vpshufb %zmm20, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+544(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+160(%rip), %zmm27
+	vpshufb %zmm27, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+800(%rip), %zmm13
+	vpshufb %zmm27, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm24, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm24, %zmm24
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+304(%rip), %zmm25
+	vpshufb %zmm20, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+560(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm25, %zmm25
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm17
+	vpshufb %zmm20, %zmm17, %zmm17
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+576(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm1
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm1, %zmm1
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm1, %zmm1
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm2
-	vpshufb %zmm8, %zmm2, %zmm2
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm17, %zmm17
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+176(%rip), %zmm28
+	vpshufb %zmm28, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+816(%rip), %zmm13
+	vpshufb %zmm28, %zmm8, %zmm12
+	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm25, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vpxorq %zmm13, %zmm25, %zmm25
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm29
+	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+16(%rip), %zmm30
+	vshufi32x4 $0, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm18
+	vpshufb %zmm20, %zmm18, %zmm18
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+640(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm2, %zmm2
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm2, %zmm2
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm2, %zmm2
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm3
-	vpshufb %zmm8, %zmm3, %zmm3
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm18, %zmm18
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vshufi32x4 $85, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $170, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $255, %zmm5, %zmm5, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm10, %ymm1
+	vpxorq %zmm12, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vshufi32x4 $0, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm19
+	vpshufb %zmm20, %zmm19, %zmm19
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+704(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm3, %zmm3
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm3, %zmm3
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm3, %zmm3
-	vbroadcasti32x4 (%rcx), %zmm10
-	vbroadcasti32x4 16(%rcx), %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
-	vshufi32x4 $0, %zmm4, %zmm4, %zmm11
-	vpxorq %zmm11, %zmm12, %zmm12
-	vshufi32x4 $85, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $170, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $255, %zmm4, %zmm4, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $0, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $85, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $170, %zmm5, %zmm5, %zmm11
-	vaesenc %zmm11, %zmm12, %zmm12
-	vshufi32x4 $255, %zmm5, %zmm5, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm9
-	vpxorq %zmm13, %zmm13, %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vshufi32x4 $0, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm19, %zmm19
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
+	vshufi32x4 $85, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $85, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $170, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $170, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $255, %zmm6, %zmm6, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $255, %zmm6, %zmm6, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $0, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $0, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $85, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $85, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $170, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
 	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $170, %zmm7, %zmm7, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm9, %zmm9
-	vshufi32x4 $255, %zmm7, %zmm7, %zmm11
-	vpxorq %zmm12, %zmm11, %zmm11
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm8, %zmm8
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm11, %zmm13
-	vaesenc %zmm13, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vaesenc %ymm13, %ymm1, %ymm1
+	vshufi32x4 $255, %zmm7, %zmm7, %zmm12
+	vpxorq %zmm29, %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm9, %zmm9
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+32(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm0, %zmm0
+	vpxor skye_crypto_{major}_{minor}_{patch}_avx512_tables+96(%rip), %ymm12, %ymm13
+	vpxor %ymm10, %ymm13, %ymm14
+	vaesenc %ymm14, %ymm1, %ymm1
+	vmovdqu64 %zmm2, %zmm8
 	cmpq $96, %rsi
-	jbe 10f
-	vshufi32x4 $238, %zmm8, %zmm8, %zmm13
-	vpxor 0(%rdi), %ymm13, %ymm13
-	vmovdqu %ymm13, 0(%rdi)
-	vpxorq 32(%rdi), %zmm9, %zmm9
-	vmovdqu64 %zmm9, 32(%rdi)
+	jbe 14f
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vpxor 64(%rdi), %ymm1, %ymm13
+	vmovdqu %ymm13, 64(%rdi)
 	addq $96, %rdi
 	subq $96, %rsi
-	vshufi32x4 $0, %zmm8, %zmm8, %zmm10
-	vshufi32x4 $85, %zmm8, %zmm8, %zmm11
+	cmpq $256, %rsi
+	jae 15f
 	movq $0, %r8
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
+	vmovq %r8, %xmm10
+	vpbroadcastq %xmm10, %zmm10
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm10, %zmm10
+	vpxorq %zmm22, %zmm10, %zmm10
+	vpxorq %zmm8, %zmm10, %zmm10
+	vpxorq %zmm9, %zmm10, %zmm10
+	movq $1, %r8
+	vmovq %r8, %xmm11
+	vpbroadcastq %xmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm11, %zmm11
+	vpxorq %zmm22, %zmm11, %zmm11
+	vpxorq %zmm8, %zmm11, %zmm11
+	vpxorq %zmm9, %zmm11, %zmm11
+	vpshufb %zmm26, %zmm8, %zmm12
+	vpxorq %zmm23, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb %zmm27, %zmm8, %zmm12
+	vpxorq %zmm24, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb %zmm28, %zmm8, %zmm12
+	vpxorq %zmm25, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vshufi32x4 $0, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vshufi32x4 $85, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $170, %zmm5, %zmm5, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $255, %zmm5, %zmm5, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm0
+	vaesenc %zmm13, %zmm11, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm10, %zmm1
+	vaesenc %zmm13, %zmm11, %zmm3
+	vpxorq %zmm12, %zmm12, %zmm12
+	vaesenc %zmm12, %zmm10, %zmm10
+	vaesenc %zmm12, %zmm11, %zmm11
+	vshufi32x4 $0, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
+	vshufi32x4 $85, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $170, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $255, %zmm6, %zmm6, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $0, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $85, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $170, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm0, %zmm0
+	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vaesenc %zmm13, %zmm1, %zmm1
+	vaesenc %zmm13, %zmm3, %zmm3
+	vshufi32x4 $255, %zmm7, %zmm7, %zmm12
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm0, %zmm0
+	vpxorq %zmm11, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm2, %zmm2
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm12, %zmm13
+	vpxorq %zmm10, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm1, %zmm1
+	vpxorq %zmm11, %zmm13, %zmm14
+	vaesenc %zmm14, %zmm3, %zmm3
+	cmpq $128, %rsi
+	jb 18f
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vmovdqu64 %zmm2, %zmm0
+	vpxorq 64(%rdi), %zmm1, %zmm13
+	vmovdqu64 %zmm13, 64(%rdi)
+	vmovdqu64 %zmm3, %zmm1
+	addq $128, %rdi
+	subq $128, %rsi
+18:
+	cmpq $64, %rsi
+	jb 19f
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vmovdqu64 %zmm1, %zmm0
+	addq $64, %rdi
+	subq $64, %rsi
+19:
+	cmpq $32, %rsi
+	jb 20f
+	vpxor 0(%rdi), %ymm0, %ymm13
+	vmovdqu %ymm13, 0(%rdi)
+	jbe 17f
+	vshufi32x4 $78, %zmm0, %zmm0, %zmm0
+	addq $32, %rdi
+	subq $32, %rsi
+20:
+	cmpq $0, %rsi
+	jbe 17f
+	vmovdqu %ymm0, 128(%rsp)
+	jmp 16f
+14:
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu %ymm1, 192(%rsp)
+	jmp 16f
+15:
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm16
+	vpshufb %zmm20, %zmm16, %zmm16
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm16
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm16, %zmm16
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm16, %zmm16
+	movq $0, %r8
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm4
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
 	vmovdqu64 %zmm4, 0(%rsp)
 	vmovdqu64 %zmm5, 64(%rsp)
-	vpxor %xmm4, %xmm11, %xmm11
-	vmovdqu %xmm11, 112(%rsp)
+	vpxor %xmm4, %xmm9, %xmm9
+	vmovdqu %xmm9, 112(%rsp)
 	vmovq %r8, %xmm12
-	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
 	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
@@ -586,10 +1040,20 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vshufi32x4 $255, %zmm5, %zmm5, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm14
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm15
 	vshufi32x4 $0, %zmm6, %zmm6, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm16
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm17
@@ -613,274 +1077,270 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_xor:
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm29
 	vshufi32x4 $255, %zmm7, %zmm7, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm30
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm31
-	jmp 14f
-13:
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vmovq %r8, %xmm12
-	addq $4, %r8
-	vpbroadcastq %xmm12, %zmm12
-	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
-	vbroadcasti32x4 112(%rsp), %zmm13
-	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm17, %zmm16, %zmm15
+	jmp 22f
+21:
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vshufi32x4 $170, %zmm31, %zmm31, %zmm10
+	vshufi32x4 $255, %zmm31, %zmm31, %zmm11
+	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vbroadcasti32x4 32(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
 	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vpxorq %zmm15, %zmm4, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm6, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm16, %zmm4, %zmm4
 	vaesenc %zmm17, %zmm5, %zmm5
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm18, %zmm4, %zmm4
 	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm4, %zmm4
 	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm4, %zmm4
 	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
+	vbroadcasti32x4 16(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm4, %zmm4
 	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vpxorq 0(%rdi), %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vpxorq 64(%rdi), %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
+	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm4, %zmm4
 	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vpxorq 128(%rdi), %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vpxorq 192(%rdi), %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm26, %zmm6, %zmm6
 	vaesenc %zmm27, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm4, %zmm4
-	vpxorq 256(%rdi), %zmm4, %zmm4
-	vmovdqu64 %zmm4, 256(%rdi)
-	vpxorq %zmm31, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm5, %zmm5
-	vpxorq 320(%rdi), %zmm5, %zmm5
-	vmovdqu64 %zmm5, 320(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm28, %zmm6, %zmm6
 	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm6, %zmm6
-	vpxorq 384(%rdi), %zmm6, %zmm6
-	vmovdqu64 %zmm6, 384(%rdi)
-	vpxorq %zmm31, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm7, %zmm7
-	vpxorq 448(%rdi), %zmm7, %zmm7
-	vmovdqu64 %zmm7, 448(%rdi)
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vpxorq 64(%rdi), %zmm1, %zmm13
+	vmovdqu64 %zmm13, 64(%rdi)
+	vpxorq 128(%rdi), %zmm2, %zmm13
+	vmovdqu64 %zmm13, 128(%rdi)
+	vpxorq 192(%rdi), %zmm3, %zmm13
+	vmovdqu64 %zmm13, 192(%rdi)
+	vpxorq %zmm30, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm4, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm5, %zmm5
+	vpxorq %zmm30, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm6, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm7, %zmm7
+	vpxorq 256(%rdi), %zmm4, %zmm13
+	vmovdqu64 %zmm13, 256(%rdi)
+	vpxorq 320(%rdi), %zmm5, %zmm13
+	vmovdqu64 %zmm13, 320(%rdi)
+	vpxorq 384(%rdi), %zmm6, %zmm13
+	vmovdqu64 %zmm13, 384(%rdi)
+	vpxorq 448(%rdi), %zmm7, %zmm13
+	vmovdqu64 %zmm13, 448(%rdi)
 	addq $512, %rdi
 	subq $512, %rsi
-14:
+22:
 	cmpq $512, %rsi
-	jae 13b
+	jae 21b
+	vpxorq %zmm0, %zmm0, %zmm0
+	vmovdqu64 %zmm0, 0(%rsp)
+	vmovdqu64 %zmm0, 64(%rsp)
 	cmpq $256, %rsi
-	jb 15f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
+	jb 23f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vpxorq 0(%rdi), %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vpxorq 64(%rdi), %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vpxorq 128(%rdi), %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vpxorq 192(%rdi), %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vpxorq 64(%rdi), %zmm1, %zmm13
+	vmovdqu64 %zmm13, 64(%rdi)
+	vpxorq 128(%rdi), %zmm2, %zmm13
+	vmovdqu64 %zmm13, 128(%rdi)
+	vpxorq 192(%rdi), %zmm3, %zmm13
+	vmovdqu64 %zmm13, 192(%rdi)
 	addq $256, %rdi
 	subq $256, %rsi
-	vshufi32x4 $78, %zmm12, %zmm12, %zmm12
-15:
+	vshufi32x4 $78, %zmm31, %zmm31, %zmm31
+23:
 	cmpq $0, %rsi
-	jbe 12f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
+	jbe 17f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 128(%rsp)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu64 %zmm1, 192(%rsp)
 	vmovdqu64 %zmm2, 256(%rsp)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
 	vmovdqu64 %zmm3, 320(%rsp)
-	jmp 11f
-10:
-	vshufi32x4 $238, %zmm8, %zmm8, %zmm13
-	vmovdqu %ymm13, 128(%rsp)
-	vmovdqu64 %zmm9, 160(%rsp)
-11:
+16:
 	movq %rsi, %rdx
 	andq $-16, %rdx
 	movq $0, %rax
-	jmp 17f
-16:
+	jmp 25f
+24:
 	vmovdqu 128(%rsp,%rax), %xmm0
 	vpxor (%rdi,%rax), %xmm0, %xmm0
 	vmovdqu %xmm0, (%rdi,%rax)
 	addq $16, %rax
-17:
+25:
 	cmpq %rdx, %rax
-	jb 16b
-	jmp 19f
-18:
+	jb 24b
+	jmp 27f
+26:
 	movb 128(%rsp,%rax), %cl
 	xorb (%rdi,%rax), %cl
 	movb %cl, (%rdi,%rax)
 	addq $1, %rax
-19:
+27:
 	cmpq %rsi, %rax
-	jb 18b
-12:
+	jb 26b
 	vpxorq %zmm0, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rsp)
-	vmovdqu64 %zmm0, 64(%rsp)
 	vmovdqu64 %zmm0, 128(%rsp)
 	vmovdqu64 %zmm0, 192(%rsp)
 	vmovdqu64 %zmm0, 256(%rsp)
 	vmovdqu64 %zmm0, 320(%rsp)
+17:
 	addq $392, %rsp
 	skye_freed 392
 	ret
@@ -892,54 +1352,56 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	subq $392, %rsp
 	skye_allocated 392
 	lfence
-	vbroadcasti32x4 (%rdx), %zmm8
+	vbroadcasti32x4 (%rdx), %zmm22
 	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+1152(%rip), %zmm13
-	vpsrlw $4, %zmm8, %zmm9
-	vpandq %zmm13, %zmm8, %zmm8
-	vpandq %zmm13, %zmm9, %zmm9
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm0
-	vpshufb %zmm8, %zmm0, %zmm0
+	vpsrlw $4, %zmm22, %zmm21
+	vpandq %zmm13, %zmm22, %zmm20
+	vpandq %zmm13, %zmm21, %zmm21
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm16
+	vpshufb %zmm20, %zmm16, %zmm16
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm0
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm0, %zmm0
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm1
-	vpshufb %zmm8, %zmm1, %zmm1
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm16
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm16, %zmm16
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm16, %zmm16
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm17
+	vpshufb %zmm20, %zmm17, %zmm17
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+576(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm1
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm1, %zmm1
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm1, %zmm1
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm2
-	vpshufb %zmm8, %zmm2, %zmm2
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm17, %zmm17
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm17, %zmm17
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm18
+	vpshufb %zmm20, %zmm18, %zmm18
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+640(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm2, %zmm2
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm2, %zmm2
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm2, %zmm2
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm3
-	vpshufb %zmm8, %zmm3, %zmm3
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm18, %zmm18
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm18, %zmm18
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm19
+	vpshufb %zmm20, %zmm19, %zmm19
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+704(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm3, %zmm3
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm3, %zmm3
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm3, %zmm3
-	vbroadcasti32x4 (%rcx), %zmm10
-	vmovdqu 16(%rcx), %xmm11
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm19, %zmm19
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm19, %zmm19
+	vbroadcasti32x4 (%rcx), %zmm8
+	vmovdqu 16(%rcx), %xmm9
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm4
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
 	vmovdqu64 %zmm4, 0(%rsp)
 	vmovdqu64 %zmm5, 64(%rsp)
-	vpxor %xmm4, %xmm11, %xmm11
-	vmovdqu %xmm11, 112(%rsp)
+	vpxor %xmm4, %xmm9, %xmm9
+	vmovdqu %xmm9, 112(%rsp)
 	vmovq %r8, %xmm12
-	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
 	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
@@ -957,10 +1419,20 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vshufi32x4 $255, %zmm5, %zmm5, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm14
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm15
 	vshufi32x4 $0, %zmm6, %zmm6, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm16
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm17
@@ -984,254 +1456,256 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream:
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm29
 	vshufi32x4 $255, %zmm7, %zmm7, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm30
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm31
-	jmp 24f
-23:
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vmovq %r8, %xmm12
-	addq $4, %r8
-	vpbroadcastq %xmm12, %zmm12
-	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
-	vbroadcasti32x4 112(%rsp), %zmm13
-	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm17, %zmm16, %zmm15
+	jmp 33f
+32:
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vshufi32x4 $170, %zmm31, %zmm31, %zmm10
+	vshufi32x4 $255, %zmm31, %zmm31, %zmm11
+	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vbroadcasti32x4 32(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
 	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vpxorq %zmm15, %zmm4, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm6, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm16, %zmm4, %zmm4
 	vaesenc %zmm17, %zmm5, %zmm5
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm18, %zmm4, %zmm4
 	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm4, %zmm4
 	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm4, %zmm4
 	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
+	vbroadcasti32x4 16(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm4, %zmm4
 	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
+	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm4, %zmm4
 	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm26, %zmm6, %zmm6
 	vaesenc %zmm27, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm4, %zmm4
-	vmovdqu64 %zmm4, 256(%rdi)
-	vpxorq %zmm31, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm5, %zmm5
-	vmovdqu64 %zmm5, 320(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm28, %zmm6, %zmm6
 	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm6, %zmm6
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm1, 64(%rdi)
+	vmovdqu64 %zmm2, 128(%rdi)
+	vmovdqu64 %zmm3, 192(%rdi)
+	vpxorq %zmm30, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm4, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm5, %zmm5
+	vpxorq %zmm30, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm6, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm7, %zmm7
+	vmovdqu64 %zmm4, 256(%rdi)
+	vmovdqu64 %zmm5, 320(%rdi)
 	vmovdqu64 %zmm6, 384(%rdi)
-	vpxorq %zmm31, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm7, %zmm7
 	vmovdqu64 %zmm7, 448(%rdi)
 	addq $512, %rdi
 	subq $512, %rsi
-24:
+33:
 	cmpq $512, %rsi
-	jae 23b
-	cmpq $256, %rsi
-	jb 25f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vaesenc %zmm16, %zmm0, %zmm0
-	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	addq $256, %rdi
-	subq $256, %rsi
-	vshufi32x4 $78, %zmm12, %zmm12, %zmm12
-25:
-	cmpq $0, %rsi
-	jbe 22f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vaesenc %zmm16, %zmm0, %zmm0
-	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
-	vaesenc %zmm16, %zmm2, %zmm2
-	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
-	vaesenc %zmm18, %zmm2, %zmm2
-	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
-	vaesenc %zmm20, %zmm2, %zmm2
-	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
-	vaesenc %zmm22, %zmm2, %zmm2
-	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
-	vaesenc %zmm24, %zmm2, %zmm2
-	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
-	vaesenc %zmm26, %zmm2, %zmm2
-	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 128(%rsp)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 192(%rsp)
-	vaesenc %zmm28, %zmm2, %zmm2
-	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vmovdqu64 %zmm2, 256(%rsp)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vmovdqu64 %zmm3, 320(%rsp)
-	movq %rsi, %rdx
-	andq $-16, %rdx
-	movq $0, %rax
-	jmp 27f
-26:
-	vmovdqu 128(%rsp,%rax), %xmm0
-	vmovdqu %xmm0, (%rdi,%rax)
-	addq $16, %rax
-27:
-	cmpq %rdx, %rax
-	jb 26b
-	jmp 29f
-28:
-	movb 128(%rsp,%rax), %cl
-	movb %cl, (%rdi,%rax)
-	addq $1, %rax
-29:
-	cmpq %rsi, %rax
-	jb 28b
-22:
+	jae 32b
 	vpxorq %zmm0, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 0(%rsp)
 	vmovdqu64 %zmm0, 64(%rsp)
+	cmpq $256, %rsi
+	jb 34f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vaesenc %zmm16, %zmm0, %zmm0
+	vaesenc %zmm17, %zmm1, %zmm1
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 0(%rdi)
+	vmovdqu64 %zmm1, 64(%rdi)
+	vmovdqu64 %zmm2, 128(%rdi)
+	vmovdqu64 %zmm3, 192(%rdi)
+	addq $256, %rdi
+	subq $256, %rsi
+	vshufi32x4 $78, %zmm31, %zmm31, %zmm31
+34:
+	cmpq $0, %rsi
+	jbe 31f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vpxorq %zmm14, %zmm8, %zmm0
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vaesenc %zmm16, %zmm0, %zmm0
+	vaesenc %zmm17, %zmm1, %zmm1
+	vaesenc %zmm16, %zmm2, %zmm2
+	vaesenc %zmm17, %zmm3, %zmm3
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm2, %zmm2
+	vaesenc %zmm19, %zmm3, %zmm3
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm2, %zmm2
+	vaesenc %zmm21, %zmm3, %zmm3
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm2, %zmm2
+	vaesenc %zmm23, %zmm3, %zmm3
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm2, %zmm2
+	vaesenc %zmm25, %zmm3, %zmm3
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm2, %zmm2
+	vaesenc %zmm27, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm28, %zmm2, %zmm2
+	vaesenc %zmm29, %zmm3, %zmm3
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu64 %zmm1, 192(%rsp)
+	vmovdqu64 %zmm2, 256(%rsp)
+	vmovdqu64 %zmm3, 320(%rsp)
+30:
+	movq %rsi, %rdx
+	andq $-16, %rdx
+	movq $0, %rax
+	jmp 36f
+35:
+	vmovdqu 128(%rsp,%rax), %xmm0
+	vmovdqu %xmm0, (%rdi,%rax)
+	addq $16, %rax
+36:
+	cmpq %rdx, %rax
+	jb 35b
+	jmp 38f
+37:
+	movb 128(%rsp,%rax), %cl
+	movb %cl, (%rdi,%rax)
+	addq $1, %rax
+38:
+	cmpq %rsi, %rax
+	jb 37b
+	vpxorq %zmm0, %zmm0, %zmm0
 	vmovdqu64 %zmm0, 128(%rsp)
 	vmovdqu64 %zmm0, 192(%rsp)
 	vmovdqu64 %zmm0, 256(%rsp)
 	vmovdqu64 %zmm0, 320(%rsp)
+31:
 	addq $392, %rsp
 	skye_freed 392
 	ret
@@ -1243,54 +1717,56 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	subq $392, %rsp
 	skye_allocated 392
 	lfence
-	vbroadcasti32x4 (%rdx), %zmm8
+	vbroadcasti32x4 (%rdx), %zmm22
 	vbroadcasti32x4 skye_crypto_{major}_{minor}_{patch}_avx512_tables+1152(%rip), %zmm13
-	vpsrlw $4, %zmm8, %zmm9
-	vpandq %zmm13, %zmm8, %zmm8
-	vpandq %zmm13, %zmm9, %zmm9
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm0
-	vpshufb %zmm8, %zmm0, %zmm0
+	vpsrlw $4, %zmm22, %zmm21
+	vpandq %zmm13, %zmm22, %zmm20
+	vpandq %zmm13, %zmm21, %zmm21
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+256(%rip), %zmm16
+	vpshufb %zmm20, %zmm16, %zmm16
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+512(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm0
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm0, %zmm0
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm0, %zmm0
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm1
-	vpshufb %zmm8, %zmm1, %zmm1
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm16
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm16, %zmm16
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+768(%rip), %zmm16, %zmm16
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+320(%rip), %zmm17
+	vpshufb %zmm20, %zmm17, %zmm17
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+576(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm1
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm1, %zmm1
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm1, %zmm1
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm2
-	vpshufb %zmm8, %zmm2, %zmm2
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm17
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm17, %zmm17
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+832(%rip), %zmm17, %zmm17
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+384(%rip), %zmm18
+	vpshufb %zmm20, %zmm18, %zmm18
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+640(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm2, %zmm2
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm2, %zmm2
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm2, %zmm2
-	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm3
-	vpshufb %zmm8, %zmm3, %zmm3
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm18
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm18, %zmm18
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+896(%rip), %zmm18, %zmm18
+	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+448(%rip), %zmm19
+	vpshufb %zmm20, %zmm19, %zmm19
 	vmovdqu64 skye_crypto_{major}_{minor}_{patch}_avx512_tables+704(%rip), %zmm13
-	vpshufb %zmm9, %zmm13, %zmm13
-	vpxorq %zmm13, %zmm3, %zmm3
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm3, %zmm3
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm3, %zmm3
-	vbroadcasti32x4 (%rcx), %zmm10
-	vmovdqu 16(%rcx), %xmm11
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm0, %zmm4
-	vpxorq %zmm13, %zmm2, %zmm6
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm10, %zmm13
-	vpxorq %zmm13, %zmm1, %zmm5
-	vpxorq %zmm13, %zmm3, %zmm7
+	vpshufb %zmm21, %zmm13, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm19
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm19, %zmm19
+	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+960(%rip), %zmm19, %zmm19
+	vbroadcasti32x4 (%rcx), %zmm8
+	vmovdqu 16(%rcx), %xmm9
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm16, %zmm4
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm17, %zmm5
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+128(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm18, %zmm6
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+192(%rip), %zmm8, %zmm13
+	vpxorq %zmm13, %zmm19, %zmm7
 	vmovdqu64 %zmm4, 0(%rsp)
 	vmovdqu64 %zmm5, 64(%rsp)
-	vpxor %xmm4, %xmm11, %xmm11
-	vmovdqu %xmm11, 112(%rsp)
+	vpxor %xmm4, %xmm9, %xmm9
+	vmovdqu %xmm9, 112(%rsp)
 	vmovq %r8, %xmm12
-	addq $4, %r8
 	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
 	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
 	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
 	vbroadcasti32x4 112(%rsp), %zmm13
@@ -1308,10 +1784,20 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 16(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vbroadcasti32x4 32(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vshufi32x4 $255, %zmm5, %zmm5, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm14
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm15
 	vshufi32x4 $0, %zmm6, %zmm6, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm16
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm17
@@ -1335,268 +1821,270 @@ skye_crypto_{major}_{minor}_{patch}_avx512_fexp_stream_xor:
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm29
 	vshufi32x4 $255, %zmm7, %zmm7, %zmm13
 	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+0(%rip), %zmm13, %zmm30
-	vpxorq skye_crypto_{major}_{minor}_{patch}_avx512_tables+64(%rip), %zmm13, %zmm31
-	jmp 34f
-33:
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
-	vshufi32x4 $170, %zmm12, %zmm12, %zmm10
-	vshufi32x4 $255, %zmm12, %zmm12, %zmm11
-	vmovq %r8, %xmm12
-	addq $4, %r8
-	vpbroadcastq %xmm12, %zmm12
-	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
-	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
-	vbroadcasti32x4 112(%rsp), %zmm13
-	vpxorq %zmm13, %zmm12, %zmm12
+	vpxorq %zmm17, %zmm16, %zmm15
+	jmp 44f
+43:
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
+	vshufi32x4 $170, %zmm31, %zmm31, %zmm10
+	vshufi32x4 $255, %zmm31, %zmm31, %zmm11
+	vbroadcasti32x4 48(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
-	vbroadcasti32x4 16(%rsp), %zmm13
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
+	vbroadcasti32x4 64(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vbroadcasti32x4 32(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
 	vpxorq %zmm14, %zmm10, %zmm4
-	vpxorq %zmm15, %zmm10, %zmm5
-	vbroadcasti32x4 48(%rsp), %zmm13
+	vpxorq %zmm15, %zmm4, %zmm5
+	vpxorq %zmm14, %zmm11, %zmm6
+	vpxorq %zmm15, %zmm6, %zmm7
+	vbroadcasti32x4 80(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
 	vaesenc %zmm16, %zmm4, %zmm4
 	vaesenc %zmm17, %zmm5, %zmm5
-	vpxorq %zmm14, %zmm11, %zmm6
-	vpxorq %zmm15, %zmm11, %zmm7
-	vbroadcasti32x4 64(%rsp), %zmm13
+	vaesenc %zmm16, %zmm6, %zmm6
+	vaesenc %zmm17, %zmm7, %zmm7
+	vbroadcasti32x4 96(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
 	vaesenc %zmm18, %zmm4, %zmm4
 	vaesenc %zmm19, %zmm5, %zmm5
-	vaesenc %zmm16, %zmm6, %zmm6
-	vaesenc %zmm17, %zmm7, %zmm7
-	vbroadcasti32x4 80(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm6, %zmm6
+	vaesenc %zmm19, %zmm7, %zmm7
+	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm13, %zmm12, %zmm31
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
 	vaesenc %zmm20, %zmm4, %zmm4
 	vaesenc %zmm21, %zmm5, %zmm5
-	vaesenc %zmm18, %zmm6, %zmm6
-	vaesenc %zmm19, %zmm7, %zmm7
-	vbroadcasti32x4 96(%rsp), %zmm13
-	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm6, %zmm6
+	vaesenc %zmm21, %zmm7, %zmm7
+	vmovq %r8, %xmm12
+	vpbroadcastq %xmm12, %zmm12
+	addq $4, %r8
+	vpaddq skye_crypto_{major}_{minor}_{patch}_avx512_tables+1024(%rip), %zmm12, %zmm12
+	vpshufb skye_crypto_{major}_{minor}_{patch}_avx512_tables+1088(%rip), %zmm12, %zmm12
+	vbroadcasti32x4 112(%rsp), %zmm13
+	vpxorq %zmm13, %zmm12, %zmm12
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
 	vaesenc %zmm22, %zmm4, %zmm4
 	vaesenc %zmm23, %zmm5, %zmm5
-	vaesenc %zmm20, %zmm6, %zmm6
-	vaesenc %zmm21, %zmm7, %zmm7
-	vpxorq %zmm13, %zmm13, %zmm13
+	vaesenc %zmm22, %zmm6, %zmm6
+	vaesenc %zmm23, %zmm7, %zmm7
+	vbroadcasti32x4 16(%rsp), %zmm13
 	vaesenc %zmm13, %zmm12, %zmm12
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
 	vaesenc %zmm24, %zmm4, %zmm4
 	vaesenc %zmm25, %zmm5, %zmm5
-	vaesenc %zmm22, %zmm6, %zmm6
-	vaesenc %zmm23, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vpxorq 0(%rdi), %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vpxorq 64(%rdi), %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm24, %zmm6, %zmm6
+	vaesenc %zmm25, %zmm7, %zmm7
+	vbroadcasti32x4 32(%rsp), %zmm13
+	vaesenc %zmm13, %zmm12, %zmm12
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
 	vaesenc %zmm26, %zmm4, %zmm4
 	vaesenc %zmm27, %zmm5, %zmm5
-	vaesenc %zmm24, %zmm6, %zmm6
-	vaesenc %zmm25, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vpxorq 128(%rdi), %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vpxorq 192(%rdi), %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
-	vaesenc %zmm28, %zmm4, %zmm4
-	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm26, %zmm6, %zmm6
 	vaesenc %zmm27, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm4, %zmm4
-	vpxorq 256(%rdi), %zmm4, %zmm4
-	vmovdqu64 %zmm4, 256(%rdi)
-	vpxorq %zmm31, %zmm10, %zmm13
-	vaesenc %zmm13, %zmm5, %zmm5
-	vpxorq 320(%rdi), %zmm5, %zmm5
-	vmovdqu64 %zmm5, 320(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vaesenc %zmm28, %zmm4, %zmm4
+	vaesenc %zmm29, %zmm5, %zmm5
 	vaesenc %zmm28, %zmm6, %zmm6
 	vaesenc %zmm29, %zmm7, %zmm7
-	vpxorq %zmm30, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm6, %zmm6
-	vpxorq 384(%rdi), %zmm6, %zmm6
-	vmovdqu64 %zmm6, 384(%rdi)
-	vpxorq %zmm31, %zmm11, %zmm13
-	vaesenc %zmm13, %zmm7, %zmm7
-	vpxorq 448(%rdi), %zmm7, %zmm7
-	vmovdqu64 %zmm7, 448(%rdi)
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vpxorq 64(%rdi), %zmm1, %zmm13
+	vmovdqu64 %zmm13, 64(%rdi)
+	vpxorq 128(%rdi), %zmm2, %zmm13
+	vmovdqu64 %zmm13, 128(%rdi)
+	vpxorq 192(%rdi), %zmm3, %zmm13
+	vmovdqu64 %zmm13, 192(%rdi)
+	vpxorq %zmm30, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm4, %zmm4
+	vpxorq %zmm15, %zmm10, %zmm10
+	vaesenc %zmm10, %zmm5, %zmm5
+	vpxorq %zmm30, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm6, %zmm6
+	vpxorq %zmm15, %zmm11, %zmm11
+	vaesenc %zmm11, %zmm7, %zmm7
+	vpxorq 256(%rdi), %zmm4, %zmm13
+	vmovdqu64 %zmm13, 256(%rdi)
+	vpxorq 320(%rdi), %zmm5, %zmm13
+	vmovdqu64 %zmm13, 320(%rdi)
+	vpxorq 384(%rdi), %zmm6, %zmm13
+	vmovdqu64 %zmm13, 384(%rdi)
+	vpxorq 448(%rdi), %zmm7, %zmm13
+	vmovdqu64 %zmm13, 448(%rdi)
 	addq $512, %rdi
 	subq $512, %rsi
-34:
+44:
 	cmpq $512, %rsi
-	jae 33b
+	jae 43b
+	vpxorq %zmm0, %zmm0, %zmm0
+	vmovdqu64 %zmm0, 0(%rsp)
+	vmovdqu64 %zmm0, 64(%rsp)
 	cmpq $256, %rsi
-	jb 35f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
+	jb 45f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vpxorq 0(%rdi), %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rdi)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vpxorq 64(%rdi), %zmm1, %zmm1
-	vmovdqu64 %zmm1, 64(%rdi)
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
-	vpxorq 128(%rdi), %zmm2, %zmm2
-	vmovdqu64 %zmm2, 128(%rdi)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
-	vpxorq 192(%rdi), %zmm3, %zmm3
-	vmovdqu64 %zmm3, 192(%rdi)
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vpxorq 0(%rdi), %zmm0, %zmm13
+	vmovdqu64 %zmm13, 0(%rdi)
+	vpxorq 64(%rdi), %zmm1, %zmm13
+	vmovdqu64 %zmm13, 64(%rdi)
+	vpxorq 128(%rdi), %zmm2, %zmm13
+	vmovdqu64 %zmm13, 128(%rdi)
+	vpxorq 192(%rdi), %zmm3, %zmm13
+	vmovdqu64 %zmm13, 192(%rdi)
 	addq $256, %rdi
 	subq $256, %rsi
-	vshufi32x4 $78, %zmm12, %zmm12, %zmm12
-35:
+	vshufi32x4 $78, %zmm31, %zmm31, %zmm31
+45:
 	cmpq $0, %rsi
-	jbe 32f
-	vshufi32x4 $0, %zmm12, %zmm12, %zmm8
-	vshufi32x4 $85, %zmm12, %zmm12, %zmm9
+	jbe 42f
+	vshufi32x4 $0, %zmm31, %zmm31, %zmm8
+	vshufi32x4 $85, %zmm31, %zmm31, %zmm9
 	vpxorq %zmm14, %zmm8, %zmm0
-	vpxorq %zmm15, %zmm8, %zmm1
+	vpxorq %zmm15, %zmm0, %zmm1
+	vpxorq %zmm14, %zmm9, %zmm2
+	vpxorq %zmm15, %zmm2, %zmm3
 	vaesenc %zmm16, %zmm0, %zmm0
 	vaesenc %zmm17, %zmm1, %zmm1
-	vpxorq %zmm14, %zmm9, %zmm2
-	vpxorq %zmm15, %zmm9, %zmm3
-	vaesenc %zmm18, %zmm0, %zmm0
-	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm16, %zmm2, %zmm2
 	vaesenc %zmm17, %zmm3, %zmm3
-	vaesenc %zmm20, %zmm0, %zmm0
-	vaesenc %zmm21, %zmm1, %zmm1
+	vaesenc %zmm18, %zmm0, %zmm0
+	vaesenc %zmm19, %zmm1, %zmm1
 	vaesenc %zmm18, %zmm2, %zmm2
 	vaesenc %zmm19, %zmm3, %zmm3
-	vaesenc %zmm22, %zmm0, %zmm0
-	vaesenc %zmm23, %zmm1, %zmm1
+	vaesenc %zmm20, %zmm0, %zmm0
+	vaesenc %zmm21, %zmm1, %zmm1
 	vaesenc %zmm20, %zmm2, %zmm2
 	vaesenc %zmm21, %zmm3, %zmm3
-	vaesenc %zmm24, %zmm0, %zmm0
-	vaesenc %zmm25, %zmm1, %zmm1
+	vaesenc %zmm22, %zmm0, %zmm0
+	vaesenc %zmm23, %zmm1, %zmm1
 	vaesenc %zmm22, %zmm2, %zmm2
 	vaesenc %zmm23, %zmm3, %zmm3
-	vaesenc %zmm26, %zmm0, %zmm0
-	vaesenc %zmm27, %zmm1, %zmm1
+	vaesenc %zmm24, %zmm0, %zmm0
+	vaesenc %zmm25, %zmm1, %zmm1
 	vaesenc %zmm24, %zmm2, %zmm2
 	vaesenc %zmm25, %zmm3, %zmm3
-	vaesenc %zmm28, %zmm0, %zmm0
-	vaesenc %zmm29, %zmm1, %zmm1
+	vaesenc %zmm26, %zmm0, %zmm0
+	vaesenc %zmm27, %zmm1, %zmm1
 	vaesenc %zmm26, %zmm2, %zmm2
 	vaesenc %zmm27, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 128(%rsp)
-	vpxorq %zmm31, %zmm8, %zmm13
-	vaesenc %zmm13, %zmm1, %zmm1
-	vmovdqu64 %zmm1, 192(%rsp)
+	vaesenc %zmm28, %zmm0, %zmm0
+	vaesenc %zmm29, %zmm1, %zmm1
 	vaesenc %zmm28, %zmm2, %zmm2
 	vaesenc %zmm29, %zmm3, %zmm3
-	vpxorq %zmm30, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm2, %zmm2
+	vpxorq %zmm30, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm0, %zmm0
+	vpxorq %zmm15, %zmm8, %zmm8
+	vaesenc %zmm8, %zmm1, %zmm1
+	vpxorq %zmm30, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm2, %zmm2
+	vpxorq %zmm15, %zmm9, %zmm9
+	vaesenc %zmm9, %zmm3, %zmm3
+	vmovdqu64 %zmm0, 128(%rsp)
+	vmovdqu64 %zmm1, 192(%rsp)
 	vmovdqu64 %zmm2, 256(%rsp)
-	vpxorq %zmm31, %zmm9, %zmm13
-	vaesenc %zmm13, %zmm3, %zmm3
 	vmovdqu64 %zmm3, 320(%rsp)
+41:
 	movq %rsi, %rdx
 	andq $-16, %rdx
 	movq $0, %rax
-	jmp 37f
-36:
+	jmp 47f
+46:
 	vmovdqu 128(%rsp,%rax), %xmm0
 	vpxor (%rdi,%rax), %xmm0, %xmm0
 	vmovdqu %xmm0, (%rdi,%rax)
 	addq $16, %rax
-37:
+47:
 	cmpq %rdx, %rax
-	jb 36b
-	jmp 39f
-38:
+	jb 46b
+	jmp 49f
+48:
 	movb 128(%rsp,%rax), %cl
 	xorb (%rdi,%rax), %cl
 	movb %cl, (%rdi,%rax)
 	addq $1, %rax
-39:
+49:
 	cmpq %rsi, %rax
-	jb 38b
-32:
+	jb 48b
 	vpxorq %zmm0, %zmm0, %zmm0
-	vmovdqu64 %zmm0, 0(%rsp)
-	vmovdqu64 %zmm0, 64(%rsp)
 	vmovdqu64 %zmm0, 128(%rsp)
 	vmovdqu64 %zmm0, 192(%rsp)
 	vmovdqu64 %zmm0, 256(%rsp)
 	vmovdqu64 %zmm0, 320(%rsp)
+42:
 	addq $392, %rsp
 	skye_freed 392
 	ret

@@ -106,12 +106,12 @@ impl Runnable {
         self.0
     }
 
-    /// `avx512` fills its registers with subtweakeys first, which pays only from two counter calls on.
-    /// A machine that can run it can run `vaes`.
+    /// An output without a counter call gains nothing from 512 bits.
+    /// A machine that can run `avx512` can run `vaes`.
     #[inline(always)]
     fn for_length(self, len: usize) -> Self {
         match self.0 {
-            Backend::Avx512 if len < 96 + 256 => Self(Backend::Vaes),
+            Backend::Avx512 if len <= 96 => Self(Backend::Vaes),
             _ => self,
         }
     }
