@@ -1,164 +1,139 @@
-import Shipped.Kemtls.Client
-import Shipped.Kemtls.Keys
-import Shipped.Kemtls.Server
+import Shipped.Kemtls.Ranges
 
 /-! # `HandshakesAgree`: an honest client and server complete one handshake -/
 
 namespace Shipped.Kemtls
 open Rust Wire Design
 
-theorem suiteCode_inj {a b : CipherSuite} : suiteCode a = suiteCode b ↔ a = b := by
-  cases a <;> cases b <;> decide
+variable [Hashes] [Kems] {p : Parties} {pk_e : Kems.Public}
 
-theorem offered_eq {suites : List CipherSuite} {suite : CipherSuite} (listed : suite ∈ suites) :
-    offered suites (suiteCode suite) = some suite := by
-  simp only [offered, Slice.iter_find, suite_code_eq, suiteCode_inj]
-  cases found : suites.find? (· = suite) with
-  | none => simpa using List.find?_eq_none.1 found suite listed
-  | some other => simpa using List.find?_some found
+/-- The handshake of two honest parties. `pk_e` is the client's ephemeral key, as the server unpacks it. -/
+def Parties.handshake (p : Parties) (pk_e : Kems.Public) : Handshake :=
+  let sent := Kems.encapsulate p.sk_S.public.unpacked p.client.coins
+  let h := { p.server.greeted p.client.hello p.sk_S.public p.suite p.protocol pk_e with
+    fellBack := p.fellBack, ss_S := p.client.encapsulated.2, ct_S' := sent.1, ss_S' := sent.2 }
+  p.client.config.identity.elim h (p.server.challenged h ·.public)
 
-theorem negotiate_eq (own offer : List CipherSuite) : negotiate own (offer.map suiteCode) = own.find? (· ∈ offer) := by
-  simp [negotiate, Slice.iter_find, Slice.contains, suite_code_eq, suiteCode_inj]
+theorem Parties.Match.held (m : p.Match) : p.client.config.server_key.IsValid := by
+  have flow := m.flow
+  split at flow
+  · exact flow.held
+  · exact flow.held ▸ m.paired.checked.1
 
-variable [Hashes] [Kems] {h : Handshake}
-
-/-- A client takes every step of a handshake whose secrets it can decapsulate. -/
-theorem client_completes {config : ClientConfig} {seed : Bytes 128} (began : ClientBegan config seed h)
-    (sh : ClientTookSH config seed h) (skc : ClientTookSKC config h) :
-    answers client_receive ⟨config, ⟨h.CH ++ h.CCRT, h.ES⟩, .ServerHello (ephemeral config seed)⟩
-      (h.clientSteps.map (·.1)) =
-      .returns (h.clientSteps.map (.ok ·.2)) := by
-  obtain ⟨inRange, listed, ss_e⟩ := sh
-  have mode := began.mode
-  have kem : h.ch.kem = config.server_key.kem := congrArg (·.kem) began.hello
-  have hello : client_receive ⟨config, ⟨h.CH ++ h.CCRT, h.ES⟩, .ServerHello (ephemeral config seed)⟩ h.SH =
-      .returns (.ok (.HandshakeKeys h.suite h.CHTS h.SHTS),
-        ⟨config, ⟨h.throughSH, h.HS⟩, .EncryptedExtensions h.suite⟩) := by
-    delta client_receive on_server_hello decapsulate
-    simp only [show parse_server_hello h.SH = _ from parse_server_hello_wire inRange, returns_bind, Handshake.sh,
-      offered_eq listed, ok_or_some, kem, mode, decide_true, Bool.and_self, require_true, ss_e, absorb_eq, advance_eq,
-      labels_eq, traffic_secret_eq]
-    rfl
-  have last : client_receive ⟨config, ⟨h.beforeSF, h.MS⟩, .Finished h.suite⟩ h.SF =
-      .returns (.ok (.Established h.suite h.SATS h.CF h.CATS), ⟨config, ⟨h.beforeSF ++ h.SF ++ h.CF, h.MS⟩, .Over⟩) := by
-    delta client_receive on_server_finished
-    simp only [Handshake.SF, labels_eq, check_finished_wire, returns_bind, absorb_eq, finished_eq, finished_mac_eq,
-      traffic_secret_eq]
-    rfl
-  cases identity : config.identity with
-  | none =>
-    rw [identity, Option.isSome_none] at mode
-    have extensions : client_receive ⟨config, ⟨h.throughSH, h.HS⟩, .EncryptedExtensions h.suite⟩ EE =
-        .returns (.ok .Nothing, ⟨config, ⟨h.beforeSF, h.MS⟩, .Finished h.suite⟩) := by
-      delta client_receive on_extensions
-      simp [parse_encrypted_extensions_wire, identity, absorb_eq, advance_eq, Handshake.beforeSF, Handshake.SKC,
-        Handshake.MS, mode, zeros]
-    simp [Handshake.clientSteps, mode, answers, hello, extensions, last]
-  | some sk_C =>
-    rw [identity, Option.isSome_some] at mode
-    obtain ⟨short, ss_C⟩ := skc sk_C identity
-    have extensions : client_receive ⟨config, ⟨h.throughSH, h.HS⟩, .EncryptedExtensions h.suite⟩ EE =
-        .returns (.ok .Nothing, ⟨config, ⟨h.throughSH ++ EE, h.HS⟩, .KemCiphertext h.suite sk_C⟩) := by
-      delta client_receive on_extensions
-      simp only [parse_encrypted_extensions_wire, identity, absorb_eq, returns_bind]
-    have ciphertext : client_receive ⟨config, ⟨h.throughSH ++ EE, h.HS⟩, .KemCiphertext h.suite sk_C⟩ h.SKC =
-        .returns (.ok .Nothing, ⟨config, ⟨h.beforeSF, h.MS⟩, .Finished h.suite⟩) := by
-      delta client_receive on_kem_ciphertext decapsulate
-      simp only [Handshake.beforeSF, Handshake.SKC, Handshake.MS, mode, if_true, parse_kem_ciphertext_wire short,
-        returns_bind, ss_C, ok_or_some, absorb_eq, advance_eq]
-    simp [Handshake.clientSteps, mode, answers, hello, extensions, ciphertext, last]
-
-/-- A server takes every step of a handshake whose first flight passes its checks. -/
-theorem server_completes {config : ServerConfig} {policy : Admission} {key : Option PublicKey} {sk_S : PrivateKey}
-    {pk_e : Kems.Public} (seed : Bytes 96) (inRange : h.ch.InRange) (named : named_key config.keys h.ch.fingerprint = some sk_S)
-    (kem : sk_S.public.kem = h.ch.kem) (suite : negotiate config.suites h.ch.suites = some h.suite)
-    (valid : Kems.from_bytes (parameterSet h.ch.kem) h.ch.pk_e = some pk_e)
-    (ss_S : Kems.decapsulate sk_S.unpacked h.ch.ct_s = some h.ss_S) (mode : h.ch.mutual = key.isSome)
-    (anonymous : key = none → config.admits_anonymous)
-    (admitted : ∀ pk_C ∈ key, 11 + pk_C.bytes.length < 2 ^ 24 ∧
-      public_key pk_C.kem pk_C.bytes = .ok pk_C ∧ policy.admits pk_C) :
-    let steps := (answered h seed pk_e key).serverSteps key
-    answers (server_receive · policy) (server_start config seed) (steps.map (·.1)) = .returns (steps.map (.ok ·.2)) := by
-  have flight := answer_eq (config := config) (seed := seed) mode pk_e
-  have welcome : (h.ch.mutual || config.admits_anonymous) = true := by cases key <;> simp [mode, anonymous]
-  have hello : server_receive (server_start config seed) policy h.CH =
-      if h.ch.mutual then
-        .returns (.ok (.EarlyKey h.ETS), ⟨config, seed, ⟨h.CH, h.ES⟩, .Certificate ⟨h.suite, h.ch.kem, pk_e⟩⟩)
-      else (answer ⟨config, seed, ⟨h.CH, h.ES⟩, .Over⟩ ⟨h.suite, h.ch.kem, pk_e⟩ none).bind fun sent =>
-        .returns (.ok sent.1, sent.2) := by
-    delta server_receive server_start on_client_hello unpack decapsulate
-    simp only [show parse_client_hello h.CH = _ from parse_client_hello_wire inRange, returns_bind, named, ok_or_some, kem,
-      decide_true, require_true, welcome, suite, parameters_eq, valid, ss_S, start_eq, absorb_eq, labels_eq,
-      traffic_secret_eq, new_schedule, Sha256.default, List.nil_append, Handshake.ETS, Handshake.ES]
-    cases h.ch.mutual
-    · cases answer _ _ _ <;> rfl
+theorem Parties.Match.meets (m : p.Match)
+    (valid : Kems.from_bytes (parameterSet p.client.config.ephemeral) (Kems.public_bytes p.client.sk_e) = some pk_e) :
+    Meets p.server.config p.client.hello p.suite p.protocol pk_e where
+  welcome := by cases found : p.client.config.identity <;> simp [ClientSide.hello, found, m.anonymous]
+  suite := by
+    have (any : CipherSuite) : suiteCode any ≠ fallbackSignal := by cases any <;> decide
+    simpa [ClientSide.hello, suiteCode_inj, this] using m.suite
+  protocol := by
+    refine ⟨_, m.names, ?_, m.protocol⟩
+    dsimp only [ClientSide.hello]
+    split
+    · next plain => rw [plain.1]; rfl
     · rfl
-  have last (h : Handshake) : server_receive (waiting config h key) policy h.CF =
-      .returns (.ok (.Established h.suite key h.CATS),
-        ⟨config, Bytes.repeated 96 0, ⟨h.beforeSF ++ h.SF ++ h.CF, h.MS⟩, .Over⟩) := by
-    delta server_receive waiting on_client_finished
-    simp only [Handshake.CF, labels_eq, check_finished_wire, returns_bind, absorb_eq, traffic_secret_eq]
-    rfl
-  have same : (answered h seed pk_e key).ch = h.ch ∧ (answered h seed pk_e key).CH = h.CH ∧
-      (answered h seed pk_e key).ETS = h.ETS := by cases key <;> exact ⟨rfl, rfl, rfl⟩
-  cases key with
-  | none =>
-    rw [Option.elim_none] at flight
-    simp [Handshake.serverSteps, same, mode, answers, hello, flight, last]
-  | some pk_C =>
-    obtain ⟨short, checked, admits⟩ := admitted pk_C rfl
-    rw [Option.elim_some] at flight
-    have certificate : server_receive ⟨config, seed, ⟨h.CH, h.ES⟩, .Certificate ⟨h.suite, h.ch.kem, pk_e⟩⟩ policy
-        (answered h seed pk_e pk_C).CCRT =
-        .returns (.ok (answered h seed pk_e pk_C).serverFlight, waiting config (answered h seed pk_e pk_C) pk_C) := by
-      rw [show (answered h seed pk_e pk_C).CCRT = CCRT pk_C.kem pk_C.bytes from if_pos mode]
-      delta server_receive on_certificate
-      simp only [parse_certificate_wire _ short, returns_bind, checked, admits, require_true, absorb_eq, flight]
-    simp [Handshake.serverSteps, same, mode, answers, hello, certificate, last]
+  valid := valid
 
-omit [Kems] in
-theorem messages_short (suites : h.ch.suites.length ≤ 256) (pk_e : h.ch.pk_e.length ≤ 1568) (ct_S : h.ch.ct_s.length ≤ 1568)
-    (ct_e : h.ct_e.length ≤ 1568) (pk_C : h.pk_C.length ≤ 1568) (ct_C : h.ct_C.length ≤ 1568) :
-    ∀ m ∈ [h.CH, h.CCRT, h.SH, EE, h.SKC, h.SF, h.CF], m.length ≤ 4 + 4096 := by
-  simp only [List.forall_mem_cons, Handshake.CH, Handshake.CCRT, Handshake.SH, Handshake.sh, Handshake.SKC, Handshake.SF,
-    Handshake.CF, CH, CCRT, SH, EE, SKC, Finished]
-  refine ⟨by lengths, by split <;> lengths, by lengths, by lengths, by split <;> lengths, by lengths, by lengths, nofun⟩
+theorem client_completes (m : p.Match) (bounds : KemLengths)
+    (valid : Kems.from_bytes (parameterSet p.client.config.ephemeral) (Kems.public_bytes p.client.sk_e) = some pk_e) :
+    p.client.Began (p.handshake pk_e) ∧ Completes p.client.receive p.client.started.1 (p.client.steps (p.handshake pk_e)) := by
+  let h := p.server.greeted p.client.hello p.sk_S.public p.suite p.protocol pk_e
+  have sh : p.client.TookSH h :=
+    ⟨by have : h.ct_e.length ≤ 1568 := (bounds _ _ _ valid).2 _; show 18 + h.ct_e.length < _; omega,
+      of_decide_eq_true (List.find?_some m.suite :),
+      show Decapsulates _ pk_e _ from (seed_parts _).2 ▸ m.ss_e pk_e valid⟩
+  have ee := choice_offered m.names m.protocol
+  have skc (sk_C) (own : sk_C ∈ p.client.config.identity) (coins) :=
+    Nat.lt_of_le_of_lt ((bounds _ _ _ (m.identity sk_C own).1.checked.1).2 coins) (show _ < 2 ^ 16 by decide)
+  obtain ⟨⟨⟨key, identity, _, _, _, _⟩, _, _, _⟩, server, sk_S, _ | _, suite, protocol⟩ := p
+  · obtain rfl : key = sk_S.public := Parties.KeyIsCurrent.held m.flow
+    obtain _ | sk_C := identity
+    all_goals
+      refine ⟨⟨rfl, rfl, rfl, rfl⟩, .cons client_at_hello ⟨false, suite, h.nonce, h.ct_e, h.ss_e, sh, nofun, rfl, rfl, rfl⟩ ?_⟩
+      refine .cons client_at_extensions ⟨protocol, ee, rfl, rfl, rfl⟩ ?_
+    · exact .cons client_at_finished ⟨rfl, rfl, rfl⟩ .nil
+    · refine .cons client_at_ciphertext ⟨_, _, skc sk_C rfl _, m.ss_C sk_C rfl, rfl, rfl, rfl⟩ ?_
+      exact .cons client_at_finished ⟨rfl, rfl, rfl⟩ .nil
+  · have flow : Parties.KeyIsOutdated _ := m.flow
+    have trusted := m.paired.accepted bounds flow.trusted
+    obtain _ | sk_C := identity
+    all_goals
+      refine ⟨⟨rfl, rfl, rfl, flow.allowed⟩,
+        .cons client_at_hello ⟨true, suite, h.nonce, h.ct_e, h.ss_e, sh, fun _ => flow.allowed, rfl, rfl, rfl⟩ ?_⟩
+      refine .cons client_at_fallback_extensions ⟨protocol, ee, rfl, rfl, rfl⟩ ?_
+    · refine .cons client_at_server_key ⟨_, trusted, rfl, rfl, rfl⟩ ?_
+      exact .cons client_at_last_finished ⟨rfl, rfl, rfl⟩ .nil
+    · refine .cons client_at_request ⟨rfl, rfl, rfl⟩ ?_
+      refine .cons client_at_server_key ⟨_, trusted, rfl, rfl, rfl⟩ ?_
+      refine .cons client_at_challenge ⟨_, _, skc sk_C rfl _, m.ss_C sk_C rfl, rfl, rfl, rfl⟩ ?_
+      exact .cons client_at_last_finished ⟨rfl, rfl, rfl⟩ .nil
+
+theorem server_completes (m : p.Match) (bounds : KemLengths) (inRange : p.client.hello.InRange)
+    (meets : Meets p.server.config p.client.hello p.suite p.protocol pk_e) :
+    Completes p.server.receive p.server.start (p.server.steps (p.handshake pk_e)) := by
+  have admitted (sk_C own) := (m.identity sk_C own).1.accepted bounds (m.identity sk_C own).2
+  have short := Nat.lt_of_le_of_lt ((bounds _ _ _ m.paired.checked.1).2 p.client.coins) (show _ < 2 ^ 16 by decide)
+  have kem : p.client.hello.protocols = none → p.client.hello.kem = p.client.config.server_key.kem := by
+    simp +contextual [ClientSide.hello]
+  have asked : p.client.config.falls_back → fallbackSignal ∈ p.client.hello.suites := by simp +contextual [ClientSide.hello]
+  obtain ⟨⟨⟨key, identity, _, _, _, _⟩, _, _, _⟩, server, sk_S, _ | _, suite, protocol⟩ := p
+  · have flow : Parties.KeyIsCurrent _ := m.flow
+    obtain rfl : key = sk_S.public := flow.held
+    obtain _ | sk_C := identity
+    all_goals
+      refine .cons server_at_hello ⟨_, sk_S, _, _, _, inRange, meets, rfl,
+        .inl ⟨_, flow.named, kem, flow.ss_S, rfl, rfl⟩⟩ ?_
+    · exact .cons server_at_finished ⟨rfl, rfl, rfl⟩ .nil
+    · refine .cons server_at_certificate ⟨_, admitted sk_C rfl, rfl, rfl, rfl⟩ ?_
+      exact .cons server_at_finished ⟨rfl, rfl, rfl⟩ .nil
+  · have flow : Parties.KeyIsOutdated _ := m.flow
+    have unnamed : named_key server.config.keys key.fingerprint = none :=
+      List.find?_eq_none.2 fun other own => mt of_decide_eq_true (flow.lacked other own)
+    obtain _ | sk_C := identity
+    all_goals
+      refine .cons server_at_hello ⟨_, sk_S, _, _, _, inRange, meets, rfl,
+        .inr ⟨unnamed, asked flow.allowed, flow.shown, rfl, rfl⟩⟩ ?_
+      refine .cons server_at_ciphertext ⟨_, _, short, flow.ss_S, rfl, rfl, rfl⟩ ?_
+    · exact .cons server_at_first_finished ⟨rfl, rfl, rfl⟩ .nil
+    · refine .cons server_at_client_key ⟨_, admitted sk_C rfl, rfl, rfl, rfl⟩ ?_
+      exact .cons server_at_first_finished ⟨rfl, rfl, rfl⟩ .nil
+
+theorem messages_short (c : ClientSide) (s : ServerSide) {h : Handshake} (ch : h.CH.length ≤ 4 + 4096)
+    (ct_e : h.ct_e.length ≤ 1568)
+    (protocol : h.protocol.length < 256) (pk_S : h.pk_S.bytes.length ≤ 1568) (ct_S : h.ct_S'.length ≤ 1568)
+    (pk_C : ∀ key ∈ h.pk_C, key.bytes.length ≤ 1568) (ct_C : h.ct_C.length ≤ 1568) :
+    ∀ m ∈ (c.steps h).map (·.message) ++ (s.steps h).map (·.message), m.length ≤ 4 + 4096 := by
+  have sh : h.SH.length ≤ 4 + 4096 := by dsimp only [Handshake.SH, Handshake.sh, SH]; lengths
+  have ee : h.EE.length ≤ 4 + 4096 := by unfold Handshake.EE EE; split <;> lengths
+  have scrt : h.SCRT.length ≤ 4 + 4096 := by unfold Handshake.SCRT Certificate; lengths
+  have ckc : h.CKC.length ≤ 4 + 4096 := by unfold Handshake.CKC CKC; lengths
+  have skc : h.SKC.length ≤ 4 + 4096 := by unfold Handshake.SKC SKC; lengths
+  have ccrt : h.CCRT.length ≤ 4 + 4096 := by
+    unfold Handshake.CCRT Certificate
+    cases found : h.pk_C
+    · exact Nat.zero_le _
+    · have := pk_C _ found; lengths
+  unfold ClientSide.steps ServerSide.steps
+  cases h.fellBack <;> cases h.ch.mutual <;>
+    simp [ch, sh, ee, scrt, ckc, skc, ccrt, CR, Direct.SF, Direct.CF, Fallback.SF, Fallback.CF, Finished]
 
 theorem handshakes_agree : HandshakesAgree := by
-  rintro generates bounds ⟨⟨pk_S, identity, suites⟩, clientSeed, server, policy, seed, sk_S, suite⟩
-    ⟨⟨generated, rfl : pk_S = sk_S.public⟩, named, chosen, few, anonymous, admitted, ss_S, ss_e, ss_C⟩
-  dsimp only at *
-  let config : ClientConfig := ⟨sk_S.public, identity, suites⟩
-  obtain ⟨pk_e, valid⟩ := Option.isSome_iff_exists.1 (generates (parameterSet sk_S.public.kem) (Bytes.part 32 64 clientSeed))
-  let first : Handshake := { begun config clientSeed with suite }
-  have fewCodes : first.ch.suites.length ≤ 256 := (List.length_map _).symm ▸ few
-  have pk_e_short : first.ch.pk_e.length ≤ 1568 := (bounds _ _ _ valid).1
-  have ct_S_short : first.ch.ct_s.length ≤ 1568 := (bounds _ _ _ generated.checked.1).2 _
-  have ct_e_short := (bounds _ _ _ valid).2 (Bytes.part 32 32 seed)
-  have client_bounds (sk_C) (own : sk_C ∈ identity) := bounds _ _ _ (admitted sk_C own).1.checked.1
-  have listed : suite ∈ suites := by simpa using List.find?_some chosen
-  have served := server_completes (h := first) (config := server) (policy := policy) (key := identity.map (·.public)) seed
-    ⟨by omega, by omega⟩ named rfl ((negotiate_eq _ _).trans chosen) valid ss_S Option.isSome_map.symm
-    (by simpa using anonymous) (by
-      simp only [Option.mem_def, Option.map_eq_some_iff]
-      rintro _ ⟨sk_C, own, rfl⟩
-      exact ⟨by have := (client_bounds sk_C own).1; omega, (admitted sk_C own).1.checked.2, (admitted sk_C own).2⟩)
-  have began := begun_began config clientSeed
-  have sh_fits : 18 + (Kems.encapsulate pk_e (Bytes.part 32 32 seed)).1.length < 2 ^ 16 := by omega
-  cases identity with
-  | none =>
-    let h := answered first seed pk_e none
-    exact ⟨h, _, rfl, rfl, client_start_eq config clientSeed,
-      client_completes (h := h) ⟨began.1, began.2, began.3⟩ ⟨sh_fits, listed, ss_e pk_e valid⟩ nofun, served,
-      messages_short fewCodes pk_e_short ct_S_short ct_e_short (Nat.zero_le _) (Nat.zero_le _)⟩
+  intro generates bounds p m
+  obtain ⟨pk_e, valid⟩ :=
+    Option.isSome_iff_exists.1 (generates (parameterSet p.client.config.ephemeral) (Bytes.part 32 64 p.client.seed))
+  obtain ⟨inRange, ch⟩ := p.client.hello_short generates bounds m.held m.short
+  obtain ⟨began, completes⟩ := client_completes m bounds valid
+  refine ⟨p.handshake pk_e, _, ?_, congrArg (·.mutual) began.1, began.flight ▸ client_start_eq _, completes,
+    server_completes m bounds inRange (m.meets valid), ?_⟩ <;> unfold Parties.handshake
+  · cases p.client.config.identity <;> rfl
+  have ⟨pk_S, ct_S⟩ := bounds _ _ _ m.paired.checked.1
+  have ct_e := (bounds _ _ _ valid).2
+  have protocol := (choice_offered m.names m.protocol).1
+  cases own : p.client.config.identity with
+  | none => exact messages_short _ _ ch (ct_e _) protocol pk_S (ct_S _) nofun (Nat.zero_le _)
   | some sk_C =>
-    let h := answered first seed pk_e sk_C.public
-    obtain ⟨pk_C_short, ct_C_short⟩ := client_bounds sk_C rfl
-    have skc : ClientTookSKC config h := by
-      rintro _ ⟨⟩
-      exact ⟨Nat.lt_of_le_of_lt (ct_C_short _) (by decide), ss_C sk_C rfl⟩
-    exact ⟨h, _, rfl, rfl, client_start_eq config clientSeed,
-      client_completes (h := h) ⟨began.1, began.2, began.3⟩ ⟨sh_fits, listed, ss_e pk_e valid⟩ skc, served,
-      messages_short fewCodes pk_e_short ct_S_short ct_e_short pk_C_short (ct_C_short _)⟩
+    have ⟨pk_C, ct_C⟩ := bounds _ _ _ (m.identity sk_C own).1.checked.1
+    exact messages_short _ _ ch (ct_e _) protocol pk_S (ct_S _) (by rintro _ ⟨⟩; exact pk_C) (ct_C _)
 
 end Shipped.Kemtls

@@ -42,39 +42,52 @@ theorem bounds : KemLengths := by
 theorem decapsulates (key coins : Bytes 32) : Decapsulates key key coins :=
   congrArg (Option.map (Bytes.xor key)) (sized_toList coins)
 
-def pair (seed : Bytes 64) : PrivateKey :=
-  let key := Bytes.part 0 32 seed
-  ⟨seed, key, .MlKem768, key.toList, Hash.sha256 [key.toList], key⟩
+/-- A pair without a seed, whose key is one byte 32 times. -/
+def pair (byte : U8) : PrivateKey :=
+  let key := Bytes.repeated 32 byte
+  ⟨key, .MlKem768, key.toList, Hash.sha256 [key.toList], key⟩
 
-theorem generated (seed : Bytes 64) : Generated (pair seed) := by
-  have valid : Kems.from_bytes (parameters .MlKem768) (Kems.public_bytes (Kems.from_seed (parameters .MlKem768) seed)) =
-      some (Bytes.part 0 32 seed) := sized_toList _
-  refine ⟨.MlKem768, seed, ?_⟩
-  simp only [private_key, public_key, unpack, valid]
+theorem paired (byte : U8) : Paired (pair byte) := by
+  have valid : Kems.from_bytes (parameters .MlKem768) (Kems.public_bytes (pair byte).unpacked) =
+      some (Bytes.repeated 32 byte) := sized_toList _
+  refine ⟨.MlKem768, (pair byte).unpacked, ?_⟩
+  simp only [key_pair, public_key, unpack, valid]
   rfl
 
-/-- The server admits one client, with a key or without. The two prefer different suites. -/
-def parties (isMutual : Bool) : Parties :=
-  let sk_S := pair (Bytes.repeated 64 1)
-  let sk_C := pair (Bytes.repeated 64 2)
-  { client := ⟨sk_S.public, if isMutual then some sk_C else none, [.Aes128Gcm, .ChaCha20Poly1305]⟩
-    clientSeed := Bytes.repeated 128 3
-    server := ⟨[sk_S], [.ChaCha20Poly1305, .Aes128Gcm], !isMutual⟩
-    policy := ⟨fun key => key.bytes = sk_C.public.bytes⟩
-    serverSeed := Bytes.repeated 96 4
-    sk_S
-    suite := .ChaCha20Poly1305 }
+/-- The server has key 1, and admits one client, with key 2 or without a key. A client that falls back holds key 3.
+The two prefer different suites and protocols. -/
+def parties (fellBack isMutual : Bool) : Parties where
+  client :=
+    { config := ⟨(pair (if fellBack then 3 else 1)).public, if isMutual then some (pair 2) else none,
+        [.Aes128Gcm, .ChaCha20Poly1305], .XWing, [[5], [6, 7]], fellBack⟩
+      trust := ⟨fun key => key.bytes = (pair 1).public.bytes⟩
+      seed := Bytes.repeated 128 3
+      coins := Bytes.repeated 32 5 }
+  server :=
+    { config := ⟨[pair 1], [.ChaCha20Poly1305, .Aes128Gcm], !isMutual, [[8], [6, 7], [5]], some (pair 1)⟩
+      policy := ⟨fun key => key.bytes = (pair 2).public.bytes⟩
+      seed := Bytes.repeated 96 4 }
+  sk_S := pair 1
+  fellBack
+  suite := .ChaCha20Poly1305
+  protocol := [6, 7]
 
-theorem parties_match (isMutual : Bool) : (parties isMutual).Match where
-  serverKey := ⟨generated _, rfl⟩
-  named := List.find?_cons_of_pos (decide_eq_true rfl)
+theorem parties_match (fellBack isMutual : Bool) : (parties fellBack isMutual).Match where
+  paired := paired _
+  flow := by
+    cases fellBack
+    · exact Parties.KeyIsCurrent.mk rfl (List.find?_cons_of_pos (decide_eq_true rfl)) (decapsulates _ _)
+    · have other : (pair 1).public.fingerprint ≠ (pair 3).public.fingerprint := by decide +kernel
+      exact Parties.KeyIsOutdated.mk (paired _).checked.1 (List.forall_mem_singleton.2 other) rfl rfl
+        (by simp [parties]) (decapsulates _ _)
   suite := rfl
-  fewSuites := show 2 ≤ 256 by decide
+  names := by simp [AreNames, parties]
+  protocol := rfl
+  short := show 2 * 2 + 5 ≤ 800 by decide
   anonymous := by cases isMutual <;> simp [parties]
   identity := by
     cases isMutual <;> rintro _ ⟨⟩
-    exact ⟨generated _, by simp [parties]⟩
-  ss_S := decapsulates _ _
+    exact ⟨paired _, by simp [parties]⟩
   ss_e := by
     intro pk_e valid
     obtain rfl := Vector.toList_inj.1 (sized_eq_some.1 valid)
@@ -84,8 +97,9 @@ theorem parties_match (isMutual : Bool) : (parties isMutual).Match where
     exact decapsulates _ _
 
 theorem satisfiable : Satisfiable := by
-  refine ⟨hashes, kems, ciphers, generates, bounds, fun _ _ _ _ => rfl, ?_, fun _ _ _ _ _ _ => if_pos rfl, fun isMutual =>
-    ⟨parties isMutual, by cases isMutual <;> rfl, parties_match _, handshakes_agree generates bounds _ (parties_match _)⟩⟩
+  refine ⟨hashes, kems, ciphers, generates, bounds, fun _ _ _ _ => rfl, ?_, fun _ _ _ _ _ _ => if_pos rfl,
+    fun fellBack isMutual => ⟨parties fellBack isMutual, rfl, by cases isMutual <;> rfl, List.cons_ne_nil _ _,
+      show Kem.XWing ≠ .MlKem768 by decide, parties_match _ _, handshakes_agree generates bounds _ (parties_match _ _)⟩⟩
   intro _ _ _ _ _ _ opened
   rw [Option.some.inj (Option.ite_none_right_eq_some.1 opened).2]
 

@@ -1,4 +1,4 @@
-import Shipped.Kemtls.Messages
+import Shipped.Kemtls.Hellos
 
 /-! # `Formats`, `MessageLength` and `Transcripts`: messages, and where each one ends -/
 
@@ -11,7 +11,9 @@ theorem Format.of {α : Type} {encode parse wire} {inRange : α → Prop}
     (complete : ∀ value, inRange value → parse (wire value) = .returns (.ok value))
     (isMessage : ∀ value, inRange value → IsMessage (wire value)) : Format encode parse wire inRange :=
   ⟨encodes, fun bytes => (sound bytes).safe,
-    fun bytes value => ⟨(sound bytes).of_ok, fun ⟨fits, same⟩ => same ▸ complete value fits⟩, isMessage⟩
+    fun bytes value => ⟨(sound bytes).of_ok, fun ⟨fits, same⟩ => same ▸ complete value fits⟩,
+    fun a b fits fits' same => Except.ok.inj (Run.returns.inj (by rw [← complete a fits, same, complete b fits'])),
+    isMessage⟩
 
 theorem Format.total {α : Type} {encode parse} {wire : α → List U8}
     (encodes : ∀ value, encode value = .returns (wire value))
@@ -24,7 +26,7 @@ theorem framed_isMessage {type : U8} {body : List U8} (fits : body.length < 2 ^ 
   ⟨type, body, fits, rfl⟩
 
 theorem formats : Formats := by
-  refine ⟨fun type => ?_, ?_, ?_, ?_, ?_, ?_, ?_, ?_, fun code kem => ?_⟩
+  refine ⟨fun type => ?_, ?_, ?_, ?_, ?_, ?_, ?_, ?_, ?_, ?_, fun code kem => ?_⟩
   · exact .of (by simp [message_eq]) (body_of_parses type) (fun _ => body_of_framed type) fun _ => framed_isMessage
   · exact .of client_hello_eq parse_client_hello_parses (fun _ => parse_client_hello_wire)
       fun _ ⟨_, _⟩ => framed_isMessage (by lengths)
@@ -32,8 +34,12 @@ theorem formats : Formats := by
       fun _ (_ : _ < _) => framed_isMessage (by lengths)
   · exact .of (fun _ => certificate_eq _ _) parse_certificate_parses (fun _ => parse_certificate_wire _)
       fun _ _ => framed_isMessage (by lengths)
-  · exact .total (fun _ => encrypted_extensions_eq) parse_encrypted_extensions_parses
-      (fun _ => parse_encrypted_extensions_wire) fun _ => framed_isMessage (by lengths)
+  · exact .of encrypted_extensions_eq parse_encrypted_extensions_parses (fun _ => parse_encrypted_extensions_wire)
+      fun _ _ => framed_isMessage (by split <;> lengths)
+  · exact .total (fun _ => certificate_request_eq) parse_certificate_request_parses
+      (fun _ => parse_certificate_request_wire) fun _ => framed_isMessage (by lengths)
+  · exact .of client_ciphertext_eq parse_client_ciphertext_parses (fun _ => parse_client_ciphertext_wire)
+      fun _ _ => framed_isMessage (by lengths)
   · exact .of kem_ciphertext_eq parse_kem_ciphertext_parses (fun _ => parse_kem_ciphertext_wire)
       fun _ _ => framed_isMessage (by lengths)
   · exact .total finished_eq parse_finished_parses parse_finished_wire fun _ => framed_isMessage (by lengths)
@@ -50,7 +56,7 @@ theorem message_length_eq (header : Bytes 4) : ∃ first n, n < 256 ^ 3 ∧ head
         else .error .UnexpectedMessage) := by
   match header with
   | ⟨⟨[first, a, b, c]⟩, _⟩ =>
-    obtain ⟨n, parsed, small, encoded⟩ := parse_number_spec (.inr rfl) [a, b, c] rfl
+    obtain ⟨n, parsed, small, encoded⟩ := parse_number_spec .three [a, b, c] rfl
     refine ⟨first, n, small, congrArg _ encoded, fun type => ?_⟩
     have : 4 + n < USize.size := by have := usize_bounds.1; omega
     by_cases same : first = type <;> by_cases short : n ≤ 4096 <;>

@@ -30,10 +30,10 @@ inductive Reads (good : α → σ → Prop) : Run (Except Abort α × σ) → Pr
   | aborts {why state} : Reads good (.returns (.error why, state))
   | gives {value state} : good value state → Reads good (.returns (.ok value, state))
 
-/-- For a step of the handshake, which leaves the state `stopped` if it aborts. -/
-inductive Moves (stopped : σ) (good : α → σ → Prop) : Run (Except Abort α × σ) → Prop
-  | aborts {why} : Moves stopped good (.returns (.error why, stopped))
-  | gives {value state} : good value state → Moves stopped good (.returns (.ok value, state))
+/-- For a step of the handshake, which leaves a state that is `over` if it aborts. -/
+inductive Moves (over : σ → Prop) (good : α → σ → Prop) : Run (Except Abort α × σ) → Prop
+  | aborts {why state} (ended : over state := by exact rfl) : Moves over good (.returns (.error why, state))
+  | gives {value state} : good value state → Moves over good (.returns (.ok value, state))
 
 /-- Passes the call that `fact` describes: if that aborts so does the caller, and else the patterns name what it gave. -/
 macro "step " fact:term " with " patterns:(colGt rintroPat)+ : tactic =>
@@ -45,7 +45,7 @@ theorem Parses.safe {good : α → Prop} {call} (h : Parses good call) : Safe ca
 theorem Reads.safe {good : α → σ → Prop} {call} (h : Reads good call) : Safe call := by
   cases h <;> exact safe_returns _
 
-theorem Moves.safe {stopped : σ} {good : α → σ → Prop} {call} (h : Moves stopped good call) : Safe call := by
+theorem Moves.safe {over : σ → Prop} {good : α → σ → Prop} {call} (h : Moves over good call) : Safe call := by
   cases h <;> exact safe_returns _
 
 theorem Parses.of_ok {good : α → Prop} {call value} (h : Parses good call) (ok : call = .returns (.ok value)) :

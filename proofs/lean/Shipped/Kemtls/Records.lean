@@ -8,7 +8,7 @@ open Rust Wire Design
 /-! ## Headers -/
 
 theorem toList_record_header (type : U8) (length : Nat) : (record_header type length).toList = recordHeader type length := by
-  simp only [record_header, toList_join, toList_part, cast_u64, drop_to_be_bytes (W := 2) (.inl rfl)]
+  simp only [record_header, toList_join, toList_part, cast_u64, drop_to_be_bytes (W := 2) .two]
   rw [List.take_of_length_le (by simp)]
   rfl
 
@@ -17,7 +17,7 @@ theorem fragment_length_parses (header : Bytes 5) :
       ((type = 21 ∨ type = 22) ∧ length ≤ 2 ^ 14 ∨ type = 23 ∧ length ≤ 2 ^ 14 + 256)) (fragment_length header) := by
   match header with
   | ⟨⟨[type, major, minor, a, b]⟩, _⟩ =>
-    obtain ⟨n, parsed, -, encoded⟩ := parse_number_spec (.inl rfl) [a, b] rfl
+    obtain ⟨n, parsed, -, encoded⟩ := parse_number_spec .two [a, b] rfl
     have parsed : parse_number (Bytes.part 3 2 #v[type, major, minor, a, b]).toList = _ := parsed
     unfold fragment_length
     rw [index_array _ (by decide), parsed]
@@ -44,7 +44,7 @@ theorem fragment_length_header {type : U8} {length : Nat}
     Vector.toList_inj.1 (by rw [toList_part, toList_record_header]; rfl)
   have last : parse_number (Bytes.part 3 2 (record_header type length)).toList = .returns length := by
     rw [toList_part, toList_record_header]
-    exact parse_number_bigEndian (W := 2) (.inl rfl) (by omega)
+    exact parse_number_bigEndian (W := 2) .two (by omega)
   simp only [fragment_length, first, version, last, returns_bind]
   rcases allowed with ⟨rfl | rfl, short⟩ | ⟨rfl, short⟩ <;>
     simp [APPLICATION_DATA, ALERT, HANDSHAKE, MAX_CONTENT, MAX_PROTECTED, show length ≤ _ from short]

@@ -29,12 +29,16 @@ theorem vec_inj {a b x y : List U8} (ha : a.length < 256 ^ W) (hb : b.length < 2
   exact List.append_inj rest (bigEndian_inj ha hb lengths)
 
 /-- The widths in use. -/
-abbrev Width (W : Nat) : Prop := W = 2 ∨ W = 3
+abbrev Width (W : Nat) : Prop := W = 1 ∨ W = 2 ∨ W = 3
+
+theorem Width.one : Width 1 := by decide
+theorem Width.two : Width 2 := by decide
+theorem Width.three : Width 3 := by decide
 
 theorem drop_to_be_bytes (width : Width W) (n : Nat) :
     (U64.to_be_bytes (BitVec.ofNat 64 n)).toList.drop (8 - W) = bigEndian W n := by
   rw [toList_to_be_bytes]
-  rcases width with rfl | rfl <;>
+  rcases width with rfl | rfl | rfl <;>
     simp only [List.map, List.drop, bigEndian, List.cons.injEq, and_true, BitVec.toNat_eq, BitVec.toNat_ofNat] <;> omega
 
 theorem vector_eq (width : Width W) (parts : List (List U8)) : vector W parts = .returns (vec W parts.flatten) := by
@@ -44,7 +48,12 @@ theorem vector_eq (width : Width W) (parts : List (List U8)) : vector W parts = 
 theorem parse_number_spec (width : Width W) (bytes : List U8) (length : bytes.length = W) :
     ∃ n, parse_number bytes = .returns n ∧ n < 256 ^ W ∧ bytes = bigEndian W n := by
   have := usize_bounds.1
-  rcases width with rfl | rfl
+  rcases width with rfl | rfl | rfl
+  · match bytes, length with
+    | [a], _ =>
+      refine ⟨a.toNat, ?_, by omega, by simp [bigEndian]⟩
+      simp (disch := omega) only [parse_number, Op.fold, mul_usize, add_usize, cast_usize, provided_pos, returns_bind,
+        Nat.zero_mul, Nat.zero_add]
   · match bytes, length with
     | [a, b], _ =>
       refine ⟨a.toNat * 256 + b.toNat, ?_, by omega, ?_⟩
@@ -72,6 +81,14 @@ theorem take_takes (N : Nat) (bytes : List U8) : Takes (fun field rest => bytes 
   step ok_or_checks (Slice.split_first_chunk N bytes) .Malformed with ⟨field, rest⟩ h
   exact .gives (split_first_chunk_eq_some.1 h)
 
+theorem take_byte_takes (bytes : List U8) :
+    Takes (fun field rest => ∃ byte, field = #v[byte] ∧ bytes = byte :: rest) (take 1 bytes) := by
+  step take_takes 1 bytes with ⟨⟨field⟩, length⟩ rest rfl
+  match field, length with
+  | [byte], _ => exact .gives ⟨byte, rfl, rfl⟩
+
+theorem index_byte (byte : U8) : Op.index #v[byte] 0 = .returns byte := rfl
+
 theorem take_fixed_takes (bytes : List U8) (value : Bytes N) (why : Abort) :
     Takes (fun _ rest => bytes = value.toList ++ rest) (take_fixed N bytes value why) := by
   unfold take_fixed
@@ -81,14 +98,11 @@ theorem take_fixed_takes (bytes : List U8) (value : Bytes N) (why : Abort) :
 
 theorem take_flag_reads (bytes : List U8) : Reads (fun set rest => bytes = flag set :: rest) (take_flag bytes) := by
   unfold take_flag
-  step take_takes 1 bytes with ⟨⟨field⟩, length⟩ rest rfl
-  match field, length with
-  | [byte], _ =>
-    rw [index_array _ Nat.one_pos]
-    dsimp
-    step require_checks (byte ≤ 1#8) .IllegalParameter with _ small
-    have : byte = 0 ∨ byte = 1 := by have := of_decide_eq_true small; bv_omega
-    rcases this with rfl | rfl <;> exact .gives rfl
+  step take_byte_takes bytes with _ rest ⟨byte, rfl, rfl⟩
+  rw [index_byte, returns_bind]
+  step require_checks (byte ≤ 1) .IllegalParameter with _ small
+  have : byte = 0 ∨ byte = 1 := by have := of_decide_eq_true small; bv_omega
+  rcases this with rfl | rfl <;> exact .gives rfl
 
 theorem take_vector_reads (W : Nat) (bytes : List U8) (width : Width W := by decide) :
     Reads (fun content rest => content.length < 256 ^ W ∧ bytes = vec W content ++ rest) (take_vector W bytes) := by
@@ -115,6 +129,8 @@ theorem parse_vector_parses (W : Nat) (bytes : List U8) (width : Width W := by d
 @[simp] theorem take_append (field : Bytes N) (rest : List U8) : take N (field.toList ++ rest) = (.ok field, rest) := by
   simp [take]
 
+theorem take_byte (byte : U8) (rest : List U8) : take 1 (byte :: rest) = (.ok #v[byte], rest) := take_append #v[byte] rest
+
 theorem take_fixed_append (value : Bytes N) (rest : List U8) (why : Abort) :
     take_fixed N (value.toList ++ rest) value why = (.ok (), rest) := by
   simp [take_fixed]
@@ -127,7 +143,7 @@ theorem take_fixed_two (a b : U8) (rest : List U8) (why : Abort) :
   take_fixed_append #v[a, b] rest why
 
 theorem take_flag_cons (set : Bool) (rest : List U8) : take_flag (flag set :: rest) = .returns (.ok set, rest) := by
-  rw [take_flag, show take 1 (flag set :: rest) = _ from take_append #v[flag set] rest]
+  rw [take_flag, take_byte]
   cases set <;> rfl
 
 theorem take_vector_vec (width : Width W) {content : List U8} (fits : content.length < 256 ^ W) (rest : List U8) :
