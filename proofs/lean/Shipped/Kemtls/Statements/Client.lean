@@ -101,7 +101,7 @@ def ClientNeedsFinished : Prop :=
     ∃ h, c.Began h ∧ TakesOnly c.receive client messages (c.steps h) ∧ event = h.clientEnd
 
 /-- A client reports another key of the server, or the fallback, only if it allowed the fallback, trusts that key,
-encapsulated to it with the separate coins, and got exactly the SF that follows from that secret. -/
+encapsulated to it with the coins given for CKC, and got exactly the SF that follows from that secret. -/
 def NewKeysAreTrusted : Prop :=
   ∀ (c : ClientSide) client flight, c.Starts client flight → ∀ messages event terms,
     Gives c.receive client messages event → event.terms = some terms →
