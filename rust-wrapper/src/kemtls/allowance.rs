@@ -37,6 +37,11 @@ pub(super) struct Allowance {
 }
 
 impl Allowance {
+    /// Gives both sides more credit than they can spend.
+    pub(super) fn lift_update_limit(&mut self) {
+        (self.own.credit, self.peer.credit) = (u64::MAX, u64::MAX);
+    }
+
     /// Counts an update that the caller asks for, unless the peer might refuse it.
     ///
     /// The last of a row is kept for the one update that may have to go before the next data.

@@ -57,6 +57,7 @@ impl KeyCheck {
 pub struct ClientConfig {
     pub(super) spec: spec::ClientConfig,
     pub(super) trusts: KeyCheck,
+    pub(super) limits_updates: bool,
 }
 
 impl ClientConfig {
@@ -74,6 +75,7 @@ impl ClientConfig {
                 falls_back: false,
             },
             trusts: KeyCheck::new(|_| false),
+            limits_updates: true,
         }
     }
 
@@ -108,6 +110,15 @@ impl ClientConfig {
     pub fn with_alpn_protocols(mut self, names: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
         self.spec.protocols = protocols(names)?;
         Ok(self)
+    }
+
+    /// Sends and takes any number of key updates without data, as for a heartbeat.
+    ///
+    /// The peer can then hold a reader for ever. It needs this setting too, unless it is older than the limit.
+    #[must_use]
+    pub fn with_unlimited_key_updates(mut self) -> Self {
+        self.limits_updates = false;
+        self
     }
 
     /// Goes on if the server no longer holds the key, provided that `trusts` accepts the one it shows.
@@ -175,6 +186,7 @@ impl fmt::Debug for ClientConfig {
 pub struct ServerConfig {
     pub(super) spec: spec::ServerConfig,
     pub(super) admits: KeyCheck,
+    pub(super) limits_updates: bool,
     pub(super) ephemeral_kems: Option<Arc<[Kem]>>,
 }
 
@@ -190,6 +202,7 @@ impl ServerConfig {
                 admits_anonymous: true,
             },
             admits: KeyCheck::new(|_| false),
+            limits_updates: true,
             ephemeral_kems: None,
         }
     }
@@ -208,6 +221,13 @@ impl ServerConfig {
     #[must_use]
     pub fn with_fallback(mut self) -> Self {
         self.spec.fallback_key = self.spec.keys.first().cloned();
+        self
+    }
+
+    /// As [`ClientConfig::with_unlimited_key_updates`].
+    #[must_use]
+    pub fn with_unlimited_key_updates(mut self) -> Self {
+        self.limits_updates = false;
         self
     }
 

@@ -50,17 +50,24 @@ impl Connection {
     pub fn client_from_seed(config: &ClientConfig, seed: &[u8; 128]) -> Self {
         let mut channel = Channel::default();
         let handshake = Handshake::client(config, seed, &mut channel);
-        Self::new(handshake, channel)
+        Self::new(handshake, channel, config.limits_updates)
     }
 
     /// [`server`](Self::server), from secret and uniformly random bytes that are **never used again**.
     pub fn server_from_seed(config: &ServerConfig, seed: &[u8; 96]) -> Self {
-        let mut server = Self::new(Handshake::server(config, seed), Channel::default());
+        let mut server = Self::new(
+            Handshake::server(config, seed),
+            Channel::default(),
+            config.limits_updates,
+        );
         server.incoming.ephemeral_kems = config.ephemeral_kems.clone();
         server
     }
 
-    fn new(handshake: Handshake, channel: Channel) -> Self {
+    fn new(handshake: Handshake, mut channel: Channel, limits_updates: bool) -> Self {
+        if !limits_updates {
+            channel.allowance.lift_update_limit();
+        }
         Self {
             incoming: Incoming::new(handshake),
             channel,
@@ -128,6 +135,7 @@ impl Connection {
     ///
     /// Call it as often as you like. After 31 calls with no data sent, and one more for each record of
     /// data received, it sends nothing: there is nothing left to protect, and the peer might refuse.
+    /// [`ClientConfig::with_unlimited_key_updates`] lifts that.
     pub fn update_keys(&mut self) -> Result<(), Error> {
         self.check_sending()?;
         if self.channel.allowance.admit_own_update() {

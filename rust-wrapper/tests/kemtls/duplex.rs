@@ -13,7 +13,7 @@ use std::time::Duration;
 #[test]
 fn the_types_keep_their_auto_traits() {
     fn has_all<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
-    has_all::<(Connection, Stream<TcpStream>, Error)>();
+    has_all::<(Connection, Stream<TcpStream>, Error, ClientConfig)>();
     has_all::<(ReadHalf<TcpStream>, WriteHalf<TcpStream>, Parts<TcpStream>)>();
 }
 
@@ -257,4 +257,69 @@ fn a_writer_does_not_wait_for_a_direction_that_may_be_open() {
         let mut stream = Stream::new(client, Breaking { room, kind, input });
         assert_eq!(stream.close().unwrap_err().kind(), kind);
     }
+}
+
+#[test]
+fn a_flush_in_the_handshake_does_not_wait_either() {
+    let (room, kind, input) = (0, ErrorKind::BrokenPipe, None);
+    let mut stream = Stream::new(Setup::anonymous().client(), Breaking { room, kind, input });
+    assert_eq!(stream.flush().unwrap_err().kind(), kind);
+}
+
+/// After an orderly close, Linux reports a broken pipe. Other systems may drop a socket's input.
+#[test]
+#[cfg(target_os = "linux")]
+fn on_tcp_a_broken_pipe_gives_way_to_the_alert() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let socket = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+    let (client, mut server) = Setup::anonymous().connected();
+    server.receive_eof().unwrap_err();
+    listener
+        .accept()
+        .unwrap()
+        .0
+        .write_all(server.outgoing())
+        .unwrap();
+    let mut stream = Stream::new(client, &socket);
+    let error = std::iter::repeat_with(|| stream.write_all(&[7; 512])).find_map(Result::err);
+    assert_eq!(
+        cause(error.unwrap()).1,
+        Error::PeerAlert(Alert::DECODE_ERROR)
+    );
+}
+
+#[test]
+fn joined_halves_send_the_alert_that_the_reader_left() {
+    let stream = Stream::new(
+        Setup::anonymous().connected().0,
+        Unreliable::reading(&[0; 5]),
+    );
+    let (mut reader, writer) = stream.split(io::sink()).unwrap();
+    reader.read(&mut [0]).unwrap_err();
+    let (mut stream, _) = reader.unsplit(writer).ok().unwrap();
+    assert_eq!(
+        cause(stream.flush().unwrap_err()).1,
+        Error::UnexpectedMessage
+    );
+    assert_eq!(split_records(&stream.get_ref().output).len(), 1);
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+#[cfg_attr(debug_assertions, ignore = "unoptimised code wipes far more stack")]
+fn reading_fits_a_stack_of_32_kib() {
+    let ((client, mut server), text) = (Setup::anonymous().connected(), noise(200_000));
+    server.send(&text).unwrap();
+    server.close().unwrap();
+    let (mut stream, mut data) = (
+        Stream::new(client, Unreliable::reading(server.outgoing())),
+        Vec::new(),
+    );
+    thread::scope(|scope| {
+        let small = thread::Builder::new().stack_size(32 << 10);
+        small
+            .spawn_scoped(scope, || stream.read_to_end(&mut data).unwrap())
+            .unwrap();
+    });
+    assert!(data == text);
 }

@@ -82,6 +82,21 @@ fn endless_calls_stop_sending_and_leave_room_for_an_answer() {
 }
 
 #[test]
+fn the_limit_on_updates_can_be_lifted() {
+    let mut setup = Setup::anonymous();
+    setup.client_config = setup.client_config.with_unlimited_key_updates();
+    setup.server_config = setup.server_config.with_unlimited_key_updates();
+    let mut sides: [Connection; 2] = setup.connected().into();
+    for _ in 0..2 {
+        let [from, to] = &mut sides;
+        (0..1000).for_each(|_| from.update_keys().unwrap());
+        assert_eq!(split_records(from.outgoing()).len(), 1000);
+        carry(from, to).unwrap();
+        sides.reverse();
+    }
+}
+
+#[test]
 fn a_side_that_only_receives_can_update_after_every_record() {
     let (mut client, mut server) = Setup::anonymous().connected();
     for _ in 0..200 {

@@ -14,7 +14,7 @@ const LONG_READ: usize = CHUNK + 2 * OVERHEAD;
 /// The most that is read in search of an alert. The data before it is kept for the caller.
 const MAX_SEARCH: usize = 8 * CHUNK;
 
-/// A transport that reads into the stack, so that a stream which waits holds no buffer.
+/// A transport that has a buffer only during a read.
 pub(in crate::kemtls) trait Source {
     /// Whether a read has to zero its room first, so that a long one costs more even for a short message.
     const ZEROES_ROOM: bool;
@@ -28,11 +28,12 @@ pub(super) struct Blocking<'a, T>(pub(super) &'a mut T);
 impl<T: Read> Source for Blocking<'_, T> {
     const ZEROES_ROOM: bool = true;
 
-    /// In its own frame, so that only a large read takes a large one.
-    #[inline(never)]
     fn read<const N: usize>(&mut self, take: impl FnOnce(&[u8])) -> io::Result<usize> {
-        let mut input = [0; N];
-        let count = uninterrupted(|| self.0.read(&mut input))?;
+        // A thread that only reads may have a small stack.
+        let mut room = Wire::default();
+        let input = room.room(N);
+        input.resize(N, 0);
+        let count = uninterrupted(|| self.0.read(input))?;
         take(input.get(..count).ok_or(ErrorKind::InvalidData)?);
         Ok(count)
     }

@@ -10,6 +10,7 @@ use core::fmt;
 use inbox::Inbox;
 use skye_specs::kemtls::MAX_CONTENT;
 use std::io::{self, ErrorKind, IoSlice, Read, Write};
+use std::net::TcpStream;
 use zeroize::Zeroizing;
 
 /// The most that one write takes from the caller.
@@ -155,6 +156,7 @@ impl<T> Stream<T> {
 impl<T: Read + Write> Stream<T> {
     /// Completes the handshake, if it is not yet complete.
     pub fn handshake(&mut self) -> io::Result<()> {
+        self.note_failure();
         while !self.established {
             if self.connection.is_handshaking() {
                 self.exchange()?;
@@ -197,12 +199,20 @@ impl<T: Read + Write> Stream<T> {
 
     /// The cause of an error in writing. If the transport has ended, the peer may have said why.
     fn cause(&mut self, error: io::Error) -> io::Error {
+        // The other direction of a pipe may still be open, so that a read would wait. TCP's is not.
+        let sockets = [
+            typeid::of::<TcpStream>(),
+            typeid::of::<&TcpStream>(),
+            typeid::of::<&mut TcpStream>(),
+        ];
+        self.cause_reading_if(error, sockets.contains(&typeid::of::<T>()))
+    }
+
+    /// The same, where a read is harmless even if only the writing direction has ended.
+    fn cause_reading_if(&mut self, error: io::Error, is_harmless: bool) -> io::Error {
         let may_read = match error.kind() {
             ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted => true,
-            // A read might wait, but in a handshake one was due next anyway.
-            ErrorKind::BrokenPipe | ErrorKind::NotConnected | ErrorKind::WriteZero => {
-                self.connection.is_handshaking()
-            }
+            ErrorKind::BrokenPipe | ErrorKind::NotConnected | ErrorKind::WriteZero => is_harmless,
             _ => false,
         };
         if may_read && self.connection.status().is_ok() {
@@ -217,7 +227,9 @@ impl<T: Read + Write> Stream<T> {
     fn exchange(&mut self) -> io::Result<()> {
         self.connection.status()?;
         if !self.connection.is_within_peers_flight() {
-            self.flush_outgoing()?;
+            // A read was due next anyway.
+            sending::flush(&mut self.connection, &mut self.transport)
+                .map_err(|error| self.cause_reading_if(error, true))?;
         }
         self.read_transport()
     }
@@ -267,6 +279,7 @@ impl<T: Read + Write> Write for Stream<T> {
     }
 
     fn flush(&mut self) -> io::Result<()> {
+        self.note_failure();
         self.connection.status()?;
         self.flush_outgoing()
     }

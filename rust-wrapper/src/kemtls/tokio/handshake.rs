@@ -98,14 +98,15 @@ impl Acceptor {
 impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
     /// Runs the handshake until it is complete and flushed, or a claim waits for its verdict.
     async fn advance(&mut self) -> Result<(), HandshakeError> {
-        let result = poll_fn(|context| self.poll_advance(context)).await;
+        let mut is_flushed = true;
+        let result = poll_fn(|context| self.poll_advance(context, &mut is_flushed)).await;
         self.forget_wakers();
         let result = match self.connection.status() {
             Ok(()) => result,
             // The data before the fault is still to be read, and the error then follows.
             Err(_) if !self.connection.is_handshaking() => Ok(()),
             Err(error) => {
-                poll_fn(|context| self.poll_alert(context)).await;
+                poll_fn(|context| self.poll_alert(context, is_flushed)).await;
                 Err(error.into())
             }
         };
@@ -116,9 +117,14 @@ impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
     }
 
     /// Reads while its flight waits, since the peer may be writing too.
-    fn poll_advance(&mut self, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+    fn poll_advance(
+        &mut self,
+        context: &mut Context<'_>,
+        is_flushed: &mut bool,
+    ) -> Poll<io::Result<()>> {
         while self.connection.status().is_ok() && self.connection.claim().is_none() {
             let flushed = self.poll_writing(context, |it, to| sending::flush(it, to))?;
+            *is_flushed = flushed.is_ready();
             if !self.connection.is_handshaking() || self.is_looking_for_alert() {
                 return flushed.map(Ok);
             }
@@ -128,7 +134,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
     }
 
     /// Sends the alert. It waits for the transport unless the peer has left earlier bytes unread.
-    fn poll_alert(&mut self, context: &mut Context<'_>) -> Poll<()> {
+    fn poll_alert(&mut self, context: &mut Context<'_>, was_flushed: bool) -> Poll<()> {
         let mut polled = Polled::new(&mut self.transport, context.waker());
         let has_alert = self
             .connection
@@ -137,7 +143,7 @@ impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
         if has_alert {
             let _ = sending::flush(&mut self.connection, &mut polled);
         }
-        if polled.is_pending && self.connection.outgoing().len() <= ALERT_RECORD {
+        if polled.is_pending && was_flushed && self.connection.outgoing().len() <= ALERT_RECORD {
             return Poll::Pending;
         }
         Poll::Ready(())

@@ -7,11 +7,34 @@ use core::fmt;
 use core::pin::{Pin, pin};
 use core::task::{Context, Poll, Waker, ready};
 use std::io::{self, ErrorKind, IoSlice};
+use std::time::{Duration, Instant};
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 /// How often a failed write yields in search of an alert. A socket gives only the input that the
 /// runtime has noticed, and the runtime looks for more only between tasks.
 const YIELDS: u8 = 4;
+
+/// How long it goes on yielding if the peer has gone, since another thread may be the one to notice.
+/// Only a pipe whose other direction stays open takes all of this time.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// An error in writing that an alert may yet explain.
+struct Unexplained {
+    error: io::Error,
+    yields: u8,
+    since: Instant,
+}
+
+impl Unexplained {
+    fn may_wait(&self) -> bool {
+        use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset};
+        let has_gone = matches!(
+            self.error.kind(),
+            BrokenPipe | ConnectionAborted | ConnectionReset
+        );
+        self.yields < YIELDS || (has_gone && self.since.elapsed() < PATIENCE)
+    }
+}
 
 /// A connection whose handshake is complete, with [`AsyncRead`] and [`AsyncWrite`].
 ///
@@ -37,8 +60,7 @@ pub struct Stream<T> {
     /// The last tasks that waited for the transport.
     reader: Option<Waker>,
     writer: Option<Waker>,
-    /// An error in writing that an alert may yet explain, and the yields that are left.
-    unexplained: Option<(io::Error, u8)>,
+    unexplained: Option<Unexplained>,
 }
 
 fn remember(slot: &mut Option<Waker>, waker: &Waker) {
@@ -130,12 +152,16 @@ impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
     ) -> Poll<io::Result<R>> {
         let mut polled = Polled::new(&mut self.transport, context.waker());
         sending::check(&mut self.connection, &mut polled)?;
-        let (error, yields) = match self.unexplained.take() {
+        let mut unexplained = match self.unexplained.take() {
             Some(unexplained) => unexplained,
             None => {
                 let result = step(&mut self.connection, &mut polled);
                 match polled.finish(result) {
-                    Poll::Ready(Err(error)) if !is_closed(&error) => (error, YIELDS),
+                    Poll::Ready(Err(error)) if !is_closed(&error) => Unexplained {
+                        error,
+                        yields: 0,
+                        since: Instant::now(),
+                    },
                     Poll::Ready(result) => return Poll::Ready(result),
                     Poll::Pending => {
                         remember(&mut self.writer, context.waker());
@@ -144,15 +170,16 @@ impl<T: AsyncRead + AsyncWrite + Unpin> Stream<T> {
                 }
             }
         };
-        if self.look_for_alert() && yields > 0 {
-            self.unexplained = Some((error, yields - 1));
+        if self.look_for_alert() && unexplained.may_wait() {
+            unexplained.yields = unexplained.yields.saturating_add(1);
+            self.unexplained = Some(unexplained);
             // Its first poll arranges the wake-up.
             let _ = pin!(tokio::task::yield_now()).poll(context);
             return Poll::Pending;
         }
         let mut polled = Polled::new(&mut self.transport, context.waker());
         sending::check(&mut self.connection, &mut polled)?;
-        Poll::Ready(Err(error))
+        Poll::Ready(Err(unexplained.error))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Two thousand connections at once, in full duplex, with cancellations and cuts.
 
-use super::{Transport, impatiently, run, sockets};
+use super::{Transport, impatiently, run, run_on_threads, sockets};
 use crate::heap::{alone, settled};
 use crate::setup::*;
 use fastrand::Rng;
@@ -165,10 +165,10 @@ async fn connect(setups: &[Setup], rng: &mut Rng) -> Vec<Side> {
     results.into_iter().map(|it| it.unwrap().unwrap()).collect()
 }
 
-async fn crowd() {
+/// It gives the streams that were not cut.
+async fn crowd() -> Vec<Side> {
     let setups = Setup::both_modes().map(|setup| [setup.clone(), setup.outdated()]);
     let (setups, rng) = (setups.as_flattened(), &mut Rng::with_seed(18));
-    let before = settled();
     let mut sides = connect(setups, rng).await.into_iter();
 
     // One client in seven is cut within its data.
@@ -206,7 +206,12 @@ async fn crowd() {
         })
     };
     let whole = (results.into_iter().enumerate()).filter(|(index, _)| !is_cut(index / 2));
-    let mut sides = all(whole.map(end).collect()).await;
+    all(whole.map(end).collect()).await
+}
+
+async fn weighed_crowd() {
+    let before = settled();
+    let mut sides = crowd().await;
 
     // The streams are weighed without their pipes, which keep buffers of their own.
     for side in &mut sides {
@@ -226,10 +231,15 @@ fn nothing_hangs_nothing_is_lost_and_memory_returns() {
         || {
             LazyLock::force(&TEXT);
             let before = settled();
-            run(crowd());
+            run(weighed_crowd());
             let left = settled() - before;
             eprintln!("{left} bytes are left");
             assert!(left < 16 << 10, "{left}");
         },
     );
+}
+
+#[test]
+fn nothing_hangs_and_nothing_is_lost_on_several_threads() {
+    run_on_threads(async { drop(crowd().await) });
 }

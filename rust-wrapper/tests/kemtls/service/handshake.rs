@@ -123,11 +123,14 @@ fn a_client_learns_the_key_that_it_did_not_trust() {
 #[test]
 fn an_http_server_that_never_reads_is_named_and_not_waited_for() {
     run(async {
-        let (near, mut far) = duplex(64);
-        far.write_all(b"HTTP/1.1 400 Bad Request").await.unwrap();
-        let error = Setup::anonymous().connector().connect(near).await;
-        let expected = Error::OtherProtocol(OtherProtocol::Http);
-        assert_eq!(error.unwrap_err().protocol_error(), Some(expected));
+        for buffered in [0, 8192] {
+            let (near, mut far) = duplex(64);
+            far.write_all(b"HTTP/1.1 400 Bad Request").await.unwrap();
+            let near = tokio::io::BufWriter::with_capacity(buffered, near);
+            let error = Setup::anonymous().connector().connect(near).await;
+            let expected = Error::OtherProtocol(OtherProtocol::Http);
+            assert_eq!(error.unwrap_err().protocol_error(), Some(expected));
+        }
     });
 }
 

@@ -27,6 +27,28 @@ fn run(test: impl Future<Output = ()> + Send + 'static) {
     });
 }
 
+/// Runs a test beside three workers, which take the tasks that it spawns.
+fn run_on_threads(test: impl Future<Output = ()>) {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime
+        .worker_threads(3)
+        .enable_all()
+        .build()
+        .unwrap()
+        .block_on(async {
+            // The watchdog is polled first, for the same reason.
+            let (mut test, mut watchdog) = (
+                pin!(test),
+                pin!(tokio::time::sleep(Duration::from_secs(300))),
+            );
+            poll_fn(|context| {
+                assert!(watchdog.as_mut().poll(context).is_pending(), "it hangs");
+                test.as_mut().poll(context)
+            })
+            .await;
+        });
+}
+
 /// Drops the future when it has been pending more often than this.
 async fn impatiently<R>(mut patience: usize, future: impl Future<Output = R>) -> Option<R> {
     let mut future = pin!(future);

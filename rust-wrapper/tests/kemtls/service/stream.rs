@@ -1,6 +1,6 @@
 //! One stream: in two tasks, cancelled, closed, and over a transport that breaks.
 
-use super::{Transport, connected, impatiently, run, sockets};
+use super::{Transport, connected, impatiently, run, run_on_threads, sockets};
 use crate::setup::noise;
 use crate::stream::cause;
 use skye_crypto::kemtls::{Alert, Error};
@@ -37,6 +37,7 @@ fn one_task_uploads_32_mib_while_another_reads_the_echo() {
         upload_with_echo(duplex(10_000)).await;
         upload_with_echo(sockets().await).await;
     });
+    run_on_threads(async { upload_with_echo(sockets().await).await });
 }
 
 #[test]
@@ -238,5 +239,33 @@ fn a_write_error_gives_way_to_an_alert_that_the_runtime_has_not_yet_noticed() {
         drop(server);
         let error = client.write_all(&noise(16 << 20)).await.unwrap_err();
         assert_eq!(cause(error).1, Error::PeerAlert(Alert::UNEXPECTED_MESSAGE));
+    });
+}
+
+/// Here a yield returns at once, and a worker notices the input. A worker that is kept from running
+/// for too long loses a try, so a few may fail; with yields alone, most do.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_write_error_gives_way_to_the_alert_outside_the_workers_too() {
+    run_on_threads(async {
+        let mut hidden = 0;
+        for _ in 0..100 {
+            let (mut client, server) = connected(sockets().await).await;
+            let mut server = server.into_parts();
+            server.connection.receive_eof().unwrap_err();
+            server
+                .transport
+                .write_all(server.connection.outgoing())
+                .await
+                .unwrap();
+            drop(server);
+            let error = loop {
+                if let Err(error) = client.write_all(&[7; 16]).await {
+                    break error;
+                }
+            };
+            hidden += usize::from(error.downcast::<Error>().is_err());
+        }
+        assert!(hidden < 10, "{hidden}");
     });
 }

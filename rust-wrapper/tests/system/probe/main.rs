@@ -4,6 +4,7 @@
 //! digest of the output for each back end. With the argument `branch` or `index`, it leaks on purpose.
 
 #[path = "../../support/taint.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
 mod taint;
 
 use skye_crypto::kdf::Kdf;
