@@ -104,6 +104,17 @@ fn a_variant_that_is_known_is_not_tested_again() {
 }
 
 #[test]
+fn emptiness_is_a_comparison_with_the_empty_string() {
+    let code = "pub fn either(a: &[u8], b: &[u8]) -> Vec<u8> {
+            if a.is_empty() { b.to_vec() } else { a.to_vec() }
+        }";
+    assert_ends(
+        &print(code, "print either").unwrap()[1],
+        "= if a' = empty then ( b' ) else if a' <> empty then a'.",
+    );
+}
+
+#[test]
 fn a_mapped_error_is_still_a_missing_else() {
     let code = format!(
         "{CHECK}

@@ -79,6 +79,7 @@ impl<'a> Run<'a, '_> {
             ("Op.not", [flag]) => Value::Bool(!self.truth(flag.clone())?),
             ("U8.from", [flag]) => Value::Number(self.truth(flag.clone())?.into()),
             ("Verdict.equal", [a, b]) => Value::Bool(self.equal(a, b)?),
+            ("Slice.is_empty", [text]) => Value::Bool(self.equal(text, &empty)?),
             ("Bytes.or_empty", [option]) => self.content(option)?.unwrap_or(empty),
             ("Fallible.ok", [result]) => optional(self.content(result)?),
             ("Maybe.is_some", [option]) => Value::Bool(self.content(option)?.is_some()),
