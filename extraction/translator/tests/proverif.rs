@@ -105,12 +105,12 @@ fn a_variant_that_is_known_is_not_tested_again() {
 
 #[test]
 fn emptiness_is_a_comparison_with_the_empty_string() {
-    let code = "pub fn either(a: &[u8], b: &[u8]) -> Vec<u8> {
-            if a.is_empty() { b.to_vec() } else { a.to_vec() }
+    let code = "pub fn either(a: &[u8], b: &[u8]) -> [u8; 32] {
+            if a.is_empty() { sha256(&[b]) } else { sha256(&[a]) }
         }";
     assert_ends(
         &print(code, "print either").unwrap()[1],
-        "= if a' = empty then ( b' ) else if a' <> empty then a'.",
+        "= if a' = empty then ( Hash_sha256(b') ) else if a' <> empty then Hash_sha256(a').",
     );
 }
 
