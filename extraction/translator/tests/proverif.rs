@@ -104,6 +104,17 @@ fn a_variant_that_is_known_is_not_tested_again() {
 }
 
 #[test]
+fn emptiness_is_a_comparison_with_the_empty_string() {
+    let code = "pub fn either(a: &[u8], b: &[u8]) -> [u8; 32] {
+            if a.is_empty() { sha256(&[b]) } else { sha256(&[a]) }
+        }";
+    assert_ends(
+        &print(code, "print either").unwrap()[1],
+        "= if a' = empty then ( Hash_sha256(b') ) else if a' <> empty then Hash_sha256(a').",
+    );
+}
+
+#[test]
 fn a_mapped_error_is_still_a_missing_else() {
     let code = format!(
         "{CHECK}
