@@ -1,8 +1,9 @@
 //! HyperSC: signcryption on P-256, for one receiver or many.
 //!
 //! A sealed message is secret from outsiders, and only its sender can have made it. This is our own
-//! repair of a published scheme, whose unforgeability is proved with random oracles, and has had
-//! no outside audit. The manual's `docs/guide/hypersc.md` says how to use it.
+//! repair of a published scheme, and has had no outside audit. Its unforgeability between two users
+//! is proved from the gap discrete logarithm, collision resistance and random oracles. The manual's
+//! `docs/guide/hypersc.md` says how to use it.
 //!
 //! ```
 //! use skye_crypto::hypersc::{Peer, Receiver, SecretKey, Sender};
