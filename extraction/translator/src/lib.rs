@@ -37,7 +37,14 @@ const MODULES: [(&str, &str); 9] = [
 const PROTOCOLS: [&str; 4] = ["hypersc", "mudh", "session", "kemtls"];
 
 /// The folders of proverif/ whose models call the shipped protocols.
-const MODELS: [&str; 5] = ["hypersc", "hypersc-stream", "mudh", "ratchet", "kemtls"];
+const MODELS: [&str; 6] = [
+    "hypersc",
+    "hypersc-stream",
+    "mudh",
+    "ratchet",
+    "session",
+    "kemtls",
+];
 
 /// Why a translation failed.
 #[derive(Debug, thiserror::Error)]

@@ -7,10 +7,11 @@ use crate::shipped::ir::{Constructor, Name, Op, Term, Ty};
 /// The primitives that give a string, a key or a group's element.
 const GIVE_VALUES: &str = "Aead.seal_once Aead.seal_siv Bytes.join Bytes.part \
     Curve25519.clear_cofactor Curve25519.encode_point Curve25519.neutral Curve25519.x25519 \
-    DecapsulationKey.from_seed DecapsulationKey.public_bytes Expander.expand Expander.new \
-    FExp.fexp_xor Hash.sha256 Hash.sha512 Hkdf.derive Hkdf.expand Hkdf.extract Hkdf.hmac \
-    MlKem.MlKem1024 NistP256.encode_point NistP256.encode_scalar NistP256.reduce Sha256.default \
-    Sha256.finish Sha256.update Hash.blake3 U64.to_be_bytes Wipe.bytes";
+    Curve25519.x25519_base DecapsulationKey.from_seed DecapsulationKey.public_bytes \
+    Expander.expand Expander.new FExp.fexp_xor Hash.sha256 Hash.sha512 Hkdf.derive Hkdf.expand \
+    Hkdf.extract Hkdf.hmac MlKem.MlKem1024 NistP256.encode_point NistP256.encode_scalar \
+    NistP256.reduce Sha256.default Sha256.finish Sha256.update Hash.blake3 U64.to_be_bytes \
+    Wipe.bytes";
 const GIVE_PAIRS: &str = "EncapsulationKey.encapsulate FExp.chain_step";
 const GIVE_OPTIONS: &str = "Aead.open_once Aead.open_siv DecapsulationKey.decapsulate \
     EncapsulationKey.from_bytes NistP256.decode_scalar";
