@@ -37,11 +37,12 @@ const MODULES: [(&str, &str); 9] = [
 const PROTOCOLS: [&str; 4] = ["hypersc", "mudh", "session", "kemtls"];
 
 /// The folders of proverif/ whose models call the shipped protocols.
-const MODELS: [&str; 6] = [
+const MODELS: [&str; 7] = [
     "hypersc",
     "hypersc-stream",
     "mudh",
     "ratchet",
+    "session",
     "kemtls",
     "kemtls-fallback",
 ];
